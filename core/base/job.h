@@ -1,0 +1,105 @@
+/* The one context of a request: its memory, limits, diagnostics, progress and cancellation.
+ *
+ * A function that takes a Job and returns false or NULL has recorded why in the job. Callers just
+ * pass the failure up: job_end releases whatever was allocated. Every function here may be called
+ * from any thread. */
+#pragma once
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/problem.h"
+
+enum { MAX_WARNINGS_KEPT = 100 };
+
+typedef struct Block Block;
+typedef struct Pool Pool;
+
+/* Memory that all jobs share. */
+typedef struct {
+    size_t limit;
+    atomic_size_t used;
+} Budget;
+
+typedef struct {
+    size_t max_unpacked, max_files;
+    size_t max_side, max_texture_side;
+    size_t max_primitives, max_lights;
+} Limits;
+
+#define DEFAULT_LIMITS                                                                             \
+    ((Limits){.max_unpacked = (size_t)1 << 30,                                                     \
+              .max_files = 4096,                                                                   \
+              .max_side = 8192,                                                                    \
+              .max_texture_side = 16384,                                                           \
+              .max_primitives = 20000000,                                                          \
+              .max_lights = 256})
+
+typedef enum { PHASE_PARSE, PHASE_BUILD, PHASE_RENDER, PHASE_COUNT } Phase;
+
+typedef struct {
+    _Atomic Phase phase;
+    atomic_size_t done, total; /* steps of this phase; total is 0 while unknown */
+    atomic_size_t rays;
+    double seconds[PHASE_COUNT]; /* to be read once the work has returned */
+} Progress;
+
+typedef struct {
+    Place place;
+    const char *text;
+} Warning;
+
+typedef struct Job {
+    Budget *budget;
+    Pool *pool; /* NULL keeps all work on the calling thread */
+    Limits limits;
+    Progress progress;
+
+    atomic_bool failed;
+    Problem problem; /* the first failure */
+    struct {
+        const char **items;
+        size_t count, capacity;
+    } missing; /* the names behind FAULT_MISSING_FILE */
+    Warning warnings[MAX_WARNINGS_KEPT];
+    size_t warning_count; /* all of them, kept or not */
+
+    /* When not 0, the allocation or checkpoint with this number fails, so tests can try each. */
+    size_t failing_allocation, failing_checkpoint;
+    atomic_size_t allocations, checkpoints;
+
+    pthread_mutex_t lock;
+    Block *blocks;
+    atomic_size_t bytes_held;
+} Job;
+
+void job_begin(Job *job, Budget *budget, Pool *pool, Limits limits);
+
+/* Releases all the job's memory, results and warnings included. */
+void job_end(Job *job);
+
+/* Records a failure, unless there is one already, and returns false. Another thread cancels a job
+ * by failing it. The text should say what to change. */
+bool job_fail(Job *job, Fault fault, Place place, const char *format, ...)
+    __attribute__((format(printf, 4, 5), cold));
+
+/* Returns false only if there was no memory to keep the warning. */
+bool job_warn(Job *job, Place place, const char *format, ...)
+    __attribute__((format(printf, 3, 4), cold));
+
+static inline size_t job_warnings_kept(const Job *job) {
+    return job->warning_count < MAX_WARNINGS_KEPT ? job->warning_count : MAX_WARNINGS_KEPT;
+}
+
+/* A checkpoint: false once the job has failed or was cancelled. Loops over the input pass one at
+ * least every few milliseconds. */
+static inline bool job_continues(Job *job) {
+    if (job->failing_checkpoint && ++job->checkpoints == job->failing_checkpoint)
+        return job_fail(job, FAULT_CANCELLED, NOWHERE, "the request was cancelled");
+    return !atomic_load_explicit(&job->failed, memory_order_acquire);
+}
+
+/* Seconds on a clock that never jumps. */
+double clock_seconds(void);

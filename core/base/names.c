@@ -1,0 +1,54 @@
+#include "base/names.h"
+
+#include <string.h>
+
+enum { FIRST_SLOT_COUNT = 16 };
+
+static uint64_t hash(uint64_t seed, Bytes name) {
+    for (size_t i = 0; i < name.size; i++) {
+        seed = (seed ^ (uint8_t)name.data[i]) * 0x9e3779b97f4a7c15U;
+        seed ^= seed >> 32;
+    }
+    return seed;
+}
+
+static bool same(Bytes a, Bytes b) {
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
+/* The slot that holds the name, or the empty one where it belongs. */
+static uint32_t *slot_for(const NameTable *table, Bytes name) {
+    for (size_t at = hash(table->seed, name);; at++) {
+        uint32_t *slot = &table->slots[at & (table->slot_count - 1)];
+        if (*slot == NO_INDEX || same(table->names.items[*slot], name))
+            return slot;
+    }
+}
+
+static bool grow(Job *job, NameTable *table) {
+    size_t count = table->slot_count ? 2 * table->slot_count : FIRST_SLOT_COUNT;
+    uint32_t *slots = job_alloc(job, count, sizeof *slots);
+    if (!slots)
+        return false;
+    job_free(job, table->slots);
+    table->slots = memset(slots, 0xff, count * sizeof *slots);
+    table->slot_count = count;
+    /* An upload can't know this seed, so it can't choose names that collide. */
+    table->seed = (uintptr_t)slots ^ (uint64_t)(clock_seconds() * 1e9);
+    for (uint32_t i = 0; i < table->names.count; i++)
+        *slot_for(table, table->names.items[i]) = i;
+    return true;
+}
+
+uint32_t names_find(const NameTable *table, Bytes name) {
+    return table->slot_count ? *slot_for(table, name) : NO_INDEX;
+}
+
+uint32_t names_add(Job *job, NameTable *table, Bytes name) {
+    if (2 * table->names.count >= table->slot_count && !grow(job, table))
+        return NO_INDEX;
+    uint32_t *slot = slot_for(table, name);
+    if (*slot == NO_INDEX && list_push(job, &table->names, name))
+        *slot = (uint32_t)table->names.count - 1;
+    return *slot;
+}

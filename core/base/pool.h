@@ -1,0 +1,19 @@
+/* The worker pool. All it offers is a parallel for, which any number of jobs may run at once. */
+#pragma once
+
+#include "base/job.h"
+
+/* `worker` is below job_workers and differs among the tasks of one loop that run together, so it
+ * can pick scratch memory. A task never waits, lasts a few milliseconds at most, starts no loop of
+ * its own, and reports trouble by failing the job. */
+typedef void Task(void *context, size_t index, size_t worker);
+
+/* A pool in which `workers` threads, the caller's among them, share a loop. NULL on failure. */
+Pool *pool_start(size_t workers);
+void pool_stop(Pool *pool);
+
+size_t job_workers(const Job *job);
+
+/* Runs the task for each index below `count`, starting them in order, and returns when all have
+ * ended. If the job fails, the rest are skipped and the result is false. */
+bool job_parallel(Job *job, size_t count, Task *task, void *context);

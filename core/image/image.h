@@ -1,0 +1,31 @@
+/* Decoded pictures. */
+#pragma once
+
+#include "base/bytes.h"
+#include "base/job.h"
+
+/* Rows run from the top. A texel is red | green << 8 | blue << 16 | alpha << 24, with the values
+ * as stored in the file: no gamma is applied, and alpha is not multiplied in. */
+typedef struct {
+    uint32_t width, height;
+    uint32_t *texels;
+    uint32_t *low_bytes; /* for more than 8 bits: channel = (texel << 8 | low) / 65535; or NULL */
+    bool has_alpha;      /* some texel is not opaque */
+} Image;
+
+typedef enum { IMAGE_UNKNOWN, IMAGE_PPM, IMAGE_PNG, IMAGE_JPEG } ImageFormat;
+
+/* Judges by content alone. */
+ImageFormat image_format(Bytes file);
+
+/* Decodes a PPM, PGM, PNG or JPEG file. It may use the pool, so don't call it from a task.
+ *
+ * A damaged or foreign file is not always fatal, so it doesn't fail the job: the result is false,
+ * and `flaw` holds the fault, line and reason. Limits, memory and cancellation do fail the job. */
+bool image_decode(Job *job, const char *name, Bytes file, Image *image, Problem *flaw);
+
+/* Whether red, green and blue are equal in every texel. */
+bool image_is_grey(const Image *image);
+
+/* The mean red, green and blue, 0 to 1, of a fixed sample of the texels. */
+void image_mean(const Image *image, float mean[3]);

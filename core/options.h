@@ -1,0 +1,43 @@
+/* Render options. One table defines them for the query, form and JSON fields, and flags. */
+#pragma once
+
+#include "base/bytes.h"
+#include "base/job.h"
+
+typedef enum { FILTER_BILINEAR, FILTER_BICUBIC } Filter;
+typedef enum { LOOK_AUTO, LOOK_CLASSIC, LOOK_STUDIO } Look;
+typedef enum { UP_AUTO, UP_Y, UP_Z } UpAxis;
+typedef enum { PROJECTION_AUTO, PROJECTION_PERSPECTIVE, PROJECTION_ORTHOGRAPHIC } Projection;
+typedef enum { COMPRESSION_FAST, COMPRESSION_SMALL } Compression;
+typedef enum { MISSING_FAIL, MISSING_SKIP } Missing;
+typedef enum { SWITCH_AUTO, SWITCH_OFF, SWITCH_ON } Switch;
+
+typedef struct {
+    bool given;
+    double value;
+} Number;
+
+typedef struct {
+    enum { BACKGROUND_AUTO, BACKGROUND_TRANSPARENT, BACKGROUND_COLOR } kind;
+    uint8_t rgb[3];
+} Background;
+
+/* Zeroed, it leaves everything to the scene and the defaults. */
+typedef struct {
+    uint32_t width, height, size, samples, depth;
+    Filter filter;
+    Background background;
+    Look look;
+    Number azimuth, elevation, zoom;
+    UpAxis up;
+    Projection projection;
+    Switch shadow;
+    Compression compression;
+    char main[MAX_NAME_BYTES + 1];
+    Missing missing;
+    Switch strict;
+} Options;
+
+/* Sets one option from its text. An unknown name or a bad value fails the job with FAULT_OPTION,
+ * and says what is allowed. */
+bool options_set(Job *job, Options *options, Bytes name, Bytes value);

@@ -1,0 +1,23 @@
+# libraypost.a. The files in trace/kernel/ are compiled once for each instruction set.
+
+KERNELS = baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null || uname -m)),avx2 avx512)
+KERNEL_FLAGS_avx2 = -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
+KERNEL_FLAGS_avx512 = $(KERNEL_FLAGS_avx2) -mavx512f -mavx512dq -mavx512bw -mavx512vl
+
+CORE_SOURCES = $(wildcard core/*.c core/*/*.c)
+KERNEL_SOURCES = $(wildcard core/trace/kernel/*.c)
+CORE_OBJECTS = $(CORE_SOURCES:%.c=$(BUILD)/%.o) \
+	$(foreach kernel,$(KERNELS),$(KERNEL_SOURCES:%.c=$(BUILD)/%.$(kernel).o))
+CORE_LIBRARY = $(BUILD)/libraypost.a
+CORE_LIBS = -lpng -ljpeg -lisal -larchive -lz -lm
+
+define KERNEL_RULE
+$$(BUILD)/%.$1.o: %.c | $$(AFTER_SETUP)
+	@mkdir -p $$(@D)
+	$$(COMPILE) $$(KERNEL_FLAGS_$1) -MMD -MP -c $$< -o $$@
+endef
+$(foreach kernel,$(KERNELS),$(eval $(call KERNEL_RULE,$(kernel))))
+
+$(CORE_LIBRARY): $(CORE_OBJECTS)
+	@rm -f $@
+	$(AR) qcs $@ $^

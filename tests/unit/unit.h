@@ -1,0 +1,38 @@
+/* What every unit test needs: cmocka, a job to work in, and seeded random numbers. */
+#pragma once
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "base/memory.h"
+
+/* A test whose *state is a fresh Job with a pool of three workers. It fails if memory leaks. */
+#define JOB_TEST(test) cmocka_unit_test_setup_teardown(test, job_setup, job_teardown)
+
+int job_setup(void **state);
+int job_teardown(void **state);
+
+/* Ends the job and begins it anew, with the same budget and pool. */
+void job_restart(Job *job);
+
+#define assert_near(actual, expected, tolerance)                                                   \
+    check_near(actual, expected, tolerance, __FILE__, __LINE__)
+void check_near(double actual, double expected, double tolerance, const char *file, int line);
+
+/* The job failed with this fault, at this line, and its detail holds these words. */
+#define assert_problem(job, fault, line, words)                                                    \
+    check_problem(job, fault, line, words, __FILE__, __LINE__)
+void check_problem(const Job *job, Fault fault, size_t problem_line, const char *words,
+                   const char *file, int line);
+
+static inline Bytes text_bytes(const char *text) {
+    return (Bytes){text, strlen(text)};
+}
+
+uint32_t random_next(uint64_t *seed);
+double random_between(uint64_t *seed, double low, double high);
