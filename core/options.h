@@ -38,6 +38,39 @@ typedef struct {
     Switch strict;
 } Options;
 
-/* Sets one option from its text. An unknown name or a bad value fails the job with FAULT_OPTION,
- * and says what is allowed. */
+typedef enum {
+    OPTION_INTEGER,
+    OPTION_NUMBER,
+    OPTION_CHOICE,
+    OPTION_SWITCH, /* true or false */
+    OPTION_BACKGROUND,
+    OPTION_FILE_NAME,
+} OptionKind;
+
+enum { MAX_OPTION_CHOICES = 3 };
+
+typedef struct {
+    const char *name;
+    OptionKind kind;
+    size_t offset;    /* of its field in Options */
+    double low, high; /* the range of an integer or number, inclusive; infinite where open */
+    /* A choice's or switch's words, indexed by the value that each sets. Some may be NULL. */
+    const char *choices[MAX_OPTION_CHOICES];
+    const char *help; /* one line */
+} OptionInfo;
+
+extern const OptionInfo OPTION_TABLE[];
+extern const size_t OPTION_COUNT;
+
+/* NULL if there is no such option. */
+const OptionInfo *option_find(Bytes name);
+
+/* What an option allows, in words: "a whole number from 1 to 32", "y or z". */
+typedef struct {
+    char text[80];
+} OptionValues;
+OptionValues option_values(const OptionInfo *option);
+
+/* Sets one option from its text; an empty value counts as absent. An unknown name or a bad value
+ * fails the job with FAULT_OPTION, and says what is allowed. */
 bool options_set(Job *job, Options *options, Bytes name, Bytes value);

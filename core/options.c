@@ -1,0 +1,240 @@
+#include "options.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "scene/scene.h"
+
+enum { LONGEST_WORD = 63, LONGEST_QUOTE = 60 };
+
+#define FIELD(field, option_kind)                                                                  \
+    .name = #field, .kind = (option_kind), .offset = offsetof(Options, field)
+#define INTEGER(field, most) FIELD(field, OPTION_INTEGER), .low = 1, .high = (most)
+#define NUMBER(field, least, most) FIELD(field, OPTION_NUMBER), .low = (least), .high = (most)
+#define CHOICE(field, ...) FIELD(field, OPTION_CHOICE), .choices = {__VA_ARGS__}
+#define SWITCH(field)                                                                              \
+    FIELD(field, OPTION_SWITCH), .choices = {[SWITCH_OFF] = "false", [SWITCH_ON] = "true"}
+
+const OptionInfo OPTION_TABLE[] = {
+    {INTEGER(width, INFINITY), .help = "Width in pixels; alone, it keeps the aspect ratio"},
+    {INTEGER(height, INFINITY), .help = "Height in pixels; alone, it keeps the aspect ratio"},
+    {INTEGER(size, INFINITY), .help = "The longer side in pixels"},
+    {INTEGER(samples, MAX_SAMPLES), .help = "Rays a pixel (default 4, or more in the studio)"},
+    {INTEGER(depth, MAX_DEPTH), .help = "How many surfaces a ray may meet in a row"},
+    {CHOICE(filter, [FILTER_BILINEAR] = "bilinear", [FILTER_BICUBIC] = "bicubic"),
+     .help = "How maps are interpolated (default bilinear)"},
+    {FIELD(background, OPTION_BACKGROUND), .help = "What shows where a ray meets nothing"},
+    {CHOICE(look, [LOOK_CLASSIC] = "classic", [LOOK_STUDIO] = "studio"),
+     .help = "Lighting (default classic for scenes, studio for models)"},
+    {NUMBER(azimuth, -INFINITY, INFINITY),
+     .help = "Degrees around the model: 0 is the front, 90 is from +x"},
+    {NUMBER(elevation, -90, 90), .help = "Degrees above the horizon"},
+    {NUMBER(zoom, 0.01, 100), .help = "Magnification; at 1 the model fills the frame"},
+    {CHOICE(up, [UP_AUTO] = "auto", [UP_Y] = "y", [UP_Z] = "z"),
+     .help = "The axis that points up (default auto)"},
+    {CHOICE(projection, [PROJECTION_PERSPECTIVE] = "perspective",
+            [PROJECTION_ORTHOGRAPHIC] = "orthographic"),
+     .help = "The automatic camera's projection"},
+    {SWITCH(shadow), .help = "The studio's contact shadow (default true)"},
+    {CHOICE(compression, [COMPRESSION_FAST] = "fast", [COMPRESSION_SMALL] = "small"),
+     .help = "Whether the PNG saves time or bytes (default fast)"},
+    {FIELD(main, OPTION_FILE_NAME), .help = "The scene or model to render, among several"},
+    {CHOICE(missing, [MISSING_FAIL] = "fail", [MISSING_SKIP] = "skip"),
+     .help = "What to do about files that are absent (default fail)"},
+    {SWITCH(strict), .help = "Make every warning an error (default false)"},
+};
+const size_t OPTION_COUNT = COUNT_OF(OPTION_TABLE);
+
+const OptionInfo *option_find(Bytes name) {
+    for (const OptionInfo *option = OPTION_TABLE; option < OPTION_TABLE + OPTION_COUNT; option++)
+        if (strlen(option->name) == name.size && memcmp(option->name, name.data, name.size) == 0)
+            return option;
+    return NULL;
+}
+
+static void append(char *text, size_t size, const char *separator, const char *word) {
+    size_t length = strlen(text);
+    snprintf(text + length, size - length, "%s%s", length ? separator : "", word);
+}
+
+OptionValues option_values(const OptionInfo *option) {
+    OptionValues values = {""};
+    char *text = values.text;
+    size_t size = sizeof values.text;
+    const char *noun = option->kind == OPTION_INTEGER ? "a whole number" : "a number";
+    switch (option->kind) {
+    case OPTION_INTEGER:
+    case OPTION_NUMBER:
+        if (isfinite(option->high))
+            snprintf(text, size, "%s from %g to %g", noun, option->low, option->high);
+        else if (isfinite(option->low))
+            snprintf(text, size, "%s from %g up", noun, option->low);
+        else
+            append(text, size, "", noun);
+        break;
+    case OPTION_CHOICE:
+    case OPTION_SWITCH:
+        for (size_t i = 0; i < MAX_OPTION_CHOICES; i++) {
+            bool last = i + 1 == MAX_OPTION_CHOICES || !option->choices[i + 1];
+            if (option->choices[i])
+                append(text, size, last ? " or " : ", ", option->choices[i]);
+        }
+        break;
+    case OPTION_BACKGROUND:
+        return (OptionValues){"transparent, or a hex colour rrggbb"};
+    case OPTION_FILE_NAME:
+        snprintf(text, size, "a file name of up to %d bytes", MAX_NAME_BYTES);
+    }
+    return values;
+}
+
+static bool made_of(const char *word, const char *characters) {
+    return word[strspn(word, characters)] == '\0';
+}
+
+static bool parse_number(const OptionInfo *option, const char *word, double *value) {
+    char *end;
+    *value = strtod(word, &end);
+    return made_of(word, "0123456789+-.eE") && *end == '\0' && isfinite(*value) &&
+           *value >= option->low && *value <= option->high;
+}
+
+static bool parse_integer(const OptionInfo *option, const char *word, uint32_t *field) {
+    double value;
+    if (!parse_number(option, word, &value) || value != floor(value))
+        return false;
+    *field = (uint32_t)fmin(value, UINT32_MAX); /* far past any --max-side */
+    return true;
+}
+
+/* Every choice's field is an enum, which is as wide as an unsigned. */
+static bool parse_choice(const OptionInfo *option, const char *word, unsigned *field) {
+    for (unsigned i = 0; i < MAX_OPTION_CHOICES; i++) {
+        if (option->choices[i] && strcasecmp(option->choices[i], word) == 0) {
+            *field = i;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Forms and scripts have other words for a switch. */
+static const char *switch_word(const char *word) {
+    static const char *const SYNONYMS[] = {"0", "1", "off", "on", "no", "yes"};
+    for (size_t i = 0; i < COUNT_OF(SYNONYMS); i++)
+        if (strcasecmp(word, SYNONYMS[i]) == 0)
+            return i % 2 ? "true" : "false";
+    return word;
+}
+
+static bool parse_background(const char *word, Background *field) {
+    if (strcasecmp(word, "transparent") == 0) {
+        *field = (Background){.kind = BACKGROUND_TRANSPARENT};
+        return true;
+    }
+    word += *word == '#';
+    if (strlen(word) != 6 || !made_of(word, "0123456789abcdefABCDEF"))
+        return false;
+    unsigned long rgb = strtoul(word, NULL, 16);
+    *field = (Background){BACKGROUND_COLOR, {rgb >> 16, rgb >> 8 & 255, rgb & 255}};
+    return true;
+}
+
+/* `text` has room for `longest` bytes and a terminator. */
+static bool copy_text(char *text, size_t longest, Bytes value) {
+    if (value.size > longest || memchr(value.data, '\0', value.size))
+        return false;
+    memcpy(text, value.data, value.size);
+    text[value.size] = '\0';
+    return true;
+}
+
+static bool parse_value(const OptionInfo *option, Bytes value, void *field) {
+    if (option->kind == OPTION_FILE_NAME)
+        return copy_text(field, MAX_NAME_BYTES, value);
+    char word[LONGEST_WORD + 1];
+    if (!copy_text(word, LONGEST_WORD, value))
+        return false;
+    double number;
+    switch (option->kind) {
+    case OPTION_INTEGER:
+        return parse_integer(option, word, field);
+    case OPTION_NUMBER:
+        if (!parse_number(option, word, &number))
+            return false;
+        *(Number *)field = (Number){.given = true, .value = number};
+        return true;
+    case OPTION_BACKGROUND:
+        return parse_background(word, field);
+    default:
+        return parse_choice(option, option->kind == OPTION_SWITCH ? switch_word(word) : word,
+                            field);
+    }
+}
+
+/* Levenshtein distance, ignoring the case of `typed`. */
+static size_t edit_distance(const char *known, Bytes typed) {
+    size_t row[LONGEST_WORD + 1] = {0};
+    for (size_t i = 0; i <= typed.size; i++)
+        row[i] = i;
+    for (; *known; known++) {
+        size_t diagonal = row[0]++;
+        for (size_t i = 1; i <= typed.size; i++) {
+            size_t replaced = diagonal + (tolower((uint8_t)typed.data[i - 1]) != *known);
+            size_t shifted = 1 + (row[i] < row[i - 1] ? row[i] : row[i - 1]);
+            diagonal = row[i];
+            row[i] = replaced < shifted ? replaced : shifted;
+        }
+    }
+    return row[typed.size];
+}
+
+/* The option that a slip of the fingers would explain, or NULL. */
+static const char *nearest_name(Bytes typed) {
+    const char *nearest = NULL;
+    size_t least = typed.size < 4 ? 2 : 3;
+    for (size_t i = 0; i < OPTION_COUNT && typed.size <= LONGEST_WORD; i++) {
+        size_t distance = edit_distance(OPTION_TABLE[i].name, typed);
+        if (distance < least) {
+            least = distance;
+            nearest = OPTION_TABLE[i].name;
+        }
+    }
+    return nearest;
+}
+
+static int quoted_length(Bytes text) {
+    return text.size < LONGEST_QUOTE ? (int)text.size : LONGEST_QUOTE;
+}
+
+static bool fail_unknown(Job *job, Bytes name) {
+    char guess[LONGEST_WORD + 1] = "", names[MAX_DETAIL_BYTES / 4] = "";
+    const char *nearest = nearest_name(name);
+    if (nearest)
+        snprintf(guess, sizeof guess, " (did you mean \"%s\"?)", nearest);
+    for (size_t i = 0; i < OPTION_COUNT; i++)
+        append(names, sizeof names, ", ", OPTION_TABLE[i].name);
+    return job_fail(job, FAULT_OPTION, NOWHERE, "unknown option \"%.*s\"%s; the options are %s",
+                    quoted_length(name), name.size ? name.data : "", guess, names);
+}
+
+static Bytes trimmed(Bytes text) {
+    while (text.size && isspace((uint8_t)text.data[text.size - 1]))
+        text.size--;
+    while (text.size && isspace((uint8_t)text.data[0]))
+        text = (Bytes){text.data + 1, text.size - 1};
+    return text;
+}
+
+bool options_set(Job *job, Options *options, Bytes name, Bytes value) {
+    const OptionInfo *option = option_find(name);
+    if (!option)
+        return fail_unknown(job, name);
+    value = trimmed(value);
+    return value.size == 0 || parse_value(option, value, (char *)options + option->offset) ||
+           job_fail(job, FAULT_OPTION, NOWHERE, "%s must be %s, not \"%.*s\"", option->name,
+                    option_values(option).text, quoted_length(value), value.data);
+}
