@@ -3,6 +3,7 @@
 
 #include "base/bytes.h"
 #include "base/job.h"
+#include "input/catalog.h"
 
 typedef enum {
     ROLE_FILE,
@@ -13,15 +14,33 @@ typedef enum {
 typedef struct {
     const char *name; /* as the user gave it; empty for a raw body or a text field */
     FileRole role;
-    Bytes content; /* unless the source has a `read` */
+    Bytes content; /* unless the source has a disk */
 } SourceFile;
 
-typedef struct FileSource FileSource;
-struct FileSource {
-    const SourceFile *files;
-    size_t count;
+typedef enum {
+    REACH_FOLDER, /* the files right beside the input */
+    REACH_TREE,   /* all that a name may mean when it is not where its path says */
+} Reach;
 
-    /* Optional: fetches a file's content, into the job's memory, when it is needed. The caller
-     * frees it. */
-    bool (*read)(const FileSource *source, Job *job, size_t index, Bytes *content);
+/* Files that are fetched only when something names them. Every path here is in the form that
+ * path_resolve gives, and is absolute or relative to the same folder as the input's name. A call
+ * that returns false or NULL has failed the job, except for `has`. */
+typedef struct Disk Disk;
+struct Disk {
+    /* Whether this is a plain file that the job may read. The path comes from the input, so it
+     * can point anywhere. */
+    bool (*has)(const Disk *disk, const char *path);
+
+    /* Fetches a file into the job's memory. The caller frees it. */
+    bool (*read)(const Disk *disk, Job *job, const char *path, Bytes *content);
+
+    /* A sorted catalog that lasts as long as the job, and may be kept for other jobs. It is asked
+     * for only when needed, so a model whose paths are right costs no listing. */
+    const Catalog *(*list)(const Disk *disk, Job *job, Reach reach);
 };
+
+typedef struct {
+    const SourceFile *files; /* the whole upload; with a disk, just the input */
+    size_t count;
+    const Disk *disk; /* NULL for an upload. An input that is an archive doesn't look outside it */
+} FileSource;

@@ -1,0 +1,26 @@
+/* What a file is, by its name or by its first bytes. */
+#pragma once
+
+#include "base/bytes.h"
+
+typedef enum {
+    FILE_OTHER,
+    FILE_SCENE,
+    FILE_MODEL, /* OBJ or STL */
+    FILE_MTL,
+    FILE_IMAGE,
+    FILE_ARCHIVE,
+    FILE_FOREIGN_MODEL, /* a model in a format that raypost doesn't read */
+    FILE_FOREIGN_ARCHIVE,
+} FileKind;
+
+typedef struct {
+    FileKind kind;
+    const char *name; /* of the format, for messages; NULL for FILE_OTHER */
+} FileType;
+
+/* By the extension, in any case. */
+FileType file_type_by_name(const char *name);
+
+/* By the signature. Scenes, OBJ, STL and MTL have none, so they are FILE_OTHER here. */
+FileType file_type_by_signature(Bytes content);
