@@ -1,0 +1,110 @@
+#include "json.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "escape.h"
+
+cJSON *json_text(const char *text) {
+    char *valid = escape_copy(text, ESCAPE_UTF8);
+    cJSON *item = valid ? cJSON_CreateString(valid) : NULL;
+    free(valid);
+    return item;
+}
+
+bool json_add(cJSON *parent, const char *key, cJSON *item) {
+    bool added =
+        key ? cJSON_AddItemToObjectCS(parent, key, item) : cJSON_AddItemToArray(parent, item);
+    return json_if(added, item);
+}
+
+cJSON *json_if(bool whole, cJSON *item) {
+    if (whole)
+        return item;
+    cJSON_Delete(item);
+    return NULL;
+}
+
+cJSON *json_names(const char *const *names, size_t count) {
+    cJSON *array = cJSON_CreateArray();
+    bool whole = true;
+    for (size_t i = 0; whole && i < count; i++)
+        whole = json_add(array, NULL, json_text(names[i]));
+    return json_if(whole, array);
+}
+
+bool json_add_place(cJSON *object, Place place) {
+    return (!place.file || !*place.file || json_add(object, "file", json_text(place.file))) &&
+           (!place.line || cJSON_AddNumberToObject(object, "line", (double)place.line));
+}
+
+static cJSON *json_warning(const Warning *warning) {
+    cJSON *object = cJSON_CreateObject();
+    return json_if(json_add_place(object, warning->place) &&
+                       json_add(object, "detail", json_text(warning->text)),
+                   object);
+}
+
+bool json_add_warnings(cJSON *object, const Job *job) {
+    cJSON *array = cJSON_AddArrayToObject(object, "warnings");
+    bool whole = array;
+    for (size_t i = 0; whole && i < job_warnings_kept(job); i++)
+        whole = json_add(array, NULL, json_warning(&job->warnings[i]));
+    return whole && cJSON_AddNumberToObject(object, "warning_count", (double)job->warning_count);
+}
+
+static cJSON *json_bounds(Bounds bounds) {
+    if (bounds_are_empty(bounds))
+        return cJSON_CreateNull();
+    cJSON *object = cJSON_CreateObject();
+    return json_if(json_add(object, "min", cJSON_CreateDoubleArray(bounds.low.at, 3)) &&
+                       json_add(object, "max", cJSON_CreateDoubleArray(bounds.high.at, 3)),
+                   object);
+}
+
+static bool add_names(cJSON *object, const char *key, const NameList *names) {
+    return json_add(object, key, json_names(names->items, names->count));
+}
+
+bool json_add_report(cJSON *object, const Report *report) {
+    return json_add(object, "main", json_text(report->main_file)) &&
+           cJSON_AddStringToObject(object, "look", report->studio ? "studio" : "classic") &&
+           cJSON_AddStringToObject(object, "up", report->z_up ? "z" : "y") &&
+           cJSON_AddNumberToObject(object, "width", report->width) &&
+           cJSON_AddNumberToObject(object, "height", report->height) &&
+           cJSON_AddNumberToObject(object, "shapes", (double)report->shapes) &&
+           cJSON_AddNumberToObject(object, "triangles", (double)report->triangles) &&
+           cJSON_AddNumberToObject(object, "lights", (double)report->lights) &&
+           json_add(object, "bounds", json_bounds(report->bounds)) &&
+           add_names(object, "materials", &report->materials) &&
+           add_names(object, "textures", &report->textures) &&
+           add_names(object, "unused_files", &report->unused_files);
+}
+
+/* What cJSON takes for a list of names: a node and a copy for each, and a buffer that doubles. */
+static size_t bytes_to_print(const NameList *names) {
+    size_t bytes = 0;
+    for (size_t i = 0; i < names->count; i++)
+        bytes += 2 * sizeof(cJSON) + 4 * strlen(names->items[i]);
+    return bytes;
+}
+
+bool json_print_report(Job *job, const Report *report, Bytes *text) {
+    size_t charge = bytes_to_print(&report->materials) + bytes_to_print(&report->textures) +
+                    bytes_to_print(&report->unused_files);
+    if (!job_charge(job, charge))
+        return false;
+    cJSON *object = cJSON_CreateObject();
+    bool whole = json_add_report(object, report) && json_add_warnings(object, job);
+    char *printed = whole ? cJSON_Print(object) : NULL;
+    cJSON_Delete(object);
+    if (!printed)
+        return job_fail(job, FAULT_BUSY, NOWHERE, "the machine has no memory to spare; try again");
+
+    size_t size = strlen(printed);
+    printed[size++] = '\n';
+    *text = (Bytes){job_string(job, (Bytes){printed, size}), size};
+    free(printed);
+    job_refund(job, charge);
+    return text->data;
+}

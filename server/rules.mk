@@ -1,0 +1,25 @@
+# The raypost binary, with the upload page and the OpenAPI document inside it.
+
+SERVER_SOURCES = $(wildcard server/*.c server/*/*.c)
+SERVER_OBJECTS = $(SERVER_SOURCES:%.c=$(BUILD)/%.o)
+SERVER_LIBS = -lmicrohttpd -lcjson -lnettle
+ASSETS := $(sort $(shell find static api/openapi.json -type f -not -name '.*' 2>/dev/null))
+
+$(SERVER_OBJECTS): LANGUAGE += -Iserver
+
+$(BUILD)/raypost: $(SERVER_OBJECTS) $(BUILD)/server/embedded.o $(CORE_LIBRARY)
+	$(LINK) $^ $(SERVER_LIBS) $(CORE_LIBS) -o $@
+
+# One line of server/http/embedded.S's macro for each file. It is rewritten only when the list
+# differs, so that a file which comes or goes causes a rebuild and nothing else does.
+$(BUILD)/server/embedded.inc: FORCE
+	@mkdir -p $(@D)
+	@printf 'asset "%s", "%s"\n' \
+		$(foreach file,$(ASSETS),/$(patsubst api/%,%,$(file:static/%=%)) $(file)) > $@.new
+	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+
+$(BUILD)/server/embedded.o: server/http/embedded.S $(BUILD)/server/embedded.inc $(ASSETS) \
+		| $(AFTER_SETUP)
+	$(CC) -I$(@D) -c $< -o $@
+
+.PHONY: FORCE
