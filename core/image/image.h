@@ -24,6 +24,16 @@ ImageFormat image_format(Bytes file);
  * and `flaw` holds the fault, line and reason. Limits, memory and cancellation do fail the job. */
 bool image_decode(Job *job, const char *name, Bytes file, Image *image, Problem *flaw);
 
+typedef struct {
+    const char *name;
+    Bytes file;
+    Image image; /* the result, if flaw.fault is FAULT_NONE */
+    Problem flaw;
+} ImageOrder;
+
+/* The same for several files, which it decodes at once. False only if the job has failed. */
+bool images_decode(Job *job, ImageOrder *orders, size_t count);
+
 /* Whether red, green and blue are equal in every texel. */
 bool image_is_grey(const Image *image);
 

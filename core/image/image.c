@@ -1,0 +1,185 @@
+#include "image/image.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/pool.h"
+#include "image/decoder.h"
+
+enum { MEAN_SAMPLES = 4096, MEAN_SLANT = 2531 /* MEAN_SAMPLES over the golden ratio */ };
+
+#define MAGIC(text)                                                                                \
+    { text, sizeof(text) - 1 }
+
+static bool holds(Bytes file, size_t offset, Bytes magic) {
+    return offset <= file.size && magic.size <= file.size - offset &&
+           memcmp(file.data + offset, magic.data, magic.size) == 0;
+}
+
+ImageFormat image_format(Bytes file) {
+    if (holds(file, 0, (Bytes)MAGIC("\x89PNG")))
+        return IMAGE_PNG;
+    if (holds(file, 0, (Bytes)MAGIC("\xff\xd8\xff")))
+        return IMAGE_JPEG;
+    file = without_utf8_mark(file);
+    bool netpbm = file.size > 2 && file.data[0] == 'P' && memchr("2356", file.data[1], 4) &&
+                  (isspace((uint8_t)file.data[2]) || file.data[2] == '#');
+    return netpbm ? IMAGE_PPM : IMAGE_UNKNOWN;
+}
+
+/* The name of a format that raypost knows of but doesn't read, or NULL. */
+static const char *foreign_format(const char *name, Bytes file) {
+    static const struct {
+        const char *format;
+        size_t offset;
+        Bytes magic;
+    } KNOWN[] = {
+        {"BMP", 0, MAGIC("BM")},           {"GIF", 0, MAGIC("GIF8")},
+        {"TIFF", 0, MAGIC("II*\0")},       {"TIFF", 0, MAGIC("MM\0*")},
+        {"WebP", 8, MAGIC("WEBP")},        {"DDS", 0, MAGIC("DDS ")},
+        {"OpenEXR", 0, MAGIC("v/1\x01")},  {"Radiance HDR", 0, MAGIC("#?R")},
+        {"Photoshop", 0, MAGIC("8BPS")},   {"KTX", 0, MAGIC("\xabKTX")},
+        {"AVIF", 4, MAGIC("ftypavi")},     {"HEIC", 4, MAGIC("ftyphei")},
+        {"JPEG 2000", 4, MAGIC("jP  ")},   {"JPEG XL", 4, MAGIC("JXL ")},
+        {"JPEG XL", 0, MAGIC("\xff\x0a")}, {"QOI", 0, MAGIC("qoif")},
+        {"PBM", 0, MAGIC("P1")},           {"PBM", 0, MAGIC("P4")},
+        {"PAM", 0, MAGIC("P7")},           {"PFM", 0, MAGIC("PF\n")},
+        {"SVG", 0, MAGIC("<svg")},
+    };
+    for (size_t i = 0; i < COUNT_OF(KNOWN); i++)
+        if (holds(file, KNOWN[i].offset, KNOWN[i].magic))
+            return KNOWN[i].format;
+    /* TGA has no signature but an optional one at its end. */
+    const char *extension = name ? strrchr(name, '.') : NULL;
+    bool targa = (extension && strcasecmp(extension, ".tga") == 0) ||
+                 holds(file, file.size - 18, (Bytes)MAGIC("TRUEVISION-XFILE"));
+    return targa ? "TGA" : NULL;
+}
+
+static void refuse_unknown(ImageOrder *order) {
+    const char *format = foreign_format(order->name, order->file);
+    if (order->file.size == 0)
+        order_refuse(order, FAULT_CONTENT, 0, "the file is empty");
+    else if (holds(order->file, 0, (Bytes)MAGIC("version https://git-lfs")))
+        order_refuse(order, FAULT_CONTENT, 0,
+                     "this is a Git LFS pointer, not the image; run `git lfs pull`");
+    else if (format)
+        order_refuse(order, FAULT_UNSUPPORTED, 0,
+                     "%s images are not supported; convert it to PNG, JPEG or PPM", format);
+    else
+        order_refuse(order, FAULT_UNSUPPORTED, 0, "this is not a PNG, JPEG, PPM or PGM image");
+}
+
+bool order_refuse(ImageOrder *order, Fault fault, size_t line, const char *format, ...) {
+    Problem *flaw = &order->flaw;
+    flaw->fault = fault;
+    flaw->line = line;
+    snprintf(flaw->file, sizeof flaw->file, "%s", order->name ? order->name : "");
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(flaw->detail, sizeof flaw->detail, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool order_allocate(Job *job, ImageOrder *order, size_t width, size_t height, double most_pixels,
+                    bool deep) {
+    size_t limit = job->limits.max_texture_side;
+    if (width > limit || height > limit)
+        return order_refuse(order, FAULT_LIMIT, 0,
+                            "the image is %zux%zu, and a side may have %zu pixels at most; shrink "
+                            "it, or raise --max-texture-side",
+                            width, height, limit);
+    if ((double)width * (double)height > most_pixels)
+        return order_refuse(order, FAULT_CONTENT, 0,
+                            "the file is cut off: %zu bytes can't hold %zux%zu pixels",
+                            order->file.size, width, height);
+    Image *image = &order->image;
+    image->width = width;
+    image->height = height;
+    image->texels = job_alloc(job, width * height, sizeof *image->texels);
+    image->low_bytes = deep ? job_alloc(job, width * height, sizeof *image->low_bytes) : NULL;
+    return job_continues(job);
+}
+
+typedef struct {
+    Job *job;
+    ImageOrder *orders;
+} Batch;
+
+/* The libraries decode a file on one thread, so this task lasts as long as its file takes. */
+static void decode_compressed(void *context, size_t index, size_t worker) {
+    (void)worker;
+    const Batch *batch = context;
+    ImageOrder *order = &batch->orders[index];
+    ImageFormat format = image_format(order->file);
+    if (format == IMAGE_PNG)
+        png_decode(batch->job, order);
+    else if (format == IMAGE_JPEG)
+        jpeg_decode(batch->job, order);
+}
+
+/* Limits fail the job only here, in order, so that the same file is blamed every time. */
+static bool finish_order(Job *job, ImageOrder *order) {
+    ImageFormat format = image_format(order->file);
+    if (format == IMAGE_PPM)
+        ppm_decode(job, order);
+    else if (format == IMAGE_UNKNOWN)
+        refuse_unknown(order);
+    if (order->flaw.fault == FAULT_LIMIT)
+        return job_fail(job, FAULT_LIMIT, (Place){order->name, 0}, "%s", order->flaw.detail);
+    if (order->flaw.fault) {
+        job_free(job, order->image.texels);
+        job_free(job, order->image.low_bytes);
+        order->image = (Image){0};
+    }
+    return job_continues(job);
+}
+
+bool images_decode(Job *job, ImageOrder *orders, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        orders[i].image = (Image){0};
+        orders[i].flaw.fault = FAULT_NONE;
+    }
+    bool going = job_parallel(job, count, decode_compressed, &(Batch){job, orders});
+    for (size_t i = 0; going && i < count; i++)
+        going = finish_order(job, &orders[i]);
+    return going;
+}
+
+bool image_decode(Job *job, const char *name, Bytes file, Image *image, Problem *flaw) {
+    ImageOrder order = {.name = name, .file = file};
+    bool going = images_decode(job, &order, 1);
+    *image = order.image;
+    *flaw = order.flaw;
+    return going && !flaw->fault;
+}
+
+bool image_is_grey(const Image *image) {
+    for (size_t y = 0; y < image->height; y++) {
+        const uint32_t *row = image->texels + y * image->width;
+        uint32_t differences = 0;
+        for (size_t x = 0; x < image->width; x++)
+            differences |= row[x] ^ row[x] >> 8;
+        if (differences & 0xffff)
+            return false;
+    }
+    return true;
+}
+
+void image_mean(const Image *image, float mean[3]) {
+    /* The samples lie on a slanted lattice, so that stripes don't fool it. */
+    const size_t count = MEAN_SAMPLES;
+    uint32_t sums[3] = {0};
+    for (size_t i = 0; i < count; i++) {
+        size_t y = i * image->height / count, x = i * MEAN_SLANT % count * image->width / count;
+        uint32_t texel = image->texels[y * image->width + x];
+        for (int channel = 0; channel < 3; channel++)
+            sums[channel] += texel >> 8 * channel & 255;
+    }
+    for (int channel = 0; channel < 3; channel++)
+        mean[channel] = (float)sums[channel] / (255.0F * (float)count);
+}

@@ -1,0 +1,138 @@
+#include <setjmp.h>
+#include <stdio.h>
+
+#include <jerror.h>
+#include <jpeglib.h>
+
+#include "image/decoder.h"
+
+enum {
+    MAX_SCANS = 100,
+    ROWS_AT_ONCE = 16,
+    /* With Huffman codes, the most finely sampled channel takes a bit at least for each block. */
+    MOST_PIXELS_A_BYTE = 8 * DCTSIZE2,
+    WORKSPACE_BYTES = 128 << 10,
+    WORKSPACE_BYTES_A_COLUMN = 256,
+};
+
+typedef struct {
+    struct jpeg_decompress_struct jpeg; /* first, so that callbacks find the rest */
+    struct jpeg_error_mgr errors;
+    struct jpeg_progress_mgr progress;
+    jmp_buf escape;
+    Job *job;
+    ImageOrder *order;
+    size_t charged;
+} Reader;
+
+static void on_error(j_common_ptr jpeg) {
+    Reader *reader = (Reader *)jpeg;
+    char message[JMSG_LENGTH_MAX];
+    jpeg->err->format_message(jpeg, message);
+    if (jpeg->err->msg_code == JWRN_JPEG_EOF)
+        order_refuse(reader->order, FAULT_CONTENT, 0, "the JPEG is damaged: the file is cut off");
+    else if (jpeg->err->msg_code == JERR_BAD_PRECISION ||
+             jpeg->err->msg_code == JERR_SOF_UNSUPPORTED)
+        order_refuse(reader->order, FAULT_UNSUPPORTED, 0,
+                     "12-bit and lossless JPEG images are not supported; convert it to PNG");
+    else
+        order_refuse(reader->order, FAULT_CONTENT, 0, "the JPEG is damaged: %s", message);
+    longjmp(reader->escape, 1);
+}
+
+/* Where pixels are lost, libjpeg only warns, and carries on in grey. */
+static void on_message(j_common_ptr jpeg, int level) {
+    int code = jpeg->err->msg_code;
+    bool lost = code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC;
+    /* A file that lacks only its end marker is whole. Huffman decoding of a single scan tells the
+     * difference by JWRN_HIT_MARKER; between several scans nothing does. */
+    j_decompress_ptr decompressor = (j_decompress_ptr)jpeg;
+    bool may_be_whole = decompressor->output_scan_number > 0 && !decompressor->arith_code;
+    if (level < 0 && (lost || (code == JWRN_JPEG_EOF && !may_be_whole)))
+        on_error(jpeg);
+}
+
+static void on_progress(j_common_ptr jpeg) {
+    Reader *reader = (Reader *)jpeg;
+    if (reader->jpeg.input_scan_number > MAX_SCANS) {
+        order_refuse(reader->order, FAULT_LIMIT, 0,
+                     "the JPEG has more than %d scans; save it again as a baseline JPEG",
+                     MAX_SCANS);
+        longjmp(reader->escape, 1);
+    }
+    if (!job_continues(reader->job))
+        longjmp(reader->escape, 1);
+}
+
+/* libjpeg allocates by itself: a few rows and, if there are several scans, every coefficient. */
+static bool charge_workspace(Reader *reader) {
+    j_decompress_ptr jpeg = &reader->jpeg;
+    size_t bytes = WORKSPACE_BYTES + (size_t)WORKSPACE_BYTES_A_COLUMN * jpeg->image_width;
+    for (int i = 0; i < jpeg->num_components && jpeg_has_multiple_scans(jpeg); i++) {
+        const jpeg_component_info *channel = &jpeg->comp_info[i];
+        bytes += sizeof(JBLOCK) * (channel->width_in_blocks + channel->h_samp_factor) *
+                 (channel->height_in_blocks + channel->v_samp_factor);
+    }
+    if (!job_charge(reader->job, bytes))
+        return false;
+    reader->charged = bytes;
+    return true;
+}
+
+/* Adobe's programs, whose files these nearly all are, store the inks inverted. */
+static void inks_to_texels(uint32_t *texels, size_t count, bool inverted) {
+    for (size_t i = 0; i < count; i++) {
+        uint32_t light = inverted ? texels[i] : ~texels[i];
+        texels[i] = OPAQUE;
+        for (int shift = 0; shift < 24; shift += 8)
+            texels[i] |= ((light >> shift & 255) * (light >> 24) + 127) / 255 << shift;
+    }
+}
+
+static void read_rows(j_decompress_ptr jpeg, const Image *image) {
+    while (jpeg->output_scanline < image->height) {
+        uint32_t *first = image->texels + (size_t)jpeg->output_scanline * image->width;
+        size_t left = image->height - jpeg->output_scanline, count = 0;
+        JSAMPROW rows[ROWS_AT_ONCE];
+        for (; count < ROWS_AT_ONCE && count < left; count++)
+            rows[count] = (JSAMPROW)(first + count * image->width);
+        count = jpeg_read_scanlines(jpeg, rows, count);
+        if (jpeg->out_color_space == JCS_CMYK)
+            inks_to_texels(first, count * image->width, jpeg->saw_Adobe_marker);
+    }
+}
+
+static bool read_image(Reader *reader) {
+    j_decompress_ptr jpeg = &reader->jpeg;
+    Bytes file = reader->order->file;
+    jpeg_create_decompress(jpeg);
+    jpeg->progress = &reader->progress;
+    jpeg_mem_src(jpeg, (const unsigned char *)file.data, file.size);
+    jpeg_read_header(jpeg, TRUE);
+    if (!order_allocate(reader->job, reader->order, jpeg->image_width, jpeg->image_height,
+                        (double)file.size * MOST_PIXELS_A_BYTE, false) ||
+        !charge_workspace(reader))
+        return false;
+    if (jpeg->out_color_space != JCS_CMYK)
+        jpeg->out_color_space = JCS_EXT_RGBA;
+    jpeg_start_decompress(jpeg);
+    read_rows(jpeg, &reader->order->image);
+    return true;
+}
+
+static bool try_reading(Reader *reader) {
+    if (setjmp(reader->escape))
+        return false;
+    return read_image(reader);
+}
+
+bool jpeg_decode(Job *job, ImageOrder *order) {
+    Reader reader = {.progress.progress_monitor = on_progress, .job = job, .order = order};
+    reader.jpeg.err = jpeg_std_error(&reader.errors);
+    reader.errors.error_exit = on_error;
+    reader.errors.emit_message = on_message;
+    bool decoded = try_reading(&reader);
+    jpeg_destroy_decompress(&reader.jpeg);
+    job_refund(job, reader.charged);
+    return decoded;
+}
