@@ -19,7 +19,8 @@ typedef struct {
 
 typedef enum {
     REACH_FOLDER, /* the files right beside the input */
-    REACH_TREE,   /* all that a name may mean when it is not where its path says */
+    REACH_TREE,   /* those and the files below, for a name that is not where its path says */
+    REACH_ALL,    /* all that a name may mean, if nothing in the tree fits it */
 } Reach;
 
 /* Files that are fetched only when something names them. Every path here is in the form that
