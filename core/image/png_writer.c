@@ -19,6 +19,8 @@ enum {
     ENDING_BYTES = 64,
 };
 
+static const char SIGNATURE[] = "Software\0raypost"; /* a tEXt chunk's keyword and text */
+
 /* One worker's tools. */
 typedef struct {
     uint8_t *filtered, *deflated;
@@ -187,7 +189,7 @@ static void on_bytes(png_structp png, png_bytep data, size_t size) {
     writer->file.count += size;
 }
 
-static bool write_chunk(PngWriter *writer, const char *type, const uint8_t *data, size_t size) {
+static bool write_chunk(PngWriter *writer, const char *type, const void *data, size_t size) {
     if (setjmp(png_jmpbuf(writer->png)))
         return false;
     png_write_chunk(writer->png, (png_const_bytep)type, data, size);
@@ -231,6 +233,7 @@ PngWriter *png_writer_begin(Job *job, PngFormat format) {
                                          job, glue_allocate, glue_free),
     };
     bool begun = writer->last_row && writer->benches && writer->png && write_header(writer) &&
+                 write_chunk(writer, "tEXt", SIGNATURE, sizeof SIGNATURE - 1) &&
                  write_chunk(writer, "IDAT", ZLIB_HEADER, sizeof ZLIB_HEADER);
     return begun ? writer : NULL;
 }
@@ -284,4 +287,9 @@ bool png_writer_end(PngWriter *writer, Bytes *png) {
     job_free(job, writer->last_row);
     job_free(job, writer);
     return true;
+}
+
+bool png_is_ours(Bytes start) {
+    size_t size = start.size < PNG_SIGNED_BYTES ? start.size : PNG_SIGNED_BYTES;
+    return memmem(start.data, size, SIGNATURE, sizeof SIGNATURE - 1);
 }

@@ -21,3 +21,8 @@ bool png_writer_add(PngWriter *writer, const uint8_t *pixels, size_t stride, uin
 
 /* After the last row. The file lives in the job's memory. */
 bool png_writer_end(PngWriter *writer, Bytes *png);
+
+enum { PNG_SIGNED_BYTES = 96 };
+
+/* Whether this writer made a file, judged by its first PNG_SIGNED_BYTES. */
+bool png_is_ours(Bytes start);

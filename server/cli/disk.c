@@ -1,0 +1,196 @@
+#include "cli/disk.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/places.h"
+#include "input/path.h"
+
+enum {
+    MOST_NAMES_SEARCHED = 50000, /* so that a model in a home folder doesn't wait for all of it */
+    BYTES_A_READ = 2 << 20,
+};
+
+static bool is_plain_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+static bool is_in_reach(const DiskView *view, const char *real) {
+    return lies_within(real, view->input->real_root) ||
+           lies_within(real, view->workplace->real_directory);
+}
+
+static bool is_input(const DiskView *view, const char *path) {
+    return strcmp(path, view->file.name) == 0;
+}
+
+/* The real place of a file, if the job may read it; or else `why` not. */
+static const char *admit(DiskView *view, const char *path, const char **why) {
+    const Input *input = view->input;
+    const char *real = real_place(view->job, is_input(view, path) ? input->path : path);
+    struct stat status;
+    if (real && input->real_output && strcmp(real, input->real_output) == 0)
+        view->output_is_source = true;
+    if (!real || lstat(real, &status) != 0) {
+        *why = NULL;
+        return NULL;
+    }
+    if (!is_in_reach(view, real) && !(input->named && is_input(view, path)))
+        *why = "it lies outside the working directory and the input's folder";
+    else if (!S_ISREG(status.st_mode))
+        *why = "it is not a plain file";
+    else if (!view->output_is_source &&
+             names_find(&view->workplace->outputs, bytes_of(real)) != NO_INDEX &&
+             picture_at(real) == PICTURE_OURS)
+        *why = "it is a picture that this command writes";
+    else
+        return real;
+    return NULL;
+}
+
+static bool has(const Disk *disk, const char *path) {
+    DiskView *view = (DiskView *)disk;
+    const char *why, *real = admit(view, path, &why);
+    if (!real && why && !view->withheld)
+        view->withheld = text_printed(view->job, "%s was not read: %s", path, why);
+    job_free(view->job, real);
+    return real;
+}
+
+typedef struct {
+    int file;
+    char *data;
+    size_t size;
+    atomic_int error;
+} Reading;
+
+static void read_part(void *context, size_t index, size_t worker) {
+    (void)worker;
+    Reading *reading = context;
+    size_t at = index * BYTES_A_READ;
+    size_t end = reading->size - at < BYTES_A_READ ? reading->size : at + BYTES_A_READ;
+    while (at < end) {
+        ssize_t got = pread(reading->file, reading->data + at, end - at, (off_t)at);
+        if (got <= 0) {
+            reading->error = got ? errno : ENODATA;
+            return;
+        }
+        at += (size_t)got;
+    }
+}
+
+/* Returns 0 or an errno. The job may have failed either way. */
+static int read_whole(Job *job, const char *real, Bytes *content) {
+    Reading reading = {.file = open(real, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC)};
+    if (reading.file < 0)
+        return errno;
+    struct stat status;
+    if (fstat(reading.file, &status) != 0) {
+        reading.error = errno;
+    } else {
+        reading.size = (size_t)status.st_size;
+        reading.data = job_alloc(job, reading.size, 1);
+        job_parallel(job, (reading.size + BYTES_A_READ - 1) / BYTES_A_READ, read_part, &reading);
+    }
+    close(reading.file);
+    *content = (Bytes){reading.data, reading.size};
+    return reading.error;
+}
+
+static bool read_file(const Disk *disk, Job *job, const char *path, Bytes *content) {
+    const char *why, *real = admit((DiskView *)disk, path, &why);
+    int error = real ? read_whole(job, real, content) : ENOENT;
+    job_free(job, real);
+    if (error)
+        job_fail(job, FAULT_MISSING_FILE, (Place){path, 0}, "can't read the file: %s",
+                 !real && why ? why : strerror(error));
+    return job_continues(job);
+}
+
+/* Earlier thumbnails are left out, or they would be taken for textures that are missing. */
+static bool is_listed(const DiskView *view, const Found *file) {
+    if (file->error || strlen(file->path) > MAX_NAME_BYTES)
+        return false;
+    if (file->is_link) {
+        const char *real = real_place(view->workplace->keeper, file->path);
+        if (!real || !is_in_reach(view, real) || !is_plain_file(real))
+            return false;
+    }
+    const char *extension = strrchr(file->path, '.');
+    return !extension || strcasecmp(extension, ".png") != 0 ||
+           picture_at(file->path) != PICTURE_OURS;
+}
+
+static Catalog *make_catalog(const DiskView *view, const char *folder, size_t most) {
+    Job *keeper = view->workplace->keeper;
+    Catalog *catalog = job_calloc(keeper, 1, sizeof *catalog);
+    FoundList found = {0};
+    if (!catalog || !walk_folder(keeper, folder, most, &found))
+        return NULL;
+    for (size_t i = 0; i < found.count; i++)
+        if (is_listed(view, &found.items[i]) && !catalog_add(keeper, catalog, found.items[i].path))
+            return NULL;
+    job_free(keeper, found.items);
+    catalog_sort(catalog);
+    return catalog;
+}
+
+/* Each listing is made once, however many inputs share it. Called with the lock held. */
+static const Catalog *shared_catalog(const DiskView *view, const char *folder, size_t most) {
+    Workplace *workplace = view->workplace;
+    Job *keeper = workplace->keeper;
+    char *key = text_printed(keeper, "%zu:%s//%s", most, view->input->real_root, folder);
+    uint32_t index = key ? names_find(&workplace->catalog_keys, bytes_of(key)) : NO_INDEX;
+    if (index != NO_INDEX) {
+        job_free(keeper, key);
+        return workplace->catalogs.items[index];
+    }
+    Catalog *catalog = key ? make_catalog(view, folder, most) : NULL;
+    bool kept = catalog && list_push(keeper, &workplace->catalogs, catalog) &&
+                names_add(keeper, &workplace->catalog_keys, bytes_of(key)) != NO_INDEX;
+    return kept && job_continues(keeper) ? catalog : NULL;
+}
+
+/* The working directory is searched only if the input is part of it. */
+static const char *widest_folder(const DiskView *view) {
+    const char *directory = view->workplace->real_directory;
+    bool within = strcmp(directory, "/") != 0 && lies_within(view->input->real_root, directory);
+    return within ? "" : view->input->root;
+}
+
+static const Catalog *list(const Disk *disk, Job *job, Reach reach) {
+    const DiskView *view = (const DiskView *)disk;
+    const char *folder = reach == REACH_ALL ? widest_folder(view) : folder_of(job, view->file.name);
+    if (!folder)
+        return NULL;
+    pthread_mutex_lock(&view->workplace->lock);
+    const Catalog *catalog =
+        shared_catalog(view, folder, reach == REACH_FOLDER ? 0 : MOST_NAMES_SEARCHED);
+    pthread_mutex_unlock(&view->workplace->lock);
+    if (!catalog)
+        job_fail(job, FAULT_MEMORY, NOWHERE, "there is no memory to list the folder");
+    return catalog;
+}
+
+bool workplace_begin(Workplace *workplace, Job *keeper) {
+    *workplace = (Workplace){.keeper = keeper,
+                             .real_directory = real_place(keeper, ""),
+                             .lock = PTHREAD_MUTEX_INITIALIZER};
+    return workplace->real_directory;
+}
+
+void disk_view_begin(DiskView *view, Job *job, Workplace *workplace, const Input *input) {
+    *view = (DiskView){
+        .disk = {.has = has, .read = read_file, .list = list},
+        .source = {.files = &view->file, .count = 1, .disk = &view->disk},
+        .file.name = input->name,
+        .job = job,
+        .workplace = workplace,
+        .input = input,
+    };
+}

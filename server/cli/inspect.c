@@ -1,0 +1,50 @@
+/* `raypost inspect`. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/messages.h"
+#include "cli/plan.h"
+#include "commands.h"
+#include "flags.h"
+#include "json.h"
+
+static bool print_report(DiskView *view) {
+    Job *job = view->job;
+    Report report;
+    Bytes text;
+    if (!job_continues(job) || !raypost_inspect(job, &view->source, &view->options, &report) ||
+        !json_print_report(job, &report, &text))
+        return false;
+    return (fwrite(text.data, 1, text.size, stdout) == text.size && fflush(stdout) == 0) ||
+           job_fail(job, FAULT_REQUEST, NOWHERE, "can't write the report: %s", strerror(errno));
+}
+
+static int inspect(Invocation *invocation, const Kernel *kernel) {
+    (void)kernel;
+    Plan plan;
+    if (!plan_inputs(&plan, invocation))
+        return EXIT_FAILURE;
+    if (plan.inputs.count > 1) {
+        complain("inspect takes one scene or model, not %zu; name one, such as %s",
+                 plan.inputs.count, plan.inputs.items[0].path);
+        return EXIT_USAGE;
+    }
+    Job job;
+    DiskView view;
+    plan_begin_job(&plan, &plan.inputs.items[0], &job, &view);
+    if (!print_report(&view))
+        print_failure(&view);
+    int status = exit_status_of(&job);
+    job_end(&job);
+    return status;
+}
+
+int command_inspect(const Kernel *kernel, char **arguments) {
+    static const FileCommand COMMAND = {
+        .introduction = "Usage: raypost inspect PATH [--OPTION VALUE]...\n\n"
+                        "Prints what a scene, model or archive holds as JSON, without rendering.\n",
+        .run = inspect,
+    };
+    return invoke(&COMMAND, kernel, arguments);
+}

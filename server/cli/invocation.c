@@ -1,0 +1,108 @@
+#include "cli/invocation.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "commands.h"
+#include "flags.h"
+
+static const char OUTPUT_HELP[] =
+    "Output:\n"
+    "  -o, --output FILE           The picture of a single input; - is standard output\n"
+    "  --out-dir DIR               The folder for the pictures (the working directory)\n"
+    "  --overwrite                 There, also replace pictures that raypost didn't make\n\n";
+
+static void print_help(const FileCommand *command) {
+    printf("%s\n%sOptions:\n", command->introduction, command->writes ? OUTPUT_HELP : "");
+    for (const OptionInfo *option = OPTION_TABLE; option < OPTION_TABLE + OPTION_COUNT; option++)
+        printf("  --%-26s%s\n%32s%s\n", option->name, option->help, "", option_values(option).text);
+    puts("\nLimits, which RAYPOST_WORKERS and the like also set:");
+    settings_print_help(stdout, SCOPE_JOBS);
+}
+
+static bool flag_is(const char *argument, const char *name) {
+    Bytes given = flag_name(argument);
+    return given.size == strlen(name) && memcmp(given.data, name, given.size) == 0;
+}
+
+static bool take_path(char ***cursor, const char **path) {
+    const char *flag = **cursor;
+    *path = flag_value(cursor, NULL);
+    return *path && (**path || complain("%s needs a value", flag));
+}
+
+/* A switch may stand alone, so what follows it is its value only if it is true or false. */
+static bool take_option(Invocation *invocation, char ***cursor) {
+    Bytes name = flag_name(**cursor);
+    const OptionInfo *option = option_find(name);
+    const char *next = (*cursor)[1];
+    bool spelled_out = next && (strcmp(next, "true") == 0 || strcmp(next, "false") == 0);
+    bool bare = !option || (option->kind == OPTION_SWITCH && !spelled_out);
+    const char *value = flag_value(cursor, bare ? "true" : NULL);
+    if (!value)
+        return false;
+    Job *job = &invocation->keeper;
+    return options_set(job, &invocation->options, name, (Bytes){value, strlen(value)}) ||
+           complain("%s%s", job->problem.detail, option ? "" : "; --help lists the other flags");
+}
+
+static bool take_flag(const FileCommand *command, Invocation *invocation, char ***cursor) {
+    const char *flag = **cursor;
+    if (command->writes && (strcmp(flag, "-o") == 0 || flag_is(flag, "output")))
+        return take_path(cursor, &invocation->output);
+    if (command->writes && flag_is(flag, "out-dir"))
+        return take_path(cursor, &invocation->out_dir);
+    if (command->writes && strcmp(flag, "--overwrite") == 0)
+        return invocation->overwrite = true;
+    if (flag_name(flag).size && !settings_have_flag(SCOPE_ALL, flag))
+        return take_option(invocation, cursor);
+    return settings_take_flag(&invocation->settings, SCOPE_JOBS, cursor);
+}
+
+static bool take_arguments(const FileCommand *command, Invocation *invocation, char **cursor) {
+    for (bool flags_ended = false; *cursor; cursor++) {
+        if (!flags_ended && strcmp(*cursor, "--") == 0) {
+            flags_ended = true;
+        } else if (!flags_ended && **cursor == '-') {
+            if (!take_flag(command, invocation, &cursor))
+                return false;
+        } else if (!list_push(&invocation->keeper, &invocation->paths, *cursor)) {
+            return complain("out of memory");
+        }
+    }
+    if (invocation->output && invocation->out_dir)
+        return complain("give -o or --out-dir, not both");
+    return invocation->paths.count || complain("name a scene or model; see --help");
+}
+
+static int run_on_pool(const FileCommand *command, Invocation *invocation, const Kernel *kernel) {
+    invocation->keeper.limits = invocation->settings.limits;
+    invocation->budget.limit = invocation->settings.max_memory;
+    invocation->pool = pool_start(invocation->settings.workers);
+    if (!invocation->pool) {
+        complain("can't start %zu threads; lower --workers", invocation->settings.workers);
+        return EXIT_FAILURE;
+    }
+    int status = command->run(invocation, kernel);
+    if (invocation->keeper.failed)
+        complain("out of memory");
+    pool_stop(invocation->pool);
+    return invocation->keeper.failed ? EXIT_FAILURE : status;
+}
+
+int invoke(const FileCommand *command, const Kernel *kernel, char **arguments) {
+    for (char **argument = arguments; *argument && strcmp(*argument, "--") != 0; argument++) {
+        if (flag_asks_help(*argument)) {
+            print_help(command);
+            return EXIT_SUCCESS;
+        }
+    }
+    setvbuf(stderr, NULL, _IOLBF, 0); /* whole lines, among those of other processes */
+    Invocation invocation = {.keeper_budget.limit = SIZE_MAX};
+    job_begin(&invocation.keeper, &invocation.keeper_budget, NULL, DEFAULT_LIMITS);
+    bool understood = settings_begin(&invocation.settings, SCOPE_JOBS) &&
+                      take_arguments(command, &invocation, arguments);
+    int status = understood ? run_on_pool(command, &invocation, kernel) : EXIT_USAGE;
+    job_end(&invocation.keeper);
+    return status;
+}

@@ -1,0 +1,26 @@
+/* What `render` and `inspect` were asked to do. */
+#pragma once
+
+#include "raypost.h"
+#include "settings.h"
+
+typedef struct {
+    Settings settings;
+    Options options;
+    NameList paths;
+    const char *output, *out_dir; /* NULL unless given */
+    bool overwrite;
+
+    Job keeper; /* owns what lasts as long as the command, outside --max-memory */
+    Budget keeper_budget, budget;
+    Pool *pool;
+} Invocation;
+
+typedef struct {
+    const char *introduction; /* of the help */
+    bool writes;              /* takes -o, --out-dir and --overwrite */
+    int (*run)(Invocation *invocation, const Kernel *kernel);
+} FileCommand;
+
+/* Reads the arguments, runs the command, and returns the exit status. */
+int invoke(const FileCommand *command, const Kernel *kernel, char **arguments);

@@ -1,0 +1,139 @@
+#include "cli/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/places.h"
+#include "flags.h"
+
+static atomic_int writers, pending_signal;
+
+static void obey_pending_signal(void) {
+    if (pending_signal && writers == 0) {
+        signal(pending_signal, SIG_DFL);
+        raise(pending_signal);
+    }
+}
+
+static void on_signal(int number) {
+    pending_signal = number;
+    obey_pending_signal();
+}
+
+void output_guard_signals(void) {
+    static const int ENDING[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    for (size_t i = 0; i < COUNT_OF(ENDING); i++) {
+        struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART}, before;
+        if (sigaction(ENDING[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(ENDING[i], &action, NULL);
+    }
+    signal(SIGXFSZ, SIG_IGN); /* the write fails instead */
+}
+
+static bool is_standard_output(const char *output) {
+    return strcmp(output, "-") == 0 || strcmp(output, "/dev/stdout") == 0;
+}
+
+bool output_is_sensible(const char *output) {
+    if (is_standard_output(output))
+        return !isatty(STDOUT_FILENO) ||
+               complain("a PNG would garble the terminal; redirect it, or name a file with -o");
+    struct stat status;
+    if (output[strlen(output) - 1] == '/' ||
+        (stat(output, &status) == 0 && S_ISDIR(status.st_mode)))
+        return complain("-o takes a file; for a folder, use --out-dir %s", output);
+    FileType type = file_type_by_name(output);
+    return type.kind == FILE_OTHER || strcmp(type.name, "PNG") == 0 ||
+           complain("the picture is a PNG, but %s is named like another kind of file (%s)", output,
+                    type.name);
+}
+
+bool output_is_free(const Invocation *invocation, const DiskView *view) {
+    const char *output = view->input->output;
+    if (view->output_is_source && !is_standard_output(output))
+        return job_fail(view->job, FAULT_AMBIGUOUS, NOWHERE,
+                        "the picture would replace %s, which it is made from; choose another place "
+                        "with -o or --out-dir",
+                        output);
+    return invocation->output || invocation->overwrite || picture_at(output) != PICTURE_FOREIGN ||
+           job_fail(view->job, FAULT_AMBIGUOUS, NOWHERE,
+                    "the picture would replace %s, which raypost didn't make; choose another place "
+                    "with -o or --out-dir, or pass --overwrite",
+                    output);
+}
+
+/* This and the next functions return 0 or an errno. */
+static int write_all(int file, Bytes bytes) {
+    for (size_t done = 0; done < bytes.size;) {
+        ssize_t written = write(file, bytes.data + done, bytes.size - done);
+        if (written < 0)
+            return errno;
+        done += (size_t)written;
+    }
+    return 0;
+}
+
+static int write_and_close(int file, Bytes bytes) {
+    if (file < 0)
+        return errno;
+    int error = write_all(file, bytes);
+    return close(file) != 0 && !error ? errno : error;
+}
+
+static int create_with_folders(char *path) {
+    const int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
+    int file = open(path, flags, 0666);
+    if (file >= 0 || errno != ENOENT)
+        return file;
+    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        if (mkdir(path, 0777) != 0 && errno != EEXIST)
+            return -1;
+    }
+    return open(path, flags, 0666);
+}
+
+static int replace_file(Job *job, const char *path, Bytes png) {
+    const char *folder = folder_of(job, path);
+    char *draft = folder ? text_printed(job, "%s/.raypost-%d-%.9f", *folder ? folder : ".",
+                                        gettid(), clock_seconds())
+                         : NULL;
+    if (!draft)
+        return ENOMEM;
+    writers++;
+    int error = pending_signal ? EINTR : write_and_close(create_with_folders(draft), png);
+    if (!error && rename(draft, path) != 0)
+        error = errno;
+    if (error)
+        unlink(draft);
+    writers--;
+    obey_pending_signal();
+    while (pending_signal)
+        pause(); /* until the last writer is done */
+    return error;
+}
+
+/* Only what -o names is followed, through a link or into a pipe. */
+static int write_picture(const Invocation *invocation, const DiskView *view, Bytes png) {
+    const Input *input = view->input;
+    struct stat status;
+    if (!invocation->output)
+        return replace_file(view->job, input->output, png);
+    if (is_standard_output(input->output))
+        return write_all(STDOUT_FILENO, png);
+    if (stat(input->output, &status) == 0 && !S_ISREG(status.st_mode))
+        return write_and_close(open(input->output, O_WRONLY | O_CLOEXEC), png);
+    return replace_file(view->job, input->real_output, png);
+}
+
+bool output_write(const Invocation *invocation, const DiskView *view, Bytes png) {
+    if (!output_is_free(invocation, view))
+        return false;
+    int error = write_picture(invocation, view, png);
+    return !error || job_fail(view->job, FAULT_REQUEST, NOWHERE, "can't write %s: %s",
+                              view->input->output, strerror(error));
+}

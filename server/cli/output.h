@@ -1,0 +1,17 @@
+/* Writing pictures: whole or not at all, and never over what the user would miss. */
+#pragma once
+
+#include "cli/disk.h"
+#include "cli/invocation.h"
+
+/* Makes the signals that end a process wait for the pictures being written. Call it once, first. */
+void output_guard_signals(void);
+
+/* Whether -o names a place for a picture. False after a complaint. */
+bool output_is_sensible(const char *output);
+
+/* Fails the job if the picture would replace a file that it shouldn't. It is worth asking before
+ * the render, but only afterwards is it known which files the input uses. */
+bool output_is_free(const Invocation *invocation, const DiskView *view);
+
+bool output_write(const Invocation *invocation, const DiskView *view, Bytes png);

@@ -1,0 +1,170 @@
+/* `raypost render`. Several runners take inputs in turn, so that one's serial steps overlap with
+ * another's. They share the pool, which lends its threads to whatever is left at the end. */
+#include <stdlib.h>
+
+#include "cli/messages.h"
+#include "cli/output.h"
+#include "cli/plan.h"
+#include "cli/progress_bar.h"
+#include "commands.h"
+#include "escape.h"
+#include "flags.h"
+
+enum { WAITING = -1 };
+
+typedef struct Batch Batch;
+
+typedef struct {
+    Batch *batch;
+    pthread_t thread;
+    const Job *job; /* the one under way */
+} Runner;
+
+struct Batch {
+    const Kernel *kernel;
+    Plan plan;
+    int *statuses; /* each input's exit status, or WAITING */
+    Runner *runners;
+    size_t runner_count;
+    bool crowded; /* there are several runners, and so several claims on the memory */
+    atomic_size_t next;
+    size_t done;
+    ProgressBar bar; /* its lock also guards `done`, the runners' jobs and standard error */
+};
+
+static Tally count_progress(void *context) {
+    static const double STARTS[PHASE_COUNT + 1] = {0, 0.1, 0.2, 1};
+    const Batch *batch = context;
+    Tally tally = {.done = batch->done, .total = batch->plan.inputs.count};
+    for (size_t i = 0; i < batch->runner_count; i++) {
+        const Job *job = batch->runners[i].job;
+        if (!job)
+            continue;
+        Phase phase = job->progress.phase;
+        double done = (double)job->progress.done, total = (double)job->progress.total;
+        double share = total > 0 ? fmin(done / total, 1) : 0;
+        tally.under_way += STARTS[phase] + share * (STARTS[phase + 1] - STARTS[phase]);
+    }
+    return tally;
+}
+
+static bool make_picture(Batch *batch, DiskView *view) {
+    Bytes png;
+    return job_continues(view->job) && output_is_free(batch->plan.invocation, view) &&
+           raypost_render(view->job, batch->kernel, &view->source, &view->options, &png) &&
+           output_write(batch->plan.invocation, view, png);
+}
+
+static void render_input(Runner *runner, size_t index) {
+    Batch *batch = runner->batch;
+    Job job;
+    DiskView view;
+    plan_begin_job(&batch->plan, &batch->plan.inputs.items[index], &job, &view);
+    pthread_mutex_lock(&batch->bar.lock);
+    runner->job = &job;
+    pthread_mutex_unlock(&batch->bar.lock);
+
+    bool made = make_picture(batch, &view);
+
+    pthread_mutex_lock(&batch->bar.lock);
+    runner->job = NULL;
+    if (made || !batch->crowded || job.problem.fault != FAULT_BUSY) {
+        if (!made || job.warning_count)
+            progress_bar_hide(&batch->bar);
+        (made ? print_warnings : print_failure)(&view);
+        batch->statuses[index] = exit_status_of(&job);
+        batch->done++;
+    }
+    pthread_mutex_unlock(&batch->bar.lock);
+    job_end(&job);
+}
+
+static void *take_inputs(void *argument) {
+    Runner *runner = argument;
+    Batch *batch = runner->batch;
+    for (size_t index; (index = batch->next++) < batch->plan.inputs.count;)
+        if (batch->statuses[index] == WAITING)
+            render_input(runner, index);
+    return NULL;
+}
+
+/* The first runner is this thread. If others can't start, it just has more to do. */
+static void run_pass(Batch *batch, size_t runners) {
+    batch->next = 0;
+    batch->crowded = runners > 1;
+    size_t started = 1;
+    for (Runner *runner = batch->runners + 1; started < runners; runner++, started++)
+        if (pthread_create(&runner->thread, NULL, take_inputs, runner) != 0)
+            break;
+    take_inputs(batch->runners);
+    while (--started)
+        pthread_join(batch->runners[started].thread, NULL);
+}
+
+static bool render_all(Batch *batch) {
+    Invocation *invocation = batch->plan.invocation;
+    size_t count = batch->plan.inputs.count, workers = invocation->settings.workers;
+    batch->runner_count = count < workers ? count : workers;
+    batch->runners = job_alloc(&invocation->keeper, batch->runner_count, sizeof *batch->runners);
+    batch->statuses = job_alloc(&invocation->keeper, count, sizeof *batch->statuses);
+    if (!batch->runners || !batch->statuses)
+        return false;
+    for (size_t i = 0; i < batch->runner_count; i++)
+        batch->runners[i] = (Runner){.batch = batch};
+    for (size_t i = 0; i < count; i++)
+        batch->statuses[i] = WAITING;
+
+    output_guard_signals();
+    progress_bar_begin(&batch->bar, count_progress, batch);
+    run_pass(batch, batch->runner_count);
+    run_pass(batch, 1); /* for the inputs that found the memory taken by others */
+    progress_bar_end(&batch->bar);
+    return true;
+}
+
+/* Returns the exit status. */
+static int sum_up(const Batch *batch) {
+    size_t count = batch->plan.inputs.count, failures = 0;
+    int status = EXIT_SUCCESS;
+    for (size_t i = 0; i < count; i++) {
+        failures += batch->statuses[i] != EXIT_SUCCESS;
+        status = batch->statuses[i] > status ? batch->statuses[i] : status;
+    }
+    if (count == 1 || !failures)
+        return status;
+    complain("%zu of %zu inputs failed:", failures, count);
+    for (size_t i = 0; i < count; i++) {
+        if (batch->statuses[i] != EXIT_SUCCESS) {
+            fputs("  ", stderr);
+            escape_write(stderr, batch->plan.inputs.items[i].path, ESCAPE_TERMINAL);
+            fputc('\n', stderr);
+        }
+    }
+    return status;
+}
+
+static int render(Invocation *invocation, const Kernel *kernel) {
+    if (invocation->output && !output_is_sensible(invocation->output))
+        return EXIT_USAGE;
+    Batch batch = {.kernel = kernel};
+    if (!plan_inputs(&batch.plan, invocation))
+        return EXIT_FAILURE;
+    if (invocation->output && batch.plan.inputs.count > 1) {
+        complain("-o names one picture, but there are %zu inputs; use --out-dir",
+                 batch.plan.inputs.count);
+        return EXIT_USAGE;
+    }
+    return plan_outputs(&batch.plan) && render_all(&batch) ? sum_up(&batch) : EXIT_FAILURE;
+}
+
+int command_render(const Kernel *kernel, char **arguments) {
+    static const FileCommand COMMAND = {
+        .introduction =
+            "Usage: raypost render PATH... [-o FILE | --out-dir DIR] [--OPTION VALUE]...\n\n"
+            "Renders scenes, models (OBJ, STL) and archives of them to PNG. For a folder, it\n"
+            "renders every scene and model inside, and the pictures mirror their paths.\n",
+        .writes = true,
+        .run = render,
+    };
+    return invoke(&COMMAND, kernel, arguments);
+}
