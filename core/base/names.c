@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/hash.h"
+
 enum { FIRST_SLOT_COUNT = 16 };
 
 static uint64_t hash(uint64_t seed, Bytes name) {
@@ -33,8 +35,7 @@ static bool grow(Job *job, NameTable *table) {
     job_free(job, table->slots);
     table->slots = memset(slots, 0xff, count * sizeof *slots);
     table->slot_count = count;
-    /* An upload can't know this seed, so it can't choose names that collide. */
-    table->seed = (uintptr_t)slots ^ (uint64_t)(clock_seconds() * 1e9);
+    table->seed = hash_seed(slots);
     for (uint32_t i = 0; i < table->names.count; i++)
         *slot_for(table, table->names.items[i]) = i;
     return true;
@@ -51,4 +52,10 @@ uint32_t names_add(Job *job, NameTable *table, Bytes name) {
     if (*slot == NO_INDEX && list_push(job, &table->names, name))
         *slot = (uint32_t)table->names.count - 1;
     return *slot;
+}
+
+void names_free(Job *job, NameTable *table) {
+    job_free(job, table->names.items);
+    job_free(job, table->slots);
+    *table = (NameTable){0};
 }

@@ -18,3 +18,5 @@ uint32_t names_find(const NameTable *table, Bytes name);
 
 /* The name's number, which is the count so far if it is new. NO_INDEX when memory ran out. */
 uint32_t names_add(Job *job, NameTable *table, Bytes name);
+
+void names_free(Job *job, NameTable *table);

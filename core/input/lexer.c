@@ -3,9 +3,8 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
-#include <strings.h>
 
+#include "input/byte_masks.h"
 #include "input/number.h"
 
 static bool is_line_end(char c) {
@@ -31,8 +30,8 @@ static const char *past_join(const char *at, const char *end) {
     return at == end ? end : is_line_end(*at) ? past_line_end(at, end) : NULL;
 }
 
-static bool ends_word(const char *at, const char *end) {
-    return at == end || (unsigned char)*at <= ' ' || past_join(at, end);
+bool lexer_joins_at(const Lexer *lexer, const char *at) {
+    return past_join(at, lexer->end) != NULL;
 }
 
 /* Moves to the next word or comment, and says whether this line has one. */
@@ -52,7 +51,7 @@ static bool skip_blanks(Lexer *lexer) {
 
 static Bytes take_word(Lexer *lexer) {
     const char *start = lexer->at, *at = start;
-    while (!ends_word(at, lexer->end))
+    while (!lexer_word_ends(lexer, at))
         at++;
     lexer->at = at;
     return (Bytes){start, (size_t)(at - start)};
@@ -69,7 +68,7 @@ Lexer lexer_start(Job *job, const char *file, Bytes text) {
     return (Lexer){.job = job, .file = file, .at = start, .end = start + text.size};
 }
 
-bool lexer_at_end(Lexer *lexer) {
+bool lexer_at_end_in_full(Lexer *lexer) {
     return !skip_blanks(lexer) || *lexer->at == '#';
 }
 
@@ -80,9 +79,30 @@ bool lexer_word(Lexer *lexer, Bytes *word) {
     return true;
 }
 
-static void skip_line(Lexer *lexer) {
-    while (!lexer_at_end(lexer))
+size_t lexer_count_words(Lexer *lexer) {
+    size_t count = 0;
+    uint32_t after_gap = 1;
+    for (const char *at = lexer->at; lexer->end - at >= MASK_BYTES; at += MASK_BYTES) {
+        uint32_t gaps = mask_up_to(at, ' ');
+        uint32_t line_ends = mask_equal(at, '\n') | mask_equal(at, '\r');
+        uint32_t in_line = (line_ends - 1) & ~line_ends;
+        if ((mask_equal(at, '#') | mask_equal(at, '\\')) & in_line)
+            break;
+        count += mask_count(~gaps & (gaps << 1 | after_gap) & in_line);
+        if (line_ends) {
+            lexer->at = at + __builtin_ctz(line_ends);
+            return count;
+        }
+        after_gap = gaps >> (MASK_BYTES - 1);
+    }
+    /* Comments, joins and the text's last bytes take a closer look. */
+    for (count = 0; !lexer_at_end(lexer); count++)
         take_word(lexer);
+    return count;
+}
+
+static void skip_line(Lexer *lexer) {
+    lexer_count_words(lexer);
     skip_comment(lexer);
     if (lexer->at < lexer->end) {
         lexer->at = past_line_end(lexer->at, lexer->end);
@@ -102,7 +122,7 @@ static bool only_blanks(const char *at, const char *end) {
     return at == end || is_line_end(*at);
 }
 
-bool lexer_next(Lexer *lexer) {
+bool lexer_next_in_full(Lexer *lexer) {
     if (lexer->keyword.data)
         skip_line(lexer);
     for (; lexer->at < lexer->end && job_continues(lexer->job); skip_line(lexer)) {
@@ -141,7 +161,7 @@ bool lexer_name(Lexer *lexer, Bytes *name) {
     size_t first_line = lexer->lines_read, last_line = first_line;
     *name = take_word(lexer);
     while (skip_blanks(lexer)) {
-        if (*lexer->at == '#' && ends_word(lexer->at + 1, lexer->end))
+        if (*lexer->at == '#' && lexer_word_ends(lexer, lexer->at + 1))
             break;
         take_word(lexer);
         name->size = (size_t)(lexer->at - name->data);
@@ -150,14 +170,19 @@ bool lexer_name(Lexer *lexer, Bytes *name) {
     return last_line == first_line || join_name(lexer->job, name);
 }
 
-bool lexer_try_number(Lexer *lexer, double *value) {
+/* The lexer must stand at a word. */
+static inline bool take_number(Lexer *lexer, double *value) {
     double number;
-    const char *after = skip_blanks(lexer) ? number_scan(lexer->at, lexer->end, &number) : NULL;
-    if (!after || !ends_word(after, lexer->end) || !isfinite(number))
+    const char *after = number_scan(lexer->at, lexer->end, &number);
+    if (!after || !lexer_word_ends(lexer, after) || !isfinite(number))
         return false;
     lexer->at = after;
     *value = number;
     return true;
+}
+
+bool lexer_try_number(Lexer *lexer, double *value) {
+    return !lexer_at_end(lexer) && take_number(lexer, value);
 }
 
 static bool word_has(Bytes word, const char *part) {
@@ -190,7 +215,7 @@ bool lexer_number(Lexer *lexer, double *value, const char *form) {
         return true;
     Bytes word;
     bool present = lexer_word(lexer, &word);
-    const char *cut = lexer->at == lexer->end ? " (the file ends here: is it cut off?)" : "";
+    const char *cut = lexer_cut_off_hint(lexer);
     if (!present)
         return lexer_fail(lexer, "too few numbers: expected '%.*s %s'%s", QUOTE(lexer->keyword),
                           form, cut);
@@ -201,12 +226,15 @@ bool lexer_number(Lexer *lexer, double *value, const char *form) {
 bool lexer_numbers(Lexer *lexer, double *values, size_t least, size_t most, size_t *count,
                    const char *form) {
     size_t found = 0;
-    for (; found < least || (found < most && !lexer_at_end(lexer)); found++)
-        if (!lexer_number(lexer, &values[found], form))
-            return false;
+    for (; !lexer_at_end(lexer); found++) {
+        if (found == most)
+            return lexer_finish(lexer, form);
+        if (!take_number(lexer, &values[found]))
+            return lexer_number(lexer, &values[found], form);
+    }
     if (count)
         *count = found;
-    return lexer_finish(lexer, form);
+    return found >= least || lexer_number(lexer, &values[found], form);
 }
 
 bool lexer_finish(Lexer *lexer, const char *form) {
@@ -222,7 +250,7 @@ bool lexer_finish(Lexer *lexer, const char *form) {
                       QUOTE(lexer->keyword), form);
 }
 
-bool lexer_fail(const Lexer *lexer, const char *format, ...) {
+bool lexer_refuse(const Lexer *lexer, Fault fault, const char *format, ...) {
     if (lexer->quiet)
         return false;
     char detail[MAX_DETAIL_BYTES];
@@ -230,16 +258,25 @@ bool lexer_fail(const Lexer *lexer, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(detail, sizeof detail, format, arguments);
     va_end(arguments);
-    return job_fail(lexer->job, FAULT_CONTENT, lexer_place(lexer), "%s", detail);
+    return job_fail(lexer->job, fault, lexer_place(lexer), "%s", detail);
 }
 
-static bool word_starts_with(Bytes word, const char *start) {
-    size_t size = strlen(start);
-    return word.size >= size && strncasecmp(word.data, start, size) == 0;
+const char *lexer_cut_off_hint(const Lexer *lexer) {
+    return lexer->at == lexer->end ? " (the file ends here: is it cut off?)" : "";
 }
 
-bool word_is(Bytes word, const char *keyword) {
-    return word.size == strlen(keyword) && word_starts_with(word, keyword);
+size_t lexer_cut_after(Bytes text, size_t least) {
+    const char *end = text.data + text.size;
+    for (const char *at = text.data + (least < text.size ? least : text.size); at < end; at++) {
+        if (!is_line_end(*at) || (*at == '\n' && at[-1] == '\r'))
+            continue;
+        const char *last = at - 1;
+        while (last > text.data && is_blank(*last))
+            last--;
+        if (*last != '\\')
+            return (size_t)(past_line_end(at, end) - text.data);
+    }
+    return text.size;
 }
 
 bool word_is_not_finite(Bytes word) {

@@ -9,6 +9,9 @@
  * A Lexer is a plain value: copy it to look ahead. Words are views of the text. */
 #pragma once
 
+#include <string.h>
+#include <strings.h>
+
 #include "base/memory.h"
 
 typedef struct {
@@ -29,13 +32,16 @@ Lexer lexer_start(Job *job, const char *file, Bytes text);
 /* Drops what is left of this directive and moves to the next. Blank lines and comments are passed
  * over, but a line with only `#` is a directive with that keyword. False at the end of the text,
  * and when the job has failed: this is the caller's checkpoint. */
-bool lexer_next(Lexer *lexer);
+static inline bool lexer_next(Lexer *lexer);
 
 /* Whether the directive has no more words. */
-bool lexer_at_end(Lexer *lexer);
+static inline bool lexer_at_end(Lexer *lexer);
 
 /* The next word. False, and no error, if there is none. */
 bool lexer_word(Lexer *lexer, Bytes *word);
+
+/* Passes over the rest of the directive's words, and counts them. */
+size_t lexer_count_words(Lexer *lexer);
 
 /* The rest of the line, trimmed, and possibly empty. Here only a `#` that stands alone after the
  * first word starts a comment. False only if there was no memory to join lines in. */
@@ -56,16 +62,78 @@ bool lexer_numbers(Lexer *lexer, double *values, size_t least, size_t most, size
 /* Fails if words are left. */
 bool lexer_finish(Lexer *lexer, const char *form);
 
-/* Fails with FAULT_CONTENT at the directive's line. */
-bool lexer_fail(const Lexer *lexer, const char *format, ...)
-    __attribute__((format(printf, 2, 3), cold));
+/* Fails at the directive's line. */
+bool lexer_refuse(const Lexer *lexer, Fault fault, const char *format, ...)
+    __attribute__((format(printf, 3, 4), cold));
+#define lexer_fail(lexer, ...) lexer_refuse(lexer, FAULT_CONTENT, __VA_ARGS__)
+
+/* A remark to end a message with if the text stops right here, and otherwise "". */
+const char *lexer_cut_off_hint(const Lexer *lexer);
+
+/* The length of the text up to the first end of a directive after `least` bytes, or all of it. */
+size_t lexer_cut_after(Bytes text, size_t least);
 
 static inline Place lexer_place(const Lexer *lexer) {
     return (Place){lexer->file, lexer->line};
 }
 
-/* Compares without regard to case. */
-bool word_is(Bytes word, const char *keyword);
+/* These two compare without regard to case. */
+static inline bool word_starts_with(Bytes word, const char *start) {
+    size_t size = strlen(start);
+    return word.size >= size && (!size || memcmp(word.data, start, size) == 0 ||
+                                 strncasecmp(word.data, start, size) == 0);
+}
+
+static inline bool word_is(Bytes word, const char *keyword) {
+    return word.size == strlen(keyword) && word_starts_with(word, keyword);
+}
 
 /* Whether the word is NaN or infinity, as any C library prints them. */
 bool word_is_not_finite(Bytes word);
+
+/* The rest is here to be inlined: a large model has millions of lines, nearly all of them plain. */
+
+bool lexer_next_in_full(Lexer *lexer);
+bool lexer_at_end_in_full(Lexer *lexer);
+bool lexer_joins_at(const Lexer *lexer, const char *at);
+
+/* Whether a word that reaches up to `at` ends there. */
+static inline bool lexer_word_ends(const Lexer *lexer, const char *at) {
+    return at == lexer->end || (unsigned char)*at <= ' ' ||
+           (*at == '\\' && lexer_joins_at(lexer, at));
+}
+
+static inline bool lexer_at_end(Lexer *lexer) {
+    const char *at = lexer->at;
+    if (lexer->end - at >= 2) {
+        if (at[0] == ' ' && (unsigned char)(at[1] - '+') <= '9' - '+') { /* a number follows */
+            lexer->at = at + 1;
+            return false;
+        }
+        if (at[0] == '\n' || at[0] == '\r')
+            return true;
+    }
+    return lexer_at_end_in_full(lexer);
+}
+
+static inline bool is_lower_case(char c) {
+    return (unsigned char)(c - 'a') < 26;
+}
+
+static inline bool lexer_next(Lexer *lexer) {
+    const char *at = lexer->at;
+    if (lexer->end - at >= 5) {
+        if (at[0] == '\r')
+            at++;
+        if (at[0] == '\n' && is_lower_case(at[1])) {
+            size_t size = is_lower_case(at[2]) ? 2 : 1;
+            if (at[1 + size] == ' ') {
+                lexer->keyword = (Bytes){at + 1, size};
+                lexer->at = at + 1 + size;
+                lexer->line = ++lexer->lines_read + 1;
+                return job_continues(lexer->job);
+            }
+        }
+    }
+    return lexer_next_in_full(lexer);
+}

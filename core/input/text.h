@@ -8,5 +8,7 @@
 bool text_decode(Job *job, const char *file, Bytes content, Bytes *text);
 void text_release(Job *job, Bytes content, Bytes text);
 
+enum { TEXT_PEEK_BYTES = 64 << 10 };
+
 /* As much of the text's start as fits `buffer`, for telling a file's kind. It never fails. */
 Bytes text_peek(Bytes content, char *buffer, size_t capacity);

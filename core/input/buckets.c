@@ -1,0 +1,86 @@
+#include "input/buckets.h"
+
+#include <string.h>
+
+#include "input/spans.h"
+
+enum { MAX_PARTS = 128 };
+
+static Span part_at(const Buckets *buckets, size_t part) {
+    size_t triangles = buckets->triangle_count, parts = buckets->part_count;
+    return (Span){part * triangles / parts, (part + 1) * triangles / parts};
+}
+
+static void count_part(void *context, size_t part, size_t worker) {
+    (void)worker;
+    const Buckets *buckets = context;
+    uint32_t *counts = buckets->ends + part * buckets->count;
+    Span span = part_at(buckets, part);
+    for (uint32_t t = span.begin; t < span.end; t++) {
+        Corners points = buckets->welded.triangles[t];
+        counts[points.at[0] / POINTS_PER_BUCKET]++;
+        counts[points.at[1] / POINTS_PER_BUCKET]++;
+        counts[points.at[2] / POINTS_PER_BUCKET]++;
+    }
+}
+
+static void deal_part(void *context, size_t part, size_t worker) {
+    (void)worker;
+    const Buckets *buckets = context;
+    uint32_t *next = buckets->ends + part * buckets->count, *corners = buckets->corners;
+    Span span = part_at(buckets, part);
+    for (uint32_t t = span.begin; t < span.end; t++) {
+        Corners points = buckets->welded.triangles[t];
+        corners[next[points.at[0] / POINTS_PER_BUCKET]++] = 4 * t;
+        corners[next[points.at[1] / POINTS_PER_BUCKET]++] = 4 * t + 1;
+        corners[next[points.at[2] / POINTS_PER_BUCKET]++] = 4 * t + 2;
+    }
+}
+
+static void count_to_start(uint32_t *count, uint32_t *total) {
+    uint32_t start = *total;
+    *total += *count;
+    *count = start;
+}
+
+bool buckets_fill(Job *job, Welded welded, uint32_t triangle_count, Buckets *buckets) {
+    size_t count = (welded.point_count + POINTS_PER_BUCKET - 1) / POINTS_PER_BUCKET;
+    size_t parts = span_count(triangle_count) < MAX_PARTS ? span_count(triangle_count) : MAX_PARTS;
+    *buckets = (Buckets){welded, triangle_count, count, parts, NULL, NULL};
+    if (!(buckets->ends = job_calloc(job, parts * count, sizeof(uint32_t))) ||
+        !(buckets->corners = job_alloc(job, triangle_count, sizeof(Corners))) ||
+        !job_parallel(job, parts, count_part, buckets))
+        return false;
+    uint32_t total = 0;
+    for (size_t bucket = 0; bucket < count; bucket++)
+        for (size_t part = 0; part < parts; part++)
+            count_to_start(&buckets->ends[part * count + bucket], &total);
+    return job_parallel(job, parts, deal_part, buckets);
+}
+
+void buckets_free(Job *job, Buckets *buckets) {
+    job_free(job, buckets->ends);
+    job_free(job, buckets->corners);
+}
+
+static uint32_t point_in_bucket(const Corners *triangles, uint32_t corner) {
+    return triangles[corner_triangle(corner)].at[corner_place(corner)] % POINTS_PER_BUCKET;
+}
+
+bool bucket_sort(Job *job, const Buckets *buckets, size_t bucket, SortedBucket *sorted) {
+    const uint32_t *ends = buckets->ends + (buckets->part_count - 1) * buckets->count;
+    const uint32_t *begin = buckets->corners + (bucket ? ends[bucket - 1] : 0);
+    const uint32_t *end = buckets->corners + ends[bucket];
+    const Corners *triangles = buckets->welded.triangles;
+    if (!list_reserve(job, &sorted->corners, (size_t)(end - begin)))
+        return false;
+    memset(sorted->ends, 0, sizeof sorted->ends);
+    for (const uint32_t *corner = begin; corner < end; corner++)
+        sorted->ends[point_in_bucket(triangles, *corner)]++;
+    for (uint32_t point = 0, total = 0; point < POINTS_PER_BUCKET; point++)
+        count_to_start(&sorted->ends[point], &total);
+    uint32_t *out = sorted->corners.items;
+    for (const uint32_t *corner = begin; corner < end; corner++)
+        out[sorted->ends[point_in_bucket(triangles, *corner)]++] = *corner;
+    return true;
+}

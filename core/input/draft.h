@@ -1,0 +1,42 @@
+/* A mesh as a parser leaves it, and the steps that make it a Mesh. */
+#pragma once
+
+#include "scene/mesh.h"
+
+enum { MAX_POLYGON_CORNERS = 4096 };
+
+/* Besides these two, each number is a group of faces that are smooth among themselves. */
+#define SMOOTH_NEVER 0U
+#define SMOOTH_TO_CREASE (UINT32_MAX - 1)
+
+typedef struct {
+    Job *job;
+    const char *file;
+
+    /* The parser fills in the triangles, which index `vertices`, and their attributes. */
+    Mesh *mesh;
+    uint32_t normal_count; /* a normal of length 0 stands for an unusable one */
+    bool has_bad_normals;
+    bool lacks_normals; /* some triangle has none */
+
+    Vec3 *vertices;
+    uint32_t vertex_count;
+    Float3 *colors;    /* optional, one a vertex; red is NaN where the vertex has none */
+    float color_scale; /* from those numbers to 0..255 */
+
+    /* Polygons are cut as fans. Optional, one a triangle: whether it continues the fan before. */
+    bool *continues_fan;
+
+    uint32_t *groups; /* optional, one a triangle */
+    uint32_t group;   /* that of all triangles, without `groups` */
+} Draft;
+
+static inline Corners corners_through(const uint32_t *numbers, Corners corners) {
+    return (Corners){{numbers[corners.at[0]], numbers[corners.at[1]], numbers[corners.at[2]]}};
+}
+
+/* Takes the memory for vertices and triangles, once it is plain that they are within limits. */
+bool draft_reserve(Draft *draft, size_t vertices, size_t triangles, size_t room);
+
+/* Completes the mesh, and frees what only the draft needed. */
+bool draft_finish(Draft *draft);

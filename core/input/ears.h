@@ -1,0 +1,43 @@
+/* Cuts a flat outline into triangles by clipping ears (Meisters 1975). */
+#pragma once
+
+#include "input/draft.h"
+
+typedef struct {
+    double x, y;
+} Point2;
+
+typedef struct {
+    Point2 low, high;
+} Box2;
+
+typedef struct {
+    uint16_t previous, next;
+    bool clipped, queued;
+    bool blocks; /* it isn't convex, so it could lie inside an ear */
+} EarCorner;
+
+enum { CORNERS_PER_LEAF = 8 };
+
+/* Working memory for clip_ears. It needs no clearing. */
+typedef struct {
+    const Point2 *points;
+    EarCorner corners[MAX_POLYGON_CORNERS];
+    uint32_t corners_left, some_corner;
+    Corners *next_cut;
+
+    /* A ring of the corners that may have become ears. */
+    uint16_t queue[MAX_POLYGON_CORNERS];
+    uint32_t queue_head, queue_tail;
+
+    /* A binary heap of boxes around the blocking corners. Each leaf covers a run of the outline. */
+    Box2 boxes[2 * MAX_POLYGON_CORNERS / CORNERS_PER_LEAF];
+    uint32_t leaf_count, corner_count;
+} EarClipper;
+
+/* Whether the outline turns left at every corner. */
+bool outline_is_convex(const Point2 *points, uint32_t count);
+
+/* Writes count - 2 triangles that cover a counter-clockwise outline. It may touch itself, as along
+ * a bridge to a hole, and may repeat corners. If it crosses itself, the cover is approximate. */
+void clip_ears(EarClipper *clipper, const Point2 *points, uint32_t count, Corners *cuts);

@@ -1,0 +1,40 @@
+/* The triangles around one point, sorted into sheets that each share a normal there. */
+#pragma once
+
+#include "base/list.h"
+#include "input/draft.h"
+
+/* One triangle's share of the star. */
+typedef struct {
+    Vec3 normal;   /* of unit length */
+    double weight; /* above 0 */
+    uint32_t group;
+    uint32_t rim[2];               /* the next and the previous point of the triangle */
+    uint32_t corner, normal_index; /* for the caller */
+
+    /* The results. A sheet is named by one of its wedges, which holds the sheet's normal. */
+    uint32_t sheet;
+    Vec3 sheet_normal;
+    bool reversed; /* wound against the wedge that `sheet` names */
+    bool alone;    /* it fits the sheet's normal badly, and keeps its own */
+} Wedge;
+
+/* Where a wedge meets the edge from the centre to a point of the rim. */
+typedef struct {
+    uint32_t point, wedge_side;
+} Spoke;
+
+/* A zeroed star is empty, and one star can serve many points in turn. */
+typedef struct {
+    LIST(Wedge) wedges;
+    LIST(Spoke) spokes;
+    uint64_t seed;
+} Star;
+
+/* If the wedges, of which there is one or more, are plainly a single sheet: its normal. */
+bool star_is_smooth(const Star *star, Vec3 *normal);
+
+/* Sets each wedge's results. Sheets end at creases and between smoothing groups. */
+bool star_split(Job *job, Star *star);
+
+void star_free(Job *job, Star *star);
