@@ -1,0 +1,142 @@
+/** The server's two routes, as promises. */
+
+/**
+ * @typedef {{detail: string, file?: string, line?: number}} Remark
+ * @typedef {Remark & {title: string, status?: number, code?: string, missing?: string[]}} Problem
+ * @typedef {{main: string, look: string, textures: string[], unused_files: string[]}} Report
+ * @typedef {{files: {name: string, blob: Blob}[], options: Record<string, string>}} Order
+ * @typedef {(phase: string, fraction: number) => void} OnProgress The fraction is NaN if unknown.
+ *
+ * @typedef {object} Picture
+ * @property {Blob} png
+ * @property {Remark[]} warnings
+ * @property {number} warningCount
+ * @property {Record<string, number>} timings Milliseconds, by phase.
+ */
+
+const TOKEN_KEY = "raypost-token";
+
+export class Refusal extends Error {
+  /** @param {Problem} problem */
+  constructor(problem) {
+    super(problem.detail);
+    this.problem = problem;
+  }
+}
+
+/** @param {string} token Kept until the tab is closed. */
+export function setToken(token) {
+  sessionStorage.setItem(TOKEN_KEY, token);
+}
+
+export function hasToken() {
+  return sessionStorage.getItem(TOKEN_KEY) !== null;
+}
+
+/**
+ * @param {string} route
+ * @param {Order["options"]} options
+ */
+export function routeUrl(route, options) {
+  const url = new URL(`v1/${route}`, location.href);
+  url.search = new URLSearchParams(options).toString();
+  return url.href;
+}
+
+export function unreachable() {
+  return new Refusal({
+    title: "The server can’t be reached",
+    detail: "Check that raypost is running, then press Render. Your files are still here.",
+  });
+}
+
+/** @param {XMLHttpRequest} request One that failed, perhaps at a proxy. */
+function refusalOf(request) {
+  if (request.getResponseHeader("Content-Type")?.startsWith("application/problem+json")) {
+    return new Refusal(JSON.parse(request.responseText));
+  }
+  return new Refusal({
+    status: request.status,
+    title: "The request did not reach raypost",
+    detail: `Something on the way answered with status ${request.status}.`,
+  });
+}
+
+/**
+ * Unlike fetch, XMLHttpRequest tells how an upload is going.
+ * @param {string} route
+ * @param {Order} order
+ * @param {AbortSignal} signal
+ * @param {(request: XMLHttpRequest) => void} [prepare]
+ * @returns {Promise<string>}
+ */
+function post(route, order, signal, prepare) {
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    const request = new XMLHttpRequest();
+    request.open("POST", routeUrl(route, order.options));
+    if (hasToken()) {
+      request.setRequestHeader("Authorization", `Bearer ${sessionStorage.getItem(TOKEN_KEY)}`);
+    }
+    prepare?.(request);
+    request.onloadend = () => {
+      if (signal.aborted) reject(signal.reason);
+      else if (request.status === 200) resolve(request.responseText);
+      else reject(request.status ? refusalOf(request) : unreachable());
+    };
+    signal.addEventListener("abort", () => request.abort());
+
+    const form = new FormData();
+    for (const { name, blob } of order.files) form.append("file", blob, name);
+    request.send(form);
+  });
+}
+
+/**
+ * The last whole event of a stream. Each one supersedes those before it.
+ * @param {string} stream
+ */
+function lastEvent(stream) {
+  const block = stream.split("\n\n").at(-2) ?? "";
+  const [, name, data] = /^event: (\w+)\ndata: (.*)/s.exec(block) ?? [];
+  return { name, data: data && JSON.parse(data) };
+}
+
+/** @param {string} base64 */
+function decodePng(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return new Blob([bytes], { type: "image/png" });
+}
+
+/**
+ * @param {Order} order
+ * @param {AbortSignal} signal
+ * @param {OnProgress} [onProgress]
+ * @returns {Promise<Picture>}
+ */
+export async function render(order, signal, onProgress) {
+  const stream = await post("render", order, signal, (request) => {
+    request.setRequestHeader("Accept", "text/event-stream");
+    request.upload.onprogress = ({ loaded, total }) => onProgress?.("upload", loaded / total);
+    request.onprogress = () => {
+      const { name, data } = lastEvent(request.responseText);
+      if (name === "progress") onProgress?.(data.phase, data.total ? data.done / data.total : NaN);
+    };
+  });
+  const { name, data } = lastEvent(stream);
+  if (name === "error") throw new Refusal(data);
+  if (name !== "result") throw unreachable();
+  const { png, warnings, warning_count: warningCount, timings } = data;
+  return { png: decodePng(png), warnings, warningCount, timings };
+}
+
+/**
+ * @param {Order} order
+ * @param {AbortSignal} signal
+ * @returns {Promise<Report>}
+ */
+export async function inspect(order, signal) {
+  return JSON.parse(await post("inspect", order, signal));
+}

@@ -1,0 +1,101 @@
+/** The list of files, each with its role. */
+
+import { find, make } from "./dom.js";
+import { kindOf } from "./workspace.js";
+
+/** @import { Report } from "./api.js" */
+/** @import { Entry } from "./workspace.js" */
+/** @typedef {Record<"open" | "choose" | "remove", (entry: Entry) => void>} Actions */
+
+const list = find("files", HTMLUListElement);
+
+/** @param {number} bytes */
+function sizeText(bytes) {
+  if (bytes < 1e3) return `${bytes} B`;
+  return bytes < 1e6 ? `${Math.round(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
+/**
+ * The roles that the server has named, by file.
+ * @param {Report | undefined} report
+ */
+function reportedRoles(report) {
+  /** @type {Map<string, string>} */
+  const roles = new Map();
+  for (const name of report?.textures ?? []) roles.set(name, "texture");
+  for (const name of report?.unused_files ?? []) roles.set(name, "unused");
+  return report ? roles.set(report.main, "main") : roles;
+}
+
+/**
+ * @param {string} role
+ * @param {...Node} cells
+ */
+function makeRow(role, ...cells) {
+  const row = make("li", {}, ...cells);
+  row.dataset.role = role;
+  return row;
+}
+
+/**
+ * @param {Entry} entry
+ * @param {string | undefined} reported
+ * @param {boolean} isOpen
+ * @param {Actions} actions
+ */
+function entryRow(entry, reported, isOpen, actions) {
+  const { name } = entry;
+  const kind = kindOf(name);
+  const role = reported ?? (kind === "other" ? "" : kind);
+  const canBeMain = role !== "main" && (kind === "scene" || kind === "model");
+  /**
+   * @param {keyof Actions} action
+   * @param {Partial<HTMLButtonElement>} properties
+   * @param {string} text
+   */
+  const button = (action, properties, text) => {
+    const common = { className: action, value: action + name };
+    const onclick = () => actions[action](entry);
+    return make("button", { ...common, ...properties, onclick }, text);
+  };
+  return makeRow(
+    role,
+    button("open", { className: "name", title: name, ariaCurrent: String(isOpen) }, name),
+    button("choose", { hidden: !canBeMain, ariaLabel: `Make main: ${name}` }, "Make main"),
+    make("span", { className: "role" }, role),
+    make("span", { className: "size" }, sizeText(entry.blob.size)),
+    button("remove", { ariaLabel: `Remove ${name}` }, "×"),
+  );
+}
+
+/** @param {[string, string]} file The name and role of a file inside an archive. */
+function packedRow([name, role]) {
+  const label = make("span", { className: "name", title: name }, name);
+  const row = makeRow(role, label, make("span", { className: "role" }, role));
+  row.className = "packed";
+  return row;
+}
+
+/**
+ * @param {Entry[]} entries
+ * @param {Report | undefined} report
+ * @param {Entry | undefined} open The file in the editor.
+ * @param {Actions} actions
+ */
+export function showFiles(entries, report, open, actions) {
+  const roles = reportedRoles(report);
+  const rows = entries.map((entry) => {
+    return entryRow(entry, roles.get(entry.name), entry === open, actions);
+  });
+  for (const { name } of entries) roles.delete(name);
+  if (entries.some(({ name }) => kindOf(name) === "archive")) {
+    rows.push(...[...roles].reverse().map(packedRow));
+  }
+
+  const focused = list.querySelector("button:focus")?.getAttribute("value");
+  list.replaceChildren(...rows);
+  if (!focused) return;
+  const buttons = [...list.querySelectorAll("button")].filter(({ hidden }) => !hidden);
+  const same = buttons.find(({ value }) => value === focused);
+  (same ?? buttons[0] ?? find("add-files", HTMLElement)).focus();
+}

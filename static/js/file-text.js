@@ -1,0 +1,34 @@
+/** A file's bytes as text for the editor. */
+
+import { kindOf } from "./workspace.js";
+
+/** @import { Entry } from "./workspace.js" */
+
+const MOST_BYTES = 1e6; // a text area is sluggish past this
+
+/**
+ * As on the server, only a byte-order mark declares an encoding other than UTF-8.
+ * @param {Uint8Array} bytes
+ */
+function encodingOf([first, second]) {
+  if (first === 0xff && second === 0xfe) return "utf-16le";
+  return first === 0xfe && second === 0xff ? "utf-16be" : "utf-8";
+}
+
+/**
+ * The text, or why there is none to edit. Decoding is strict, since saving a guess would change
+ * the names in the file.
+ * @param {Entry} entry
+ * @returns {Promise<{text?: string, excuse?: string}>}
+ */
+export async function readText({ name, blob }) {
+  if (kindOf(name) === "archive") return { excuse: "To edit its files, unpack the archive first." };
+  if (blob.size > MOST_BYTES) return { excuse: "This file is too large to edit here." };
+  try {
+    const bytes = new Uint8Array(await blob.arrayBuffer());
+    const text = new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
+    return text.includes("\0") ? { excuse: "This file is not text." } : { text };
+  } catch {
+    return { excuse: "This file can’t be read as UTF-8 text." };
+  }
+}

@@ -1,0 +1,223 @@
+/** Holds the page's state, and joins the parts: whatever changes leads to a render. */
+
+import * as api from "./api.js";
+import { copyAsCurl } from "./curl.js";
+import { find, onClick, onSubmit } from "./dom.js";
+import * as editor from "./editor.js";
+import { listExamples, loadExample, markExample, starterScene } from "./examples.js";
+import { showFiles } from "./file-list.js";
+import { watchIntake } from "./intake.js";
+import { showProblem, showWarnings } from "./notices.js";
+import { chosenOptions, resetUpAxis, watchOptions } from "./options.js";
+import { allowOrbit, resetView, viewOptions, watchOrbit } from "./orbit.js";
+import { Scheduler } from "./scheduler.js";
+import * as stage from "./stage.js";
+import { mainOption, ofKind, withFiles, withoutFile, withText } from "./workspace.js";
+
+/** @import { Example } from "./examples.js" */
+/** @import { Entry, Workspace } from "./workspace.js" */
+
+const QUICK_FRAME = { size: "320", samples: "1" };
+
+/** @type {Workspace} */
+let workspace = { entries: [] };
+/** @type {Workspace | undefined} The user's own files, while an example is in their place. */
+let putAside;
+/** @type {{report: api.Report, of: Workspace} | undefined} */
+let inspection;
+/** @type {Example | undefined} The example on its way. Any later change overtakes it. */
+let awaited;
+/** @type {"none" | "reported" | "skipped"} */
+let missingFiles = "none";
+
+const scheduler = new Scheduler(renderFull, renderFrame);
+
+/** @returns {api.Order} */
+function currentOrder() {
+  const options = { ...chosenOptions(), ...viewOptions() };
+  const main = mainOption(workspace);
+  if (main) options.main = main;
+  if (missingFiles === "skipped") options.missing = "skip";
+  return { files: workspace.entries, options };
+}
+
+/** Never the model's bare name, which its texture often has. */
+function outputName() {
+  const path = inspection?.report.main ?? "raypost";
+  return `${path.replace(/^.*\/|\.[^.]*$/gs, "").replace(/[^\p{L}\p{N}]+/gu, "-")}-render.png`;
+}
+
+/** @param {AbortSignal} signal */
+async function renderFull(signal) {
+  const order = currentOrder();
+  if (!order.files.length) {
+    showRemarks(undefined);
+    stage.showState("empty");
+    return;
+  }
+  stage.showState("busy");
+  stage.showProgress("upload", NaN);
+  try {
+    const picture = await api.render(order, signal, stage.showProgress);
+    await stage.showPicture(picture, signal);
+    showRemarks(undefined, picture);
+    if (inspection?.of !== workspace) await learnRoles(order, signal);
+  } catch (error) {
+    const cause = (await changedOnDisk(order)) ?? error;
+    if (!signal.aborted) fail(cause);
+  }
+}
+
+/** @param {AbortSignal} signal */
+async function renderFrame(signal) {
+  const { files, options } = currentOrder();
+  stage.showState("busy");
+  const { png } = await api.render({ files, options: { ...options, ...QUICK_FRAME } }, signal);
+  await stage.showFrame(png, signal);
+}
+
+/**
+ * The picture stands even if this fails.
+ * @param {api.Order} order
+ * @param {AbortSignal} signal
+ */
+async function learnRoles(order, signal) {
+  const report = await api.inspect(order, signal).catch(() => undefined);
+  if (!report) return;
+  inspection = { report, of: workspace };
+  showWorkspace();
+}
+
+/**
+ * A browser won't read a file that was saved again after it was picked, and reports that as if
+ * the network had failed.
+ * @param {api.Order} order
+ */
+async function changedOnDisk({ files }) {
+  for (const { name, blob } of files) {
+    if (await blob.slice(0, 1).arrayBuffer().catch(() => undefined)) continue;
+    return new api.Refusal({ title: "A file has changed on disk", detail: `Add ${name} again.` });
+  }
+  return undefined;
+}
+
+/** @param {unknown} error */
+function fail(error) {
+  const problem = error instanceof api.Refusal
+    ? error.problem
+    : { title: "Something went wrong", detail: String(error) };
+  stage.showState("failed", "Not rendered");
+  showRemarks(problem);
+  if (!editor.isTyping()) visit(problem, false);
+}
+
+/**
+ * @param {api.Problem | undefined} problem
+ * @param {api.Picture} [picture]
+ */
+function showRemarks(problem, picture) {
+  const warnings = picture?.warnings ?? [];
+  if (missingFiles !== "skipped") missingFiles = problem?.missing?.length ? "reported" : "none";
+  showProblem(problem, visit);
+  showWarnings(warnings, picture?.warningCount ?? 0, visit);
+  editor.markLines(problem ? [problem] : warnings, problem ? "error" : "warning");
+}
+
+/** @param {api.Remark} remark */
+async function visit({ file, line }, withCaret = true) {
+  const entry = workspace.entries.find(({ name }) => name === file);
+  if (!entry) return;
+  await open(entry);
+  if (line) editor.revealLine(line, withCaret);
+}
+
+/** @param {Entry | undefined} entry */
+async function open(entry) {
+  const shown = editor.showEntry(entry);
+  showWorkspace();
+  await shown;
+}
+
+function showWorkspace() {
+  showFiles(workspace.entries, inspection?.report, editor.openEntry(), {
+    open,
+    choose: ({ name }) => chooseMain(name),
+    remove: (entry) => changeFiles(withoutFile(workspace, entry)),
+  });
+  allowOrbit(inspection?.report.look === "studio");
+  markExample(workspace.example);
+  find("undo-bar", HTMLElement).hidden = !putAside;
+}
+
+/** @param {Workspace} next */
+function changeFiles(next) {
+  const { entries } = next;
+  if (next.main !== workspace.main || !entries.some((entry) => workspace.entries.includes(entry))) {
+    resetView();
+    resetUpAxis();
+  }
+  workspace = next;
+  awaited = inspection = undefined;
+  missingFiles = "none";
+  const stillOpen = entries.find(({ name }) => name === editor.openEntry()?.name);
+  open(stillOpen ?? ofKind(entries, "scene")[0] ?? ofKind(entries, "material")[0] ?? entries[0]);
+  scheduler.now();
+}
+
+/** @param {string} main */
+function chooseMain(main) {
+  changeFiles({ entries: workspace.entries, main });
+}
+
+/** @param {Workspace} next */
+function replaceFiles(next) {
+  if (!workspace.example && workspace.entries.length) putAside = workspace;
+  else if (next === putAside) putAside = undefined;
+  changeFiles(next);
+}
+
+/** @param {Example} example */
+async function pickExample(example) {
+  awaited = example;
+  const loaded = await loadExample(example);
+  if (awaited === example) replaceFiles(loaded);
+}
+
+watchIntake((added) => changeFiles(withFiles(workspace, added, missingFiles === "reported")), fail);
+watchOptions(() => scheduler.now());
+watchOrbit(() => scheduler.inMotion(), () => scheduler.now());
+editor.watchEditor((entry, text) => {
+  workspace = withText(workspace, entry, text);
+  awaited = undefined;
+  markExample(undefined);
+  stage.showState("busy");
+  scheduler.afterPause();
+});
+
+onClick("new-scene", () => replaceFiles(starterScene()));
+onClick("undo", () => putAside && replaceFiles(putAside));
+onClick("download", () => stage.downloadPicture(outputName()));
+onClick("copy-curl", () => copyAsCurl(workspace.entries, currentOrder().options, outputName()));
+onClick("cancel", () => {
+  scheduler.cancel();
+  showRemarks(undefined);
+  stage.showState("cancelled", "Cancelled", "Press Render to try again.");
+});
+onClick("skip-missing", () => {
+  missingFiles = "skipped";
+  scheduler.now();
+});
+onSubmit("render-form", () => scheduler.now());
+onSubmit("main-form", () => chooseMain(find("main-name", HTMLInputElement).value.trim()));
+onSubmit("token-form", () => {
+  api.setToken(find("token", HTMLInputElement).value.trim());
+  scheduler.now();
+});
+addEventListener("beforeunload", (event) => {
+  const own = [...(workspace.example ? [] : workspace.entries), ...(putAside?.entries ?? [])];
+  if (own.some(({ typed }) => typed !== undefined)) event.preventDefault();
+});
+
+listExamples((example) => pickExample(example).catch(fail))
+  .then(([first]) => (workspace.entries.length ? undefined : pickExample(first)))
+  .catch(fail);

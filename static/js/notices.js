@@ -1,0 +1,74 @@
+/** What the server has to say: one problem, or some warnings. */
+
+import { hasToken } from "./api.js";
+import { find, make } from "./dom.js";
+
+/** @import { Problem, Remark } from "./api.js" */
+/** @typedef {(remark: Remark) => void} OnVisit Shows the place that a remark is about. */
+
+/**
+ * @param {Remark} remark
+ * @param {OnVisit} onVisit
+ */
+function placeButton(remark, onVisit) {
+  const place = [remark.file, remark.line && `line ${remark.line}`].filter(Boolean).join(", ");
+  return make("button", { className: "link place", onclick: () => onVisit(remark) }, place);
+}
+
+/** @param {string} detail The server writes these to follow `file:line:`. */
+function sentence(detail) {
+  return /[.?]$/.test(detail) ? detail : `${detail}.`;
+}
+
+/**
+ * The server words its problems for programs and their authors. A few need plainer words here.
+ * @param {Problem} problem
+ * @returns {Problem}
+ */
+function reworded(problem) {
+  if (problem.status === 401) {
+    const title = hasToken() ? "That token was not accepted" : "This server needs a token";
+    return { title, detail: "Ask whoever runs it. The token stays in this tab." };
+  }
+  if (problem.status === 503) {
+    return { title: "The server is busy", detail: "Wait a moment, then press Render." };
+  }
+  return problem;
+}
+
+/**
+ * @param {Problem | undefined} problem
+ * @param {OnVisit} onVisit
+ */
+export function showProblem(problem, onVisit) {
+  find("problem", HTMLElement).hidden = !problem;
+  if (!problem) return;
+
+  const shown = reworded(problem);
+  const missing = problem.missing ?? [];
+  const heading = shown.file && !missing.length ? placeButton(shown, onVisit) : shown.title;
+  find("problem-title", HTMLElement).replaceChildren(heading);
+  find("problem-detail", HTMLElement).textContent = sentence(shown.detail);
+  find("missing", HTMLElement).replaceChildren(...missing.map((name) => make("li", {}, name)));
+  find("missing-actions", HTMLElement).hidden = !missing.length;
+  find("main-form", HTMLElement).hidden = problem.code !== "ambiguous" || Boolean(problem.file);
+  find("token-form", HTMLElement).hidden = problem.status !== 401;
+  if (problem.status === 401 && !document.activeElement?.matches("textarea")) {
+    find("token", HTMLElement).focus();
+  }
+}
+
+/**
+ * @param {Remark[]} warnings
+ * @param {number} count Of all warnings, of which the server sends only the first.
+ * @param {OnVisit} onVisit
+ */
+export function showWarnings(warnings, count, onVisit) {
+  find("warnings", HTMLElement).hidden = !count;
+  find("warning-count", HTMLElement).textContent = count === 1 ? "1 warning" : `${count} warnings`;
+  const items = warnings.map((warning) => {
+    const place = warning.file ? [placeButton(warning, onVisit), " "] : [];
+    return make("li", {}, ...place, sentence(warning.detail));
+  });
+  find("warning-list", HTMLElement).replaceChildren(...items);
+}

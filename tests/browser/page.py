@@ -1,0 +1,125 @@
+"""The upload page, as a user works it."""
+import base64
+
+from selenium.webdriver import Keys
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.select import Select
+
+from support import pixels, wait_until
+
+READ_PICTURE = """
+    const image = document.getElementById("picture");
+    const canvas = document.createElement("canvas");
+    return image.decode().then(() => {
+        Object.assign(canvas, {width: image.naturalWidth, height: image.naturalHeight});
+        canvas.getContext("2d").drawImage(image, 0, 0);
+        return canvas.toDataURL().split(",")[1];
+    });
+"""
+
+RECORD_REQUESTS = """
+    window.requests = [];
+    const open = XMLHttpRequest.prototype.open;
+    XMLHttpRequest.prototype.open = function (method, url) {
+        const {pathname, searchParams} = new URL(url);
+        if (pathname === "/v1/render") window.requests.push(Object.fromEntries(searchParams));
+        open.call(this, method, url);
+    };
+"""
+
+
+class Page:
+    def __init__(self, driver, folder):
+        self.driver, self.folder = driver, folder
+        self.script, self.devtools = driver.execute_script, driver.execute_cdp_cmd
+
+    def open(self, server):
+        self.driver.get(server.url)
+
+    def __getitem__(self, selector):
+        return self.driver.find_element(By.CSS_SELECTOR, selector)
+
+    def texts(self, selector):
+        return self.script("return [...document.querySelectorAll(arguments[0])]"
+                           ".map((element) => element.textContent)", selector)
+
+    def press(self, label):
+        """Clicks the button with this text, once it shows."""
+        def visible():
+            buttons = self.driver.find_elements(By.XPATH, f'//button[normalize-space()="{label}"]')
+            return [button for button in buttons if button.is_displayed()]
+        wait_until(visible)[0].click()
+
+    def choose(self, selector, label):
+        Select(self[selector]).select_by_visible_text(label)
+
+    def set_size(self, size):
+        self["#size"].send_keys(str(size), Keys.TAB)
+
+    def write(self, files):
+        """Saves {name: content} files, and returns their paths."""
+        for name, content in files.items():
+            path = self.folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return [str(self.folder / name) for name in files]
+
+    def add(self, files):
+        self["#file-picker"].send_keys("\n".join(self.write(files)))
+        wait_until(lambda: set(files) <= set(self.roles()))
+
+    def drop(self, *paths):
+        data = {"items": [], "files": [str(path) for path in paths], "dragOperationsMask": 1}
+        for step in ("dragEnter", "dragOver", "drop"):
+            self.devtools("Input.dispatchDragEvent", {"type": step, "x": 99, "y": 99, "data": data})
+
+    def edit(self, name):
+        """The text area, once it holds this file."""
+        area = self["#text"]
+        wait_until(lambda: area.get_attribute("aria-label") == f"Text of {name}")
+        return area
+
+    def retype(self, name, text):
+        self.edit(name).send_keys(Keys.CONTROL, "a", Keys.NULL, text)
+
+    def wait_for(self, state):
+        """Waits until the page is at rest, which must be in this state."""
+        stage = self["#stage"]
+        wait_until(lambda: stage.get_attribute("data-state") != "busy")
+        assert stage.get_attribute("data-state") == state, self["#problem"].text
+
+    def picture(self, mode="RGB"):
+        """The pixels on show, once the render is done."""
+        self.wait_for("done")
+        return pixels(base64.b64decode(self.script(READ_PICTURE)), mode)
+
+    def centre(self):
+        picture = self.picture()
+        return picture[len(picture) // 2, picture.shape[1] // 2].tolist()
+
+    def problem(self):
+        self.wait_for("failed")
+        return self["#problem"].text
+
+    def roles(self):
+        return dict(self.script("return [...document.querySelectorAll('#files li')].map((row) => "
+                                "['.name', '.role'].map((c) => row.querySelector(c).textContent))"))
+
+    def wait_for_main(self, name):
+        wait_until(lambda: self.roles().get(name) == "main")
+
+    def record_requests(self):
+        self.script(RECORD_REQUESTS)
+
+    def requests(self):
+        """The options of each render since record_requests."""
+        return self.script("return window.requests")
+
+    def download(self, action):
+        """The name and bytes of the file that the action makes the browser save."""
+        folder = self.folder / "downloads"
+        self.devtools("Browser.setDownloadBehavior",
+                      {"behavior": "allow", "downloadPath": str(folder)})
+        action()
+        path, = wait_until(lambda: [path for path in folder.glob("*.png") if path.stat().st_size])
+        return path.name, path.read_bytes()

@@ -1,0 +1,22 @@
+# The upload page: its tests in headless Chromium, its linter and its type check.
+
+TEST_SUITES += test-browser
+PACKAGES_test-browser = chromium chromium-driver python3-selenium python3-numpy python3-pil \
+	python3-pytest
+PACKAGES_test += $(PACKAGES_test-browser)
+# Node.js from elsewhere brings its own npm, and conflicts with Debian's.
+PACKAGES_lint += $(if $(shell command -v npm),,npm)
+
+NODE_TOOLS = tests/node_modules/.package-lock.json
+
+.PHONY: test-browser lint-page
+test-browser: $(BUILD)/raypost | $(AFTER_SETUP)
+	$(PYTEST) tests/browser
+
+$(NODE_TOOLS): tests/package-lock.json | $(AFTER_SETUP)
+	cd tests && npm ci --ignore-scripts --no-audit --no-fund
+
+lint: lint-page
+lint-page: $(NODE_TOOLS)
+	tests/node_modules/.bin/eslint --config tests/browser/eslint.config.js static/js
+	tests/node_modules/.bin/tsc --project tests/browser

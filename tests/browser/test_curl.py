@@ -1,0 +1,76 @@
+"""The copied command, run by a shell, gives the picture on the page."""
+import os
+import subprocess
+
+import numpy as np
+import pytest
+from selenium.webdriver import Keys
+
+from samples import BLUE, GREEN, TEXTURED, WEDGE, disc
+from support import pixels, wait_until
+
+AWKWARD = "-a b'c\"d;type=x,$(touch ran)`touch ran`!é"
+
+
+def copy_and_run(page, shell="sh", **environment):
+    """The command on the clipboard, and the pixels that it writes."""
+    page.devtools("Browser.grantPermissions",
+                  {"permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"]})
+    page.press("Copy as curl")
+    wait_until(lambda: page["#curl-title"].text == "Copied")
+    command = page.script("return navigator.clipboard.readText()")
+    subprocess.run([shell, "-c", command], cwd=page.folder, check=True, timeout=120,
+                   env={"PATH": os.environ["PATH"], "TMPDIR": page.folder, **environment})
+    assert not (page.folder / "ran").exists()
+    output, = page.folder.glob("*-render.png")
+    return command, pixels(output.read_bytes())
+
+
+def test_a_model_with_options_and_a_view(page):
+    page.add({"wedge.obj": WEDGE})
+    page.set_size(64)
+    page.choose("#background", "Black")
+    page.wait_for_main("wedge.obj")
+    page["#picture"].send_keys(Keys.LEFT)
+    shown = page.picture()
+    command, written = copy_and_run(page)
+    assert np.array_equal(written, shown)
+    assert command.startswith("curl ") and "-F file=@wedge.obj" in command
+
+
+def test_an_edited_example_needs_no_files(page):
+    page.set_size(96)
+    page.edit("glass.scn").send_keys(Keys.CONTROL, Keys.END, Keys.NULL, "gamma 1 # it's $HOME\n")
+    shown = page.picture()
+    assert np.array_equal(copy_and_run(page)[1], shown)
+
+
+def test_a_folder(page):
+    page.write({f"my toy/{name}": content for name, content in TEXTURED.items()})
+    page.drop(page.folder / "my toy")
+    page.wait_for_main("my toy/ball.scn")
+    assert copy_and_run(page)[1][16, 16].tolist() == GREEN
+
+
+@pytest.mark.parametrize("shell", ["sh", "bash"])
+def test_awkward_names_and_text_are_only_data(page, shell):
+    scene = disc(BLUE) + f"# {AWKWARD} \x1b[201~ \x9b %s \\n\n"
+    page.add({f"{AWKWARD}.mtl": "newmtl a\n", f"{AWKWARD}.scn": scene})
+    page.edit(f"{AWKWARD}.scn").send_keys(Keys.CONTROL, Keys.END, Keys.NULL, "\n")
+    page.wait_for_main(f"{AWKWARD}.scn")
+    command, written = copy_and_run(page, shell)
+    assert written[16, 16].tolist() == BLUE
+    assert command.replace("\n", "").isprintable()
+    saved, = page.folder.glob("tmp.*/.*")
+    assert saved.read_text() == scene + "\n"
+
+
+def test_the_token_is_named_but_not_copied(blank, start_server):
+    blank.open(start_server(env={"RAYPOST_TOKEN": "open-sesame-0123456789"}))
+    blank.wait_for("failed")
+    blank.set_size(64)
+    blank.wait_for("failed")
+    blank["#token"].send_keys("open-sesame-0123456789", Keys.ENTER)
+    shown = blank.picture()
+    command, written = copy_and_run(blank, RAYPOST_TOKEN="open-sesame-0123456789")
+    assert np.array_equal(written, shown) and "sesame" not in command

@@ -1,0 +1,65 @@
+"""Long renders, and servers that are closed, busy or gone."""
+from selenium.webdriver import Keys
+
+from samples import BLUE, ENDLESS, RED, disc
+from support import wait_until
+
+TOKEN = "open-sesame-0123456789"
+
+
+def start_endless_render(page, server):
+    """Returns a function that tells whether the server has given that render up."""
+    page.wait_for_main("glass.scn")
+    page.add({"endless.scn": ENDLESS})
+    wait_until(lambda: page["#phase"].text == "Rendering")
+    assert page["#progress"].get_dom_attribute("value") is not None
+    return lambda: "cancelled" in server.log_text()
+
+
+def test_cancel_stops_the_render_and_keeps_the_files(blank, start_server):
+    server = start_server()
+    blank.open(server)
+    given_up = start_endless_render(blank, server)
+    assert not given_up()
+    blank.press("Cancel")
+    blank.wait_for("cancelled")
+    wait_until(given_up)
+    assert list(blank.roles()) == ["endless.scn"]
+
+
+def test_typing_cancels_a_stale_render(blank, start_server):
+    server = start_server()
+    blank.open(server)
+    given_up = start_endless_render(blank, server)
+    blank.retype("endless.scn", disc(BLUE))
+    assert blank.centre() == BLUE
+    wait_until(given_up)
+
+
+def test_the_token_box_appears_only_after_a_401(page, start_server):
+    assert not page["#token"].is_displayed()
+    page.open(start_server(env={"RAYPOST_TOKEN": TOKEN}))
+    assert "needs a token" in page.problem()
+    page.add({"red.scn": disc(RED)})
+    page.wait_for("failed")
+    page["#token"].send_keys("wrong", Keys.ENTER)
+    assert "not accepted" in page.problem()
+    page["#token"].send_keys(Keys.CONTROL, "a", Keys.NULL, TOKEN, Keys.ENTER)
+    assert page.centre() == RED
+    assert not page["#token"].is_displayed()
+
+
+def test_an_upload_past_the_limit_names_the_flag(blank, start_server):
+    blank.open(start_server("--max-upload", "64K"))
+    blank.add({"large.scn": disc(RED) + "# padding\n" * 200_000})
+    assert "--max-upload" in blank.problem()
+
+
+def test_a_server_that_is_gone(blank, start_server):
+    server = start_server()
+    blank.open(server)
+    blank.wait_for("done")
+    assert server.stop() == 0
+    blank.add({"red.scn": disc(RED)})
+    assert "can’t be reached" in blank.problem()
+    assert list(blank.roles()) == ["red.scn"]
