@@ -13,7 +13,7 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "libraries write texel
 
 bool ppm_decode(Job *job, ImageOrder *order); /* uses the pool */
 bool png_decode(Job *job, ImageOrder *order);
-bool jpeg_decode(Job *job, ImageOrder *order);
+bool jpeg_decode(Job *job, ImageOrder *order, size_t workers); /* uses the pool unless that is 1 */
 
 /* Records a flaw, and returns false. */
 bool order_refuse(ImageOrder *order, Fault fault, size_t line, const char *format, ...)

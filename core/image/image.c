@@ -108,24 +108,38 @@ bool order_allocate(Job *job, ImageOrder *order, size_t width, size_t height, do
 typedef struct {
     Job *job;
     ImageOrder *orders;
+    const ImageOrder *giant; /* the JPEG that is most of the batch, and so gets the whole pool */
 } Batch;
 
+static const ImageOrder *find_giant(const ImageOrder *orders, size_t count) {
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += orders[i].file.size;
+    for (size_t i = 0; i < count; i++)
+        if (orders[i].file.size > total / 4 * 3 && image_format(orders[i].file) == IMAGE_JPEG)
+            return &orders[i];
+    return NULL;
+}
+
 /* The libraries decode a file on one thread, so this task lasts as long as its file takes. */
-static void decode_compressed(void *context, size_t index, size_t worker) {
+static void decode_alone(void *context, size_t index, size_t worker) {
     (void)worker;
     const Batch *batch = context;
     ImageOrder *order = &batch->orders[index];
     ImageFormat format = image_format(order->file);
     if (format == IMAGE_PNG)
         png_decode(batch->job, order);
-    else if (format == IMAGE_JPEG)
-        jpeg_decode(batch->job, order);
+    else if (format == IMAGE_JPEG && order != batch->giant)
+        jpeg_decode(batch->job, order, 1);
 }
 
 /* Limits fail the job only here, in order, so that the same file is blamed every time. */
-static bool finish_order(Job *job, ImageOrder *order) {
+static bool finish_order(const Batch *batch, ImageOrder *order) {
+    Job *job = batch->job;
     ImageFormat format = image_format(order->file);
-    if (format == IMAGE_PPM)
+    if (order == batch->giant)
+        jpeg_decode(job, order, job_workers(job));
+    else if (format == IMAGE_PPM)
         ppm_decode(job, order);
     else if (format == IMAGE_UNKNOWN)
         refuse_unknown(order);
@@ -144,9 +158,10 @@ bool images_decode(Job *job, ImageOrder *orders, size_t count) {
         orders[i].image = (Image){0};
         orders[i].flaw.fault = FAULT_NONE;
     }
-    bool going = job_parallel(job, count, decode_compressed, &(Batch){job, orders});
+    Batch batch = {job, orders, find_giant(orders, count)};
+    bool going = job_parallel(job, count, decode_alone, &batch);
     for (size_t i = 0; going && i < count; i++)
-        going = finish_order(job, &orders[i]);
+        going = finish_order(&batch, &orders[i]);
     return going;
 }
 

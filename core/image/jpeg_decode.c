@@ -4,6 +4,7 @@
 #include <jerror.h>
 #include <jpeglib.h>
 
+#include "base/pool.h"
 #include "image/decoder.h"
 
 enum {
@@ -11,6 +12,9 @@ enum {
     ROWS_AT_ONCE = 16,
     /* With Huffman codes, the most finely sampled channel takes a bit at least for each block. */
     MOST_PIXELS_A_BYTE = 8 * DCTSIZE2,
+    LEAST_PIXELS_A_BAND = 1 << 19,
+    BAND_STEP = 12 * DCTSIZE, /* whole blocks, for each sampling factor from 1 to 4 */
+    PIXELS_FOR_A_BYTE = 4,    /* that take as long to make as a byte takes to read */
     WORKSPACE_BYTES = 128 << 10,
     WORKSPACE_BYTES_A_COLUMN = 256,
 };
@@ -22,6 +26,7 @@ typedef struct {
     jmp_buf escape;
     Job *job;
     ImageOrder *order;
+    size_t most_bands, band, bands;
     size_t charged;
 } Reader;
 
@@ -29,10 +34,10 @@ static void on_error(j_common_ptr jpeg) {
     Reader *reader = (Reader *)jpeg;
     char message[JMSG_LENGTH_MAX];
     jpeg->err->format_message(jpeg, message);
-    if (jpeg->err->msg_code == JWRN_JPEG_EOF)
-        order_refuse(reader->order, FAULT_CONTENT, 0, "the JPEG is damaged: the file is cut off");
-    else if (jpeg->err->msg_code == JERR_BAD_PRECISION ||
-             jpeg->err->msg_code == JERR_SOF_UNSUPPORTED)
+    int code = jpeg->err->msg_code;
+    if (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER)
+        order_refuse(reader->order, FAULT_CONTENT, 0, "the JPEG is damaged: its data is cut off");
+    else if (code == JERR_BAD_PRECISION || code == JERR_SOF_UNSUPPORTED)
         order_refuse(reader->order, FAULT_UNSUPPORTED, 0,
                      "12-bit and lossless JPEG images are not supported; convert it to PNG");
     else
@@ -89,10 +94,10 @@ static void inks_to_texels(uint32_t *texels, size_t count, bool inverted) {
     }
 }
 
-static void read_rows(j_decompress_ptr jpeg, const Image *image) {
-    while (jpeg->output_scanline < image->height) {
+static void read_rows(j_decompress_ptr jpeg, const Image *image, size_t end) {
+    while (jpeg->output_scanline < end) {
         uint32_t *first = image->texels + (size_t)jpeg->output_scanline * image->width;
-        size_t left = image->height - jpeg->output_scanline, count = 0;
+        size_t left = end - jpeg->output_scanline, count = 0;
         JSAMPROW rows[ROWS_AT_ONCE];
         for (; count < ROWS_AT_ONCE && count < left; count++)
             rows[count] = (JSAMPROW)(first + count * image->width);
@@ -102,37 +107,82 @@ static void read_rows(j_decompress_ptr jpeg, const Image *image) {
     }
 }
 
-static bool read_image(Reader *reader) {
+static void read_header(Reader *reader) {
     j_decompress_ptr jpeg = &reader->jpeg;
     Bytes file = reader->order->file;
     jpeg_create_decompress(jpeg);
     jpeg->progress = &reader->progress;
     jpeg_mem_src(jpeg, (const unsigned char *)file.data, file.size);
     jpeg_read_header(jpeg, TRUE);
-    if (!order_allocate(reader->job, reader->order, jpeg->image_width, jpeg->image_height,
-                        (double)file.size * MOST_PIXELS_A_BYTE, false) ||
-        !charge_workspace(reader))
+}
+
+/* Each band's decoder has to read all the bytes before it, so bands pay only as long as making
+ * the pixels is most of the work. */
+static bool plan_bands(Reader *reader) {
+    j_decompress_ptr jpeg = &reader->jpeg;
+    size_t pixels = (size_t)jpeg->image_width * jpeg->image_height, size = reader->order->file.size;
+    size_t bands = 1 + pixels / (PIXELS_FOR_A_BYTE * size), fitting = pixels / LEAST_PIXELS_A_BAND;
+    bands = bands < fitting ? bands : fitting;
+    bands = bands < reader->most_bands ? bands : reader->most_bands;
+    reader->bands = bands && !jpeg_has_multiple_scans(jpeg) ? bands : 1;
+    return order_allocate(reader->job, reader->order, jpeg->image_width, jpeg->image_height,
+                          (double)size * MOST_PIXELS_A_BYTE, false);
+}
+
+static size_t band_start(const Reader *reader, size_t band) {
+    size_t height = reader->jpeg.image_height;
+    return band == reader->bands ? height : band * height / reader->bands / BAND_STEP * BAND_STEP;
+}
+
+static bool read_band(Reader *reader) {
+    j_decompress_ptr jpeg = &reader->jpeg;
+    if (!charge_workspace(reader))
         return false;
     if (jpeg->out_color_space != JCS_CMYK)
         jpeg->out_color_space = JCS_EXT_RGBA;
     jpeg_start_decompress(jpeg);
-    read_rows(jpeg, &reader->order->image);
+    for (size_t y = 0; y < band_start(reader, reader->band); y += BAND_STEP) {
+        on_progress((j_common_ptr)jpeg);
+        jpeg_skip_scanlines(jpeg, BAND_STEP);
+    }
+    read_rows(jpeg, &reader->order->image, band_start(reader, reader->band + 1));
     return true;
 }
 
-static bool try_reading(Reader *reader) {
+static bool try_step(Reader *reader, bool (*step)(Reader *)) {
     if (setjmp(reader->escape))
         return false;
-    return read_image(reader);
+    read_header(reader);
+    return step(reader);
 }
 
-bool jpeg_decode(Job *job, ImageOrder *order) {
-    Reader reader = {.progress.progress_monitor = on_progress, .job = job, .order = order};
-    reader.jpeg.err = jpeg_std_error(&reader.errors);
-    reader.errors.error_exit = on_error;
-    reader.errors.emit_message = on_message;
-    bool decoded = try_reading(&reader);
-    jpeg_destroy_decompress(&reader.jpeg);
-    job_refund(job, reader.charged);
-    return decoded;
+/* Takes one step with a decompressor of its own. */
+static bool run_step(Reader *reader, bool (*step)(Reader *)) {
+    reader->jpeg = (struct jpeg_decompress_struct){.err = jpeg_std_error(&reader->errors)};
+    reader->errors.error_exit = on_error;
+    reader->errors.emit_message = on_message;
+    reader->progress.progress_monitor = on_progress;
+    bool done = try_step(reader, step);
+    jpeg_destroy_decompress(&reader->jpeg);
+    job_refund(reader->job, reader->charged);
+    return done;
+}
+
+/* The last band reads the whole file, so it meets every flaw, and alone reports to the order. */
+static void decode_band(void *context, size_t index, size_t worker) {
+    (void)worker;
+    Reader reader = *(const Reader *)context;
+    ImageOrder copy = {.file = reader.order->file, .image = reader.order->image};
+    reader.band = reader.bands - 1 - index;
+    reader.order = index == 0 ? reader.order : &copy;
+    run_step(&reader, read_band);
+}
+
+bool jpeg_decode(Job *job, ImageOrder *order, size_t workers) {
+    Reader reader = {.job = job, .order = order, .most_bands = workers};
+    if (!run_step(&reader, plan_bands))
+        return false;
+    if (reader.bands == 1)
+        return run_step(&reader, read_band);
+    return job_parallel(job, reader.bands, decode_band, &reader) && !order->flaw.fault;
 }
