@@ -25,7 +25,8 @@ ImageFormat image_format(Bytes file) {
     if (holds(file, 0, (Bytes)MAGIC("\xff\xd8\xff")))
         return IMAGE_JPEG;
     file = without_utf8_mark(file);
-    bool netpbm = file.size > 2 && file.data[0] == 'P' && memchr("2356", file.data[1], 4) &&
+    bool netpbm = file.size > 2 && file.data[0] == 'P' && file.data[1] &&
+                  strchr("2356", file.data[1]) &&
                   (isspace((uint8_t)file.data[2]) || file.data[2] == '#');
     return netpbm ? IMAGE_PPM : IMAGE_UNKNOWN;
 }

@@ -79,12 +79,14 @@ static bool refuse_word(const Reader *reader, const char *word, const char *what
 
 static bool read_field(Reader *reader, const char *what, uint32_t most, uint32_t *field) {
     const char *word = skip_blanks(reader->at, reader->end);
-    if (word == reader->end)
-        return order_refuse(reader->order, FAULT_CONTENT, line_of(reader, word),
-                            "the file is cut off before %s", what);
     reader->at = read_number(word, reader->end, field);
-    return (reader->at && *field >= 1 && *field <= most) ||
-           refuse_word(reader, word, what, 1, most);
+    bool fits = reader->at && *field >= 1 && *field <= most;
+    if (word == reader->end)
+        order_refuse(reader->order, FAULT_CONTENT, line_of(reader, word),
+                     "the file is cut off before %s", what);
+    else if (!fits)
+        refuse_word(reader, word, what, 1, most);
+    return fits;
 }
 
 /* One blank ends a binary header. A header written as text on Windows ends in CR LF, as its

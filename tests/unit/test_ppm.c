@@ -80,12 +80,15 @@ static void flaws_give_their_line(void **state) {
 }
 
 static void the_first_flaw_of_a_long_file_is_reported(void **state) {
-    enum { LINES = 300000 };
-    char *text = job_alloc(*state, LINES, 2);
-    for (size_t i = 0; i < LINES; i++)
-        memcpy(text + 2 * i, i == 150000 || i == 250000 ? "x\n" : "7\n", 2);
-    memcpy(text, "P2 1000 299 255\n", 16);
-    assert_flaw(*state, (Bytes){text, 2 * LINES}, FAULT_CONTENT, 150001 - 7, "not \"x\"");
+    char *text;
+    size_t size;
+    FILE *file = open_memstream(&text, &size);
+    fputs("P2 1000 300 255\n", file);
+    for (size_t line = 2; line < 300002; line++)
+        fputs(line == 150000 || line == 250000 ? "x\n" : "7\n", file);
+    fclose(file);
+    assert_flaw(*state, (Bytes){text, size}, FAULT_CONTENT, 150000, "not \"x\"");
+    free(text);
 }
 
 static void the_side_limit_names_its_flag(void **state) {
