@@ -69,6 +69,7 @@ static inline bool bounds_are_empty(Bounds bounds) {
 }
 
 static inline Bounds bounds_join(Bounds a, Bounds b) {
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         a.low.at[axis] = b.low.at[axis] < a.low.at[axis] ? b.low.at[axis] : a.low.at[axis];
         a.high.at[axis] = b.high.at[axis] > a.high.at[axis] ? b.high.at[axis] : a.high.at[axis];

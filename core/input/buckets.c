@@ -1,7 +1,5 @@
 #include "input/buckets.h"
 
-#include <string.h>
-
 #include "input/spans.h"
 
 enum { MAX_PARTS = 128 };
@@ -37,12 +35,6 @@ static void deal_part(void *context, size_t part, size_t worker) {
     }
 }
 
-static void count_to_start(uint32_t *count, uint32_t *total) {
-    uint32_t start = *total;
-    *total += *count;
-    *count = start;
-}
-
 bool buckets_fill(Job *job, Welded welded, uint32_t triangle_count, Buckets *buckets) {
     size_t count = (welded.point_count + POINTS_PER_BUCKET - 1) / POINTS_PER_BUCKET;
     size_t parts = span_count(triangle_count) < MAX_PARTS ? span_count(triangle_count) : MAX_PARTS;
@@ -52,9 +44,13 @@ bool buckets_fill(Job *job, Welded welded, uint32_t triangle_count, Buckets *buc
         !job_parallel(job, parts, count_part, buckets))
         return false;
     uint32_t total = 0;
-    for (size_t bucket = 0; bucket < count; bucket++)
-        for (size_t part = 0; part < parts; part++)
-            count_to_start(&buckets->ends[part * count + bucket], &total);
+    for (size_t bucket = 0; bucket < count; bucket++) {
+        for (size_t part = 0; part < parts; part++) {
+            uint32_t *entry = &buckets->ends[part * count + bucket], corners = *entry;
+            *entry = total;
+            total += corners;
+        }
+    }
     return job_parallel(job, parts, deal_part, buckets);
 }
 
@@ -63,24 +59,10 @@ void buckets_free(Job *job, Buckets *buckets) {
     job_free(job, buckets->corners);
 }
 
-static uint32_t point_in_bucket(const Corners *triangles, uint32_t corner) {
-    return triangles[corner_triangle(corner)].at[corner_place(corner)] % POINTS_PER_BUCKET;
-}
-
-bool bucket_sort(Job *job, const Buckets *buckets, size_t bucket, SortedBucket *sorted) {
+Bucket bucket_at(const Buckets *buckets, size_t index) {
     const uint32_t *ends = buckets->ends + (buckets->part_count - 1) * buckets->count;
-    const uint32_t *begin = buckets->corners + (bucket ? ends[bucket - 1] : 0);
-    const uint32_t *end = buckets->corners + ends[bucket];
-    const Corners *triangles = buckets->welded.triangles;
-    if (!list_reserve(job, &sorted->corners, (size_t)(end - begin)))
-        return false;
-    memset(sorted->ends, 0, sizeof sorted->ends);
-    for (const uint32_t *corner = begin; corner < end; corner++)
-        sorted->ends[point_in_bucket(triangles, *corner)]++;
-    for (uint32_t point = 0, total = 0; point < POINTS_PER_BUCKET; point++)
-        count_to_start(&sorted->ends[point], &total);
-    uint32_t *out = sorted->corners.items;
-    for (const uint32_t *corner = begin; corner < end; corner++)
-        out[sorted->ends[point_in_bucket(triangles, *corner)]++] = *corner;
-    return true;
+    uint32_t first = index * POINTS_PER_BUCKET, left = buckets->welded.point_count - first;
+    return (Bucket){buckets->corners + (index ? ends[index - 1] : 0),
+                    buckets->corners + ends[index], first,
+                    left < POINTS_PER_BUCKET ? left : POINTS_PER_BUCKET};
 }

@@ -1,8 +1,7 @@
-/* The corners of a mesh's triangles, sorted by their points. Workers first deal them into buckets
- * of consecutive points; then each sorts whole buckets within its cache. */
+/* The corners of a mesh's triangles, dealt into buckets of consecutive points. Whoever takes a
+ * bucket has those points to itself, and few enough of them to keep in its cache. */
 #pragma once
 
-#include "base/list.h"
 #include "input/weld.h"
 
 enum { POINTS_PER_BUCKET = 2048 };
@@ -24,14 +23,12 @@ typedef struct {
     uint32_t *corners;
 } Buckets;
 
-/* The bucket's point p has corners[p ? ends[p - 1] : 0] up to corners[ends[p]], in rising order. */
 typedef struct {
-    LIST(uint32_t) corners;
-    uint32_t ends[POINTS_PER_BUCKET];
-} SortedBucket;
+    const uint32_t *begin, *end; /* its corners, in rising order */
+    uint32_t first_point, point_count;
+} Bucket;
 
 bool buckets_fill(Job *job, Welded welded, uint32_t triangle_count, Buckets *buckets);
 void buckets_free(Job *job, Buckets *buckets);
 
-/* `sorted` starts zeroed, and may be used again. */
-bool bucket_sort(Job *job, const Buckets *buckets, size_t bucket, SortedBucket *sorted);
+Bucket bucket_at(const Buckets *buckets, size_t index);

@@ -35,6 +35,21 @@ static inline Corners corners_through(const uint32_t *numbers, Corners corners) 
     return (Corners){{numbers[corners.at[0]], numbers[corners.at[1]], numbers[corners.at[2]]}};
 }
 
+static inline Float3 float3_from(Vec3 v) {
+    return (Float3){{v.x, v.y, v.z}};
+}
+
+static inline bool has_own_normals(const Mesh *mesh, uint32_t triangle) {
+    return mesh->normal_corners && mesh->normal_corners[triangle].at[0] != NO_INDEX;
+}
+
+/* SMOOTH_NEVER for a triangle that needs no normals made. */
+static inline uint32_t draft_group(const Draft *draft, uint32_t triangle) {
+    if (has_own_normals(draft->mesh, triangle))
+        return SMOOTH_NEVER;
+    return draft->groups ? draft->groups[triangle] : draft->group;
+}
+
 /* Takes the memory for vertices and triangles, once it is plain that they are within limits. */
 bool draft_reserve(Draft *draft, size_t vertices, size_t triangles, size_t room);
 

@@ -1,6 +1,5 @@
 #include "input/lexer.h"
 
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -170,23 +169,24 @@ bool lexer_name(Lexer *lexer, Bytes *name) {
     return last_line == first_line || join_name(lexer->job, name);
 }
 
-/* The lexer must stand at a word. */
-static inline bool take_number(Lexer *lexer, double *value) {
+bool lexer_try_number(Lexer *lexer, double *value) {
     double number;
-    const char *after = number_scan(lexer->at, lexer->end, &number);
-    if (!after || !lexer_word_ends(lexer, after) || !isfinite(number))
+    const char *after = lexer_at_end(lexer) ? NULL : number_scan(lexer->at, lexer->end, &number);
+    if (!after || !lexer_word_ends(lexer, after))
         return false;
     lexer->at = after;
     *value = number;
     return true;
 }
 
-bool lexer_try_number(Lexer *lexer, double *value) {
-    return !lexer_at_end(lexer) && take_number(lexer, value);
-}
-
 static bool word_has(Bytes word, const char *part) {
     return memmem(word.data, word.size, part, strlen(part)) != NULL;
+}
+
+static bool number_starts(Bytes word) {
+    bool negative;
+    const char *end = word.data + word.size, *first = sign_scan(word.data, end, &negative);
+    return first < end && is_digit(*first);
 }
 
 /* Why a word isn't a number, to follow the word in a message. */
@@ -195,8 +195,8 @@ static const char *number_fault(Bytes word) {
     const char *end = word.data + word.size, *after = number_scan(word.data, end, &value);
     if (word_is_not_finite(word))
         return "is NaN or infinite";
-    if (after == end)
-        return "is too large, and counts as infinite";
+    if (!after && number_starts(word))
+        return "is too large or too long, and counts as infinite";
     if (after && *after == ',' && end - after > 1 && is_digit(after[1]))
         return "has a decimal comma; write a point, with spaces between numbers";
     if (word_has(word, ","))
@@ -226,11 +226,13 @@ bool lexer_number(Lexer *lexer, double *value, const char *form) {
 bool lexer_numbers(Lexer *lexer, double *values, size_t least, size_t most, size_t *count,
                    const char *form) {
     size_t found = 0;
-    for (; !lexer_at_end(lexer); found++) {
-        if (found == most)
-            return lexer_finish(lexer, form);
-        if (!take_number(lexer, &values[found]))
-            return lexer_number(lexer, &values[found], form);
+    for (const char *word, *at = lexer->at; (word = lexer_word_after(lexer, at)); found++) {
+        at = found < most ? number_scan(word, lexer->end, &values[found]) : NULL;
+        if (!at || !lexer_word_ends(lexer, at)) {
+            lexer->at = word;
+            return found < most ? lexer_number(lexer, &values[found], form)
+                                : lexer_finish(lexer, form);
+        }
     }
     if (count)
         *count = found;

@@ -103,17 +103,22 @@ static inline bool lexer_word_ends(const Lexer *lexer, const char *at) {
            (*at == '\\' && lexer_joins_at(lexer, at));
 }
 
+/* Where the first word after `at` starts, or NULL if the directive has no more. Only then is the
+ * lexer sure to have moved: a loop over words keeps its place in a register. */
+static inline const char *lexer_word_after(Lexer *lexer, const char *at) {
+    if (lexer->end - at >= 2 && at[0] == ' ' && (unsigned char)(at[1] - '+') <= '9' - '+')
+        return at + 1;
+    lexer->at = at;
+    if (at < lexer->end && (*at == '\n' || *at == '\r'))
+        return NULL;
+    return lexer_at_end_in_full(lexer) ? NULL : lexer->at;
+}
+
 static inline bool lexer_at_end(Lexer *lexer) {
-    const char *at = lexer->at;
-    if (lexer->end - at >= 2) {
-        if (at[0] == ' ' && (unsigned char)(at[1] - '+') <= '9' - '+') { /* a number follows */
-            lexer->at = at + 1;
-            return false;
-        }
-        if (at[0] == '\n' || at[0] == '\r')
-            return true;
-    }
-    return lexer_at_end_in_full(lexer);
+    const char *word = lexer_word_after(lexer, lexer->at);
+    if (word)
+        lexer->at = word;
+    return !word;
 }
 
 static inline bool is_lower_case(char c) {

@@ -1,6 +1,7 @@
 #include "input/number.h"
 
 #include <float.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum { MAX_WHOLE_DIGITS = 19, MAX_EXACT_POWER = 22, MAX_NUMBER_BYTES = 1100 };
@@ -63,5 +64,5 @@ const char *number_scan_rest(Decimal decimal, const char *end, double *value) {
     memcpy(copy, decimal.start, length);
     copy[length] = '\0';
     *value = strtod(copy, NULL);
-    return decimal.after;
+    return isfinite(*value) ? decimal.after : NULL;
 }

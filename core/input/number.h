@@ -74,8 +74,9 @@ typedef struct {
 const char *number_scan_rest(Decimal decimal, const char *end, double *value);
 
 /* Reads [sign] digits [. digits] [e [sign] digits], where either run of digits may be empty but not
- * both; NULL if there is no such number. One too large for a double is infinite. */
-static inline const char *number_scan(const char *at, const char *end, double *value) {
+ * both; NULL if there is no such number, or it is too large for a double. */
+__attribute__((always_inline)) static inline const char *
+number_scan(const char *at, const char *end, double *value) {
     bool negative;
     uint64_t digits = 0;
     const char *whole = sign_scan(at, end, &negative);

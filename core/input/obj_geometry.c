@@ -64,31 +64,32 @@ static bool read_normal(ObjReader *reader, Lexer *lexer) {
     bool usable = length > FLT_MIN && length < INFINITY;
     reader->has_bad_normals |= !usable;
     normal = usable ? vec3_scale(normal, 1 / length) : vec3(0, 0, 0);
-    reader->draft->mesh->normals[reader->so_far.of[OBJ_NORMAL]++] =
-        (Float3){{normal.x, normal.y, normal.z}};
+    reader->draft->mesh->normals[reader->so_far.of[OBJ_NORMAL]++] = float3_from(normal);
     return true;
 }
 
-__attribute__((cold)) static bool fail_range(const ObjReader *reader, const Lexer *lexer,
+__attribute__((cold)) static void fail_range(const ObjReader *reader, const Lexer *lexer,
                                              int attribute, Bytes index) {
     static const char *const keywords[] = {"v", "vt", "vn"};
     bool backwards = index.data[0] == '-';
-    return lexer_fail(lexer, "'%s' index %.*s is out of range: %s %zu '%s' lines%s",
-                      keywords[attribute], QUOTE(index),
-                      backwards ? "before this face come" : "the file has",
-                      (backwards ? &reader->so_far : &reader->totals)->of[attribute],
-                      keywords[attribute], backwards ? "" : ", counted from 1");
+    lexer_fail(lexer, "'%s' index %.*s is out of range: %s %zu '%s' lines%s", keywords[attribute],
+               QUOTE(index), backwards ? "before this face come" : "the file has",
+               (backwards ? &reader->so_far : &reader->totals)->of[attribute], keywords[attribute],
+               backwards ? "" : ", counted from 1");
 }
 
-__attribute__((cold)) static bool fail_corner(Lexer *lexer) {
+__attribute__((cold)) static void fail_corner(Lexer *lexer, const char *start) {
     Bytes word = {"", 0};
+    lexer->at = start;
     lexer_word(lexer, &word);
-    return lexer_fail(lexer, "'%.*s' is not a corner: expected v, v/vt, v//vn or v/vt/vn%s",
-                      QUOTE(word), lexer_cut_off_hint(lexer));
+    lexer_fail(lexer, "'%.*s' is not a corner: expected v, v/vt, v//vn or v/vt/vn%s", QUOTE(word),
+               lexer_cut_off_hint(lexer));
 }
 
-static inline bool read_corner(const ObjReader *reader, Lexer *lexer, Corner *corner) {
-    const char *at = lexer->at, *end = lexer->end;
+/* Returns the end of the word that starts at `start`, or NULL on failure. */
+static inline const char *read_corner(const ObjReader *reader, Lexer *lexer, const char *start,
+                                      Corner *corner) {
+    const char *at = start, *end = lexer->end;
     *corner = (Corner){{NO_INDEX, NO_INDEX, NO_INDEX}};
 #pragma GCC unroll 3
     for (int attribute = 0; attribute < OBJ_ATTRIBUTES; attribute++) {
@@ -97,8 +98,10 @@ static inline bool read_corner(const ObjReader *reader, Lexer *lexer, Corner *co
         if (after) {
             uint64_t index =
                 number < 0 ? (int64_t)reader->so_far.of[attribute] + number : number - 1;
-            if (index >= reader->totals.of[attribute])
-                return fail_range(reader, lexer, attribute, (Bytes){at, (size_t)(after - at)});
+            if (index >= reader->totals.of[attribute]) {
+                fail_range(reader, lexer, attribute, (Bytes){at, (size_t)(after - at)});
+                return NULL;
+            }
             corner->of[attribute] = index;
             at = after;
         }
@@ -106,10 +109,10 @@ static inline bool read_corner(const ObjReader *reader, Lexer *lexer, Corner *co
             break;
         at++;
     }
-    if (corner->of[OBJ_VERTEX] == NO_INDEX || !lexer_word_ends(lexer, at))
-        return fail_corner(lexer);
-    lexer->at = at;
-    return true;
+    if (corner->of[OBJ_VERTEX] != NO_INDEX && lexer_word_ends(lexer, at))
+        return at;
+    fail_corner(lexer, start);
+    return NULL;
 }
 
 static bool is_last_directive(const ObjReader *reader, Lexer lexer) {
@@ -141,8 +144,8 @@ static inline void write_fan(ObjReader *reader, int attribute, Corners *triangle
 
 static bool read_face(ObjReader *reader, Lexer *lexer, Corner *corners) {
     size_t count = 0;
-    for (; count < MAX_POLYGON_CORNERS && !lexer_at_end(lexer); count++)
-        if (!read_corner(reader, lexer, &corners[count]))
+    for (const char *at = lexer->at; (at = lexer_word_after(lexer, at)); count++)
+        if (count == MAX_POLYGON_CORNERS || !(at = read_corner(reader, lexer, at, &corners[count])))
             return false;
     if (count < 3)
         return !is_last_directive(reader, *lexer) ||

@@ -6,31 +6,17 @@
 
 enum { MAX_FACES_AT_EDGE = 8, WEDGES_PER_CHECKPOINT = 1 << 16 };
 
-/* Cosines. The crease is a hair over 40 degrees, so that all edges of a nine-sided prism agree. */
-static const double CREASE = 0.7658, HALF_CREASE = 0.9397;
-static const double BACK_TO_BACK = -0.999;
-
-bool star_is_smooth(const Star *star, Vec3 *normal) {
-    const Wedge *wedges = star->wedges.items;
-    Vec3 sum = vec3(0, 0, 0);
-    for (size_t i = 0; i < star->wedges.count; i++)
-        sum = vec3_add(sum, vec3_scale(wedges[i].normal, wedges[i].weight));
-    double length = vec3_length(sum);
-    bool smooth = true;
-    for (size_t i = 0; i < star->wedges.count; i++)
-        smooth &= (vec3_dot(wedges[i].normal, sum) > HALF_CREASE * length) &
-                  (wedges[i].group == wedges[0].group);
-    *normal = vec3_scale(sum, 1 / length);
-    return smooth;
-}
+/* Two faces of one smoothing group, that are the two sides of one surface. */
+static const double BACK_TO_BACK_COSINE = -0.999;
 
 /* Sheets are a union-find forest whose links also say whether the winding turns over. */
 static uint32_t find_sheet(Wedge *wedges, uint32_t at, bool *reversed) {
     while (wedges[at].sheet != at) {
-        Wedge *wedge = &wedges[at], parent = wedges[wedge->sheet];
-        wedge->reversed ^= parent.reversed;
+        Wedge *wedge = &wedges[at];
+        const Wedge *parent = &wedges[wedge->sheet];
+        wedge->reversed ^= parent->reversed;
         *reversed ^= wedge->reversed;
-        at = wedge->sheet = parent.sheet;
+        at = wedge->sheet = parent->sheet;
     }
     return at;
 }
@@ -41,7 +27,7 @@ static void join_if_smooth(Wedge *wedges, Spoke first, Spoke second) {
     uint32_t a = first.wedge_side / 2, b = second.wedge_side / 2;
     bool reversed = first.wedge_side % 2 == second.wedge_side % 2;
     double cosine = vec3_dot(wedges[a].normal, wedges[b].normal);
-    double least = wedges[a].group == SMOOTH_TO_CREASE ? CREASE : BACK_TO_BACK;
+    double least = wedges[a].group == SMOOTH_TO_CREASE ? CREASE_COSINE : BACK_TO_BACK_COSINE;
     if (wedges[a].group != wedges[b].group || (reversed ? -cosine : cosine) < least)
         return;
     a = find_sheet(wedges, a, &reversed);
@@ -111,7 +97,7 @@ static void sum_sheets(Wedge *wedges, uint32_t count) {
 /* At the tip of a cone, gentle steps lead all the way round, and their mean fits no face. */
 static bool fits_sheet(const Wedge *wedge, Vec3 sheet_normal) {
     return wedge->group != SMOOTH_TO_CREASE ||
-           fabs(vec3_dot(wedge->normal, sheet_normal)) >= CREASE;
+           fabs(vec3_dot(wedge->normal, sheet_normal)) >= CREASE_COSINE;
 }
 
 static void release_misfits(Wedge *wedges, uint32_t count) {

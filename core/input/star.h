@@ -4,13 +4,16 @@
 #include "base/list.h"
 #include "input/draft.h"
 
+/* A hair over 40 degrees, so that all edges of a nine-sided prism agree. */
+#define CREASE_COSINE 0.7658
+
 /* One triangle's share of the star. */
 typedef struct {
-    Vec3 normal;   /* of unit length */
-    double weight; /* above 0 */
+    Vec3 normal; /* of unit length */
+    double weight;
     uint32_t group;
-    uint32_t rim[2];               /* the next and the previous point of the triangle */
-    uint32_t corner, normal_index; /* for the caller */
+    uint32_t rim[2];        /* the next and the previous point of the triangle */
+    uint32_t corner, extra; /* for the caller */
 
     /* The results. A sheet is named by one of its wedges, which holds the sheet's normal. */
     uint32_t sheet;
@@ -30,9 +33,6 @@ typedef struct {
     LIST(Spoke) spokes;
     uint64_t seed;
 } Star;
-
-/* If the wedges, of which there is one or more, are plainly a single sheet: its normal. */
-bool star_is_smooth(const Star *star, Vec3 *normal);
 
 /* Sets each wedge's results. Sheets end at creases and between smoothing groups. */
 bool star_split(Job *job, Star *star);
