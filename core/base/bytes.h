@@ -1,6 +1,8 @@
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 /* A view of someone else's bytes. It is not terminated, and nothing past `size` may be read. */
 typedef struct {
@@ -9,3 +11,11 @@ typedef struct {
 } Bytes;
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+static inline Bytes bytes_of(const char *text) {
+    return (Bytes){text, strlen(text)};
+}
+
+static inline bool bytes_equal(Bytes a, Bytes b) {
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}

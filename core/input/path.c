@@ -65,3 +65,24 @@ bool path_same_folder(const char *a, const char *b) {
     size_t size = folder_size(a);
     return size == folder_size(b) && memcmp(a, b, size) == 0;
 }
+
+Bytes path_without_comment(Bytes rest) {
+    if (rest.size && rest.data[0] == '#' && !memchr(rest.data, '.', rest.size))
+        rest.size = 0;
+    bool past_dot = false;
+    for (size_t i = 1, end = 1; i < rest.size; i++) {
+        if (past_dot && rest.data[i] == '#' && end < i)
+            rest.size = end;
+        else if ((unsigned char)rest.data[i] > ' ')
+            end = i + 1;
+        past_dot = rest.data[i] == '.' || (past_dot && !is_separator(rest.data[i]));
+    }
+    return rest;
+}
+
+Bytes path_in_line(Bytes rest) {
+    rest = path_without_comment(rest);
+    if (rest.size >= 2 && rest.data[0] == '"' && rest.data[rest.size - 1] == '"')
+        return (Bytes){rest.data + 1, rest.size - 2};
+    return rest;
+}

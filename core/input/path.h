@@ -19,3 +19,10 @@ bool path_resolve(const char *from, Bytes name, Path *path);
 const char *path_base(const char *path);
 
 bool path_same_folder(const char *a, const char *b);
+
+/* The rest of a line, from lexer_name, without a comment after its file names. A `#` is part of a
+ * name until the extension has come, as in `Material #25.png`. */
+Bytes path_without_comment(Bytes rest);
+
+/* The same, and without quotes around it. */
+Bytes path_in_line(Bytes rest);

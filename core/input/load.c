@@ -1,0 +1,244 @@
+#include "input/load.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "input/binding.h"
+#include "input/main_file.h"
+#include "input/text.h"
+
+/* How near a model's lowest point must be to 0, as a share of its size, for it to stand there. */
+#define STANDING_MARGIN 0.02
+
+/* A transformed model may reach this far; its square still fits a float with room to spare. */
+#define MAX_REACH (1000 * MAX_MAGNITUDE)
+
+typedef struct {
+    Job *job;
+    Scene *scene;
+    Bundle bundle;
+    MissingFiles missing;
+    Binding binding;
+    NameTable model_paths; /* numbered as the scene's meshes */
+    size_t triangles;      /* in the meshes so far, each counted once */
+} Loader;
+
+static bool is_stl(const char *path, Bytes content) {
+    FileType named = file_type_by_name(path);
+    return looks_like_stl(content) ||
+           (named.kind == FILE_MODEL && strcmp(named.name, "STL") == 0 && !looks_like_obj(content));
+}
+
+static bool read_model(Loader *loader, uint32_t file, size_t line) {
+    Job *job = loader->job;
+    LoadedModel loaded = {.path = bundle_path(&loader->bundle, file), .line = line};
+    Bytes content;
+    loader->bundle.files.items[file].used = true;
+    if (!bundle_read(&loader->bundle, file, &content) ||
+        !main_file_check_format(job, loaded.path, content))
+        return false;
+    loaded.is_stl = is_stl(loaded.path, content);
+    size_t room = job->limits.max_primitives - loader->triangles;
+    if (!(loaded.is_stl ? stl_read : obj_read)(job, loaded.path, content, room, &loaded.model))
+        return false;
+    bundle_release(&loader->bundle, file);
+    loader->triangles += loaded.model.mesh.triangle_count;
+    return list_push(job, &loader->scene->meshes, loaded.model.mesh) &&
+           list_push(job, &loader->binding.models, loaded);
+}
+
+/* `mesh` becomes NO_INDEX if the file is missing. */
+static bool find_mesh(Loader *loader, Mention name, uint32_t *mesh) {
+    Place place = {loader->scene->main_file, name.line};
+    uint32_t file;
+    *mesh = NO_INDEX;
+    if (!job_continues(loader->job) || !bundle_find(&loader->bundle, place, name.name, &file))
+        return false;
+    if (file == NO_INDEX) {
+        loader->binding.lacks_model = true;
+        return missing_add(&loader->missing, place, name.name, NULL, true);
+    }
+    *mesh =
+        names_add(loader->job, &loader->model_paths, bytes_of(bundle_path(&loader->bundle, file)));
+    return *mesh < loader->scene->meshes.count ||
+           (*mesh != NO_INDEX && read_model(loader, file, name.line));
+}
+
+static bool is_within_reach(const Affine *map, Bounds bounds) {
+    for (int row = 0; row < 3; row++) {
+        double reach = 0;
+        for (int axis = 0; axis < 3; axis++)
+            reach += fabs(map->rows[row].at[axis]) *
+                     fmax(fabs(bounds.low.at[axis]), fabs(bounds.high.at[axis]));
+        if (reach > MAX_REACH)
+            return false;
+    }
+    return true;
+}
+
+/* Points the shapes at their meshes, drops those that have none, and counts all the copies. */
+static bool place_meshes(Loader *loader, const uint32_t *meshes) {
+    Scene *scene = loader->scene;
+    size_t kept = 0, primitives = scene->shapes.count;
+    for (size_t i = 0; i < scene->shapes.count; i++) {
+        Shape *shape = &scene->shapes.items[i];
+        if (shape->kind == SHAPE_MESH) {
+            Place place = {scene->main_file, loader->binding.names.models.items[shape->mesh].line};
+            shape->mesh = meshes[shape->mesh];
+            if (shape->mesh == NO_INDEX)
+                continue;
+            const Mesh *mesh = &scene->meshes.items[shape->mesh];
+            primitives += mesh->triangle_count - 1;
+            if (primitives > loader->job->limits.max_primitives)
+                return scene_fail_primitives(loader->job, place);
+            if (!is_within_reach(&shape->to_world, mesh->bounds))
+                return job_fail(loader->job, FAULT_CONTENT, place,
+                                "the model reaches beyond %g from the origin; scale it down",
+                                MAX_REACH);
+        }
+        if (kept++ != i)
+            scene->shapes.items[kept - 1] = *shape;
+    }
+    scene->shapes.count = kept;
+    return true;
+}
+
+static bool read_text(Bundle *bundle, uint32_t file, Bytes *text) {
+    Bytes content;
+    if (!bundle_read(bundle, file, &content))
+        return false;
+    bundle->files.items[file].owned = false; /* names point into it from now on */
+    return text_decode(bundle->job, bundle_path(bundle, file), content, text);
+}
+
+static bool read_scene(Loader *loader, uint32_t file) {
+    const MentionList *models = &loader->binding.names.models;
+    Bytes text;
+    if (!read_text(&loader->bundle, file, &text) ||
+        !scene_file_read(loader->job, loader->scene->main_file, text, loader->scene,
+                         &loader->binding.names))
+        return false;
+    if (!models->count)
+        return true;
+    uint32_t *meshes = job_alloc(loader->job, models->count, sizeof *meshes);
+    for (size_t i = 0; meshes && i < models->count; i++)
+        if (!find_mesh(loader, models->items[i], &meshes[i]))
+            return false;
+    return meshes && place_meshes(loader, meshes);
+}
+
+/* As the scene `studio`, `model FILE`. */
+static bool read_lone_model(Loader *loader, uint32_t file) {
+    Shape shape = {.kind = SHAPE_MESH, .material = NO_INDEX, .to_world = affine_identity()};
+    loader->scene->studio = loader->binding.lone_model = true;
+    return read_model(loader, file, 0) && list_push(loader->job, &loader->scene->shapes, shape) &&
+           list_push(loader->job, &loader->binding.names.models, (Mention){0}) &&
+           place_meshes(loader, (uint32_t[]){0});
+}
+
+static bool stands_on(Bounds bounds, int axis) {
+    return fabs(bounds.low.at[axis]) <= STANDING_MARGIN * bounds_size(bounds).at[axis];
+}
+
+static bool is_identity(const Affine *map) {
+    Affine identity = affine_identity();
+    bool same = vec3_length(map->shift) == 0;
+    for (int row = 0; row < 3; row++)
+        same &= vec3_length(vec3_sub(map->rows[row], identity.rows[row])) == 0;
+    return same;
+}
+
+/* A scene has y up, unless all it does is to show one model in the studio. */
+static bool guess_z_up(const Loader *loader) {
+    const Scene *scene = loader->scene;
+    const Shape *shape = scene->shapes.items;
+    if (!loader->binding.lone_model &&
+        !(scene->studio && !scene->has_camera && scene->shapes.count == 1 &&
+          shape->kind == SHAPE_MESH && is_identity(&shape->to_world)))
+        return false;
+    Bounds bounds = scene->meshes.items[shape->mesh].bounds;
+    return loader->binding.models.items[shape->mesh].is_stl ||
+           (bounds_size(bounds).z > 0 && stands_on(bounds, 2) && !stands_on(bounds, 1));
+}
+
+static bool list_unused(const Bundle *bundle, NameList *unused) {
+    for (size_t i = 0; unused && i < bundle->files.count; i++)
+        if (!bundle->files.items[i].used &&
+            !list_push(bundle->job, unused, bundle->files.items[i].path))
+            return false;
+    return true;
+}
+
+static bool load(Loader *loader, const Options *options) {
+    Scene *scene = loader->scene;
+    MainFile main;
+    if (!main_file_choose(&loader->bundle, options->main, &main))
+        return false;
+    scene->main_file = bundle_path(&loader->bundle, main.file);
+    loader->binding.libraries = (Libraries){
+        .bundle = &loader->bundle, .missing = &loader->missing, .main_file = scene->main_file};
+    if (!(main.is_scene ? read_scene : read_lone_model)(loader, main.file))
+        return false;
+    if (options->look != LOOK_AUTO)
+        scene->studio = options->look == LOOK_STUDIO;
+    scene->z_up = options->up == UP_AUTO ? guess_z_up(loader) : options->up == UP_Z;
+    if (!bind_materials(&loader->binding) || !missing_check(&loader->missing))
+        return false;
+    return scene->shapes.count || !loader->binding.lacks_model ||
+           job_fail(loader->job, FAULT_CONTENT, (Place){scene->main_file, 0},
+                    "nothing is left to draw without the missing models; add their files");
+}
+
+/* `curl -d @file` strips line ends, and the error that follows wouldn't tell why. */
+static void hint_at_stripped_lines(Job *job, const FileSource *source) {
+    const SourceFile *file = source->files;
+    Problem *problem = &job->problem;
+    if (source->count != 1 || source->disk || *file->name || file->role != ROLE_FILE ||
+        !file->content.size ||
+        (problem->fault != FAULT_CONTENT && problem->fault != FAULT_UNSUPPORTED &&
+         problem->fault != FAULT_MISSING_FILE) ||
+        memchr(file->content.data, '\n', file->content.size) ||
+        memchr(file->content.data, '\r', file->content.size) ||
+        memchr(file->content.data, '\0', file->content.size))
+        return;
+    size_t size = strlen(problem->detail);
+    snprintf(problem->detail + size, sizeof problem->detail - size,
+             " (The body has no line ends. 'curl -d @file' strips them; use --data-binary.)");
+}
+
+bool scene_load(Job *job, const FileSource *source, const Options *options, Scene *scene,
+                NameList *unused) {
+    *scene = scene_empty();
+    Loader loader = {.job = job,
+                     .scene = scene,
+                     .missing = {.job = job, .skip = options->missing == MISSING_SKIP},
+                     .binding = {.job = job, .scene = scene}};
+    if (bundle_open(job, source, &loader.bundle) && load(&loader, options))
+        return list_unused(&loader.bundle, unused);
+    hint_at_stripped_lines(job, source);
+    return false;
+}
+
+bool scene_list_models(Job *job, const FileSource *source, NameList *models) {
+    Bundle bundle;
+    MainFile main;
+    MentionList names = {0};
+    Bytes text;
+    if (!bundle_open(job, source, &bundle) || !main_file_choose(&bundle, "", &main))
+        return false;
+    const char *path = bundle_path(&bundle, main.file);
+    if (main.is_scene &&
+        !(read_text(&bundle, main.file, &text) && scene_file_models(job, path, text, &names)))
+        return false;
+    for (size_t i = 0; i < names.count; i++) {
+        uint32_t file;
+        if (!bundle_find(&bundle, (Place){path, names.items[i].line}, names.items[i].name, &file))
+            return false;
+        if (file == NO_INDEX || bundle.files.items[file].used)
+            continue;
+        bundle.files.items[file].used = true;
+        if (!list_push(job, models, bundle_path(&bundle, file)))
+            return false;
+    }
+    return true;
+}
