@@ -134,6 +134,16 @@ static bool fail_tie(Job *job, Place from, Bytes name, Matches matches) {
                     QUOTE(name), candidates.text);
 }
 
+static Matches best_matches(const Catalog *catalog, Place from, Bytes name) {
+    Path path;
+    Matches matches = {0};
+    if (path_resolve(from.file ? from.file : "", name, &path))
+        matches = catalog_find_whole(catalog, path.text);
+    if (!matches.count && path_resolve("", name, &path))
+        matches = catalog_find_ending(catalog, path.text);
+    return matches;
+}
+
 bool bundle_find(Bundle *bundle, Place from, Bytes name, uint32_t *file) {
     if (name.size > MAX_NAME_BYTES)
         return job_fail(bundle->job, FAULT_LIMIT, from,
@@ -143,16 +153,14 @@ bool bundle_find(Bundle *bundle, Place from, Bytes name, uint32_t *file) {
         return false;
     if (*file != NO_INDEX)
         return true;
-    const Catalog *catalog = bundle_catalog(bundle, REACH_TREE);
-    if (!catalog)
-        return false;
 
-    Path path;
     Matches matches = {0};
-    if (path_resolve(from.file ? from.file : "", name, &path))
-        matches = catalog_find_whole(catalog, path.text);
-    if (!matches.count && path_resolve("", name, &path))
-        matches = catalog_find_ending(catalog, path.text);
+    for (Reach reach = REACH_TREE; reach <= REACH_ALL && !matches.count; reach++) {
+        const Catalog *catalog = bundle_catalog(bundle, reach);
+        if (!catalog)
+            return false;
+        matches = best_matches(catalog, from, name);
+    }
     if (matches.count > 1)
         return fail_tie(bundle->job, from, name, matches);
     return !matches.count || bundle_file_at(bundle, matches.entries->path.data, file);

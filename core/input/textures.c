@@ -24,28 +24,33 @@ bool textures_request(Textures *textures, Place named_at, Bytes name, MapNeed ne
     return true;
 }
 
-static bool decode(Textures *textures, TextureRequest *request, Scene *scene) {
-    Bundle *bundle = textures->bundle;
-    Job *job = bundle->job;
-    Texture texture = {.name = bundle_path(bundle, request->file)};
-    Bytes content;
-    Problem flaw;
-    if (!bundle_read(bundle, request->file, &content))
-        return false;
-    bool decoded = image_decode(job, texture.name, content, &texture.image, &flaw);
-    if (!job_continues(job))
-        return false;
-    if (!decoded)
-        return missing_add(textures->missing, request->named_at, bytes_of(texture.name), &flaw,
-                           request->need == NEED_REQUIRED);
-    bundle_release(bundle, request->file);
+static bool take_result(Textures *textures, TextureRequest *request, const ImageOrder *order,
+                        Scene *scene) {
+    bundle_release(textures->bundle, request->file);
+    if (order->flaw.fault)
+        return missing_add(textures->missing, request->named_at, bytes_of(order->name),
+                           &order->flaw, request->need == NEED_REQUIRED);
     request->texture = (uint32_t)scene->textures.count;
-    return list_push(job, &scene->textures, texture);
+    return list_push(textures->bundle->job, &scene->textures, (Texture){order->name, order->image});
 }
 
 bool textures_decode(Textures *textures, Scene *scene) {
-    for (size_t i = 0; i < textures->requests.count; i++)
-        if (!decode(textures, &textures->requests.items[i], scene))
+    Bundle *bundle = textures->bundle;
+    TextureRequest *requests = textures->requests.items;
+    size_t count = textures->requests.count;
+    if (!count)
+        return true;
+    ImageOrder *orders = job_calloc(bundle->job, count, sizeof *orders);
+    for (size_t i = 0; orders && i < count; i++) {
+        orders[i].name = bundle_path(bundle, requests[i].file);
+        if (!bundle_read(bundle, requests[i].file, &orders[i].file))
             return false;
+    }
+    if (!orders || !images_decode(bundle->job, orders, count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!take_result(textures, &requests[i], &orders[i], scene))
+            return false;
+    job_free(bundle->job, orders);
     return true;
 }

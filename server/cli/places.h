@@ -5,10 +5,6 @@
 
 #include "raypost.h"
 
-static inline Bytes bytes_of(const char *text) {
-    return (Bytes){text, strlen(text)};
-}
-
 char *text_printed(Job *job, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* The working directory is the folder "". */
