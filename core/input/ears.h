@@ -1,23 +1,12 @@
 /* Cuts a flat outline into triangles by clipping ears (Meisters 1975). */
 #pragma once
 
-#include "input/draft.h"
-
-typedef struct {
-    double x, y;
-} Point2;
-
-typedef struct {
-    Point2 low, high;
-} Box2;
+#include "input/point_tree.h"
 
 typedef struct {
     uint16_t previous, next;
     bool clipped, queued;
-    bool blocks; /* it isn't convex, so it could lie inside an ear */
 } EarCorner;
-
-enum { CORNERS_PER_LEAF = 8 };
 
 /* Working memory for clip_ears. It needs no clearing. */
 typedef struct {
@@ -30,9 +19,7 @@ typedef struct {
     uint16_t queue[MAX_POLYGON_CORNERS];
     uint32_t queue_head, queue_tail;
 
-    /* A binary heap of boxes around the blocking corners. Each leaf covers a run of the outline. */
-    Box2 boxes[2 * MAX_POLYGON_CORNERS / CORNERS_PER_LEAF];
-    uint32_t leaf_count, corner_count;
+    PointTree blockers; /* the corners that aren't convex are marked: only they can spoil an ear */
 } EarClipper;
 
 /* Whether the outline turns left at every corner. */

@@ -22,25 +22,31 @@ static inline const char *digits_scan(const char *at, const char *end, uint64_t 
     return at;
 }
 
-/* The same, but up to seven digits take a few multiplications and no loop. */
+/* Reads any digits among the next eight bytes, without a loop, and returns their count. */
+static inline unsigned digits_scan_8(const char *at, uint64_t *value) {
+    const uint64_t each = 0x0101010101010101U;
+    uint64_t bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    bytes = le64toh(bytes) ^ '0' * each;
+    uint64_t others = ((bytes + 0x76 * each) | bytes) & 0x80 * each;
+    unsigned count = others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
+    bytes = count ? bytes << (64 - 8 * count) : 0;
+    bytes = (bytes * (1 + (10 << 8)) >> 8) & 0x00ff00ff00ff00ffU;
+    bytes = (bytes * (1 + (100 << 16)) >> 16) & 0x0000ffff0000ffffU;
+    *value = bytes * (1 + (10000ULL << 32)) >> 32;
+    return count;
+}
+
+/* As digits_scan, and quicker for more than a few digits. */
 static inline const char *digit_run_scan(const char *at, const char *end, uint64_t *value) {
     static const uint32_t scales[] = {1,      10,      100,      1000,     10000,
                                       100000, 1000000, 10000000, 100000000};
-    const uint64_t each = 0x0101010101010101U;
     while (end - at >= 8) {
-        uint64_t bytes;
-        memcpy(&bytes, at, sizeof bytes);
-        bytes = le64toh(bytes) ^ '0' * each;
-        uint64_t others = ((bytes + 0x76 * each) | bytes) & 0x80 * each;
-        unsigned count = others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
-        if (count == 0)
-            return at;
-        bytes <<= 64 - 8 * count;
-        bytes = (bytes * (1 + (10 << 8)) >> 8) & 0x00ff00ff00ff00ffU;
-        bytes = (bytes * (1 + (100 << 16)) >> 16) & 0x0000ffff0000ffffU;
-        *value = *value * scales[count] + (bytes * (1 + (10000ULL << 32)) >> 32);
+        uint64_t part;
+        unsigned count = digits_scan_8(at, &part);
+        *value = *value * scales[count] + part;
         at += count;
-        if (others)
+        if (count < 8)
             return at;
     }
     return digits_scan(at, end, value);
@@ -54,10 +60,15 @@ static inline const char *sign_scan(const char *at, const char *end, bool *negat
 
 /* Reads [sign] digits; NULL if there are none. Too many digits give a very large value. */
 static inline const char *integer_scan(const char *at, const char *end, int64_t *value) {
-    bool negative = false;
+    bool negative;
     uint64_t size = 0;
-    const char *digits = at < end && is_digit(*at) ? at : sign_scan(at, end, &negative);
-    const char *after = digit_run_scan(digits, end, &size);
+    unsigned count = end - at >= 8 ? digits_scan_8(at, &size) : 0;
+    if (count > 0 && count < 8) {
+        *value = (int64_t)size;
+        return at + count;
+    }
+    size = 0;
+    const char *digits = sign_scan(at, end, &negative), *after = digits_scan(digits, end, &size);
     size = after - digits > MAX_INTEGER_DIGITS ? INT64_MAX / 2 : size;
     *value = negative ? -(int64_t)size : (int64_t)size;
     return after > digits ? after : NULL;

@@ -71,7 +71,7 @@ static void flatten(const Mesh *mesh, Polygon polygon, Point2 *outline) {
     int across = (axis + 1) % 3, up = (axis + 2) % 3;
     for (uint32_t i = 0; i < polygon.corners; i++) {
         Vec3 p = position_at(mesh, polygon, i);
-        outline[i] = (Point2){normal.at[axis] < 0 ? -p.at[across] : p.at[across], p.at[up]};
+        outline[i] = (Point2){{normal.at[axis] < 0 ? -p.at[across] : p.at[across], p.at[up]}};
     }
 }
 

@@ -19,16 +19,20 @@ static bool has_binary_size(Bytes content) {
            content.size == STL_HEADER_BYTES + STL_FACET_BYTES * facets_declared(content);
 }
 
-/* Binary files may start with `solid` too, but NUL bytes soon follow. */
+/* Binary files may start with `solid` too, but then NUL bytes soon follow, and no `facet` does. */
 static bool is_text(Bytes content) {
     char buffer[TEXT_PEEK_BYTES];
     Bytes start = text_peek(content, buffer, sizeof buffer);
-    if (start.size && memchr(start.data, '\0', start.size < 256 ? start.size : 256))
-        return false;
     Job idle = {0};
     Lexer lexer = lexer_start(&idle, NULL, start);
-    return lexer_next(&lexer) &&
-           (word_starts_with(lexer.keyword, "solid") || word_is(lexer.keyword, "facet"));
+    if (!lexer_next(&lexer))
+        return false;
+    if (word_starts_with(lexer.keyword, "solid")) {
+        if (!memchr(start.data, '\0', start.size < 256 ? start.size : 256))
+            return true;
+        lexer_next(&lexer);
+    }
+    return word_is(lexer.keyword, "facet");
 }
 
 bool looks_like_stl(Bytes content) {

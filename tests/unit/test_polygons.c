@@ -7,7 +7,7 @@ typedef struct {
 } Outline;
 
 static void add_point(Outline *outline, double x, double y) {
-    outline->points[outline->count++] = (Point2){x, y};
+    outline->points[outline->count++] = (Point2){{x, y}};
 }
 
 static double outline_area(const Outline *outline) {
@@ -52,6 +52,9 @@ static void covers_outlines_with_known_traps(void **state) {
         "00 90 95 05 00 11 14 34 31 61 64 84 81 11", /* two holes, bridged along their edges */
         "00 40 42 72 77 72 42 44 04",                /* a bent spike of no width */
         "00 20 22 42 44 24 22 02",                   /* two squares that touch */
+        "00 90 92 00 29 09",                /* two wedges that touch, within a right angle */
+        "00 90 91 00 93 85 00 49 09",       /* three that do */
+        "00 30 33 55 71 91 93 71 55 33 03", /* a bent bridge */
         "00 90 99 09 02 72 77 27 24 54 55 35 36 66 63 13 18 88 81 01", /* a spiral */
     };
     uint64_t seed = 5;
@@ -65,7 +68,7 @@ static void covers_outlines_with_known_traps(void **state) {
 }
 
 static void add_star(Outline *outline, uint32_t count, double turn, double low, uint64_t *seed) {
-    Point2 first = {random_between(seed, low, 2 * low), 0};
+    Point2 first = {{random_between(seed, low, 2 * low), 0}};
     add_point(outline, first.x, first.y);
     for (uint32_t i = 1; i < count; i++) {
         double angle = turn * 2 * M_PI * i / count, radius = random_between(seed, low, 2 * low);
@@ -105,6 +108,34 @@ static void covers_random_combs(void **state) {
     }
 }
 
+/* Grows a shape square by square, each through one edge, so it touches itself all over. */
+static void covers_random_mazes(void **state) {
+    enum { SIDE = 8 };
+    uint64_t seed = 10;
+    for (int i = 0; i < 1000; i++) {
+        static Outline outline;
+        bool taken[SIDE][SIDE] = {{true}};
+        outline.count = 0;
+        for (int corner = 0; corner < 4; corner++)
+            add_point(&outline, corner == 1 || corner == 2, corner >= 2);
+        for (int attempt = 0; attempt < i / 2; attempt++) {
+            uint32_t at = random_next(&seed) % outline.count;
+            Point2 a = outline.points[at], b = outline.points[(at + 1) % outline.count];
+            double out_x = b.y - a.y, out_y = a.x - b.x;
+            int x = (int)floor((a.x + b.x + out_x) / 2), y = (int)floor((a.y + b.y + out_y) / 2);
+            if (x < 0 || y < 0 || x >= SIDE || y >= SIDE || taken[x][y])
+                continue;
+            taken[x][y] = true;
+            Point2 *next = &outline.points[at + 1];
+            memmove(next + 2, next, (outline.count - at - 1) * sizeof *next);
+            next[0] = (Point2){{a.x + out_x, a.y + out_y}};
+            next[1] = (Point2){{b.x + out_x, b.y + out_y}};
+            outline.count += 2;
+        }
+        check_cover(*state, &outline, &seed);
+    }
+}
+
 static void corners_on_an_edge_stay_corners(void **state) {
     Mesh mesh = obj_mesh(*state, "v 0 0 0\nv 1 0 0\nv 2 0 0\nv 3 0 0\nv 0 1 0\nf 1 2 3 4 5\n"
                                  "f 1 2 3 5\nf 5 1 2 3\nf 3 5 1 2");
@@ -138,6 +169,7 @@ int main(void) {
         JOB_TEST(covers_outlines_with_known_traps),
         JOB_TEST(covers_random_stars_with_holes),
         JOB_TEST(covers_random_combs),
+        JOB_TEST(covers_random_mazes),
         JOB_TEST(corners_on_an_edge_stay_corners),
         JOB_TEST(a_bent_quad_keeps_its_first_diagonal),
         JOB_TEST(tangles_still_give_all_their_triangles),

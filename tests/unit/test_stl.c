@@ -37,6 +37,8 @@ static void reads_text_as_exporters_write_it(void **state) {
         assert_near(mesh_normal(&mesh, 0, 0).z, 1, 0);
     }
     assert_int_equal(strlen(cases[4]), 134);
+    static const char padded_name[] = "solid a\0\0\0\n" FACET "endsolid\n";
+    must_read(job, stl_read, (Bytes){padded_name, sizeof padded_name});
     assert_int_equal(job->warning_count, 0);
     must_read(job, stl_read, text_bytes("solid\n" FACET));
     assert_int_equal(job->warning_count, 1);
