@@ -151,3 +151,21 @@ bool job_parallel(Job *job, size_t count, Task *task, void *context) {
         withdraw(job->pool, &loop);
     return job_continues(job);
 }
+
+typedef struct {
+    size_t count, run;
+    RangeTask *task;
+    void *context;
+} Ranges;
+
+static void run_range(void *context, size_t index, size_t worker) {
+    (void)worker;
+    const Ranges *ranges = context;
+    size_t begin = index * ranges->run, left = ranges->count - begin;
+    ranges->task(ranges->context, begin, begin + (left < ranges->run ? left : ranges->run));
+}
+
+bool job_parallel_ranges(Job *job, size_t count, size_t run, RangeTask *task, void *context) {
+    Ranges ranges = {count, run, task, context};
+    return job_parallel(job, (count + run - 1) / run, run_range, &ranges);
+}

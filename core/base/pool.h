@@ -17,3 +17,8 @@ size_t job_workers(const Job *job);
 /* Runs the task for each index below `count`, starting them in order, and returns when all have
  * ended. If the job fails, the rest are skipped and the result is false. */
 bool job_parallel(Job *job, size_t count, Task *task, void *context);
+
+typedef void RangeTask(void *context, size_t begin, size_t end);
+
+/* The same over `count` items, cut into runs of `run`. */
+bool job_parallel_ranges(Job *job, size_t count, size_t run, RangeTask *task, void *context);

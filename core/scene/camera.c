@@ -1,0 +1,139 @@
+#include "scene/camera.h"
+
+#include "scene/extent.h"
+
+/* The share of the frame that the subject fills: all but 6% on each side. */
+static const double FILL = 0.88;
+
+enum { CENTRING_STEPS = 4, EMPTY_SCENE_DISTANCE = 5 };
+
+static View view_along(Vec3 gaze, Vec3 up, double fov) {
+    View view = {.forward = vec3_unit(gaze), .half_height = tan(radians(fov) / 2)};
+    view.right = vec3_unit(vec3_cross(view.forward, up));
+    view.up = vec3_cross(view.right, view.forward);
+    return view;
+}
+
+static double number_or(Number number, double fallback) {
+    return number.given ? number.value : fallback;
+}
+
+static View view_from_angles(const Scene *scene, const Options *options) {
+    double azimuth = radians(number_or(options->azimuth, scene->studio ? 35 : 0));
+    double elevation = radians(number_or(options->elevation, scene->studio ? 25 : 0));
+    Vec3 up = scene->z_up ? vec3(0, 0, 1) : vec3(0, 1, 0);
+    Vec3 front = scene->z_up ? vec3(0, -1, 0) : vec3(0, 0, 1);
+    Vec3 level = vec3_add(vec3_scale(front, cos(azimuth)), vec3(sin(azimuth), 0, 0));
+    return view_along(vec3_sub(vec3_scale(level, -cos(elevation)), vec3_scale(up, sin(elevation))),
+                      vec3_sub(vec3_scale(up, cos(elevation)), vec3_scale(level, sin(elevation))),
+                      scene->studio ? 30 : 45);
+}
+
+/* A pyramid about the gaze, with given slopes across and upwards, whose four sides touch the
+ * subject. Each pair of sides is `gap` apart at the subject's centre, and `middle` off it. */
+typedef struct {
+    double slope[2], gap[2], middle[2];
+} Pyramid;
+
+static bool close_in(Job *job, const Scene *scene, const View *view, Vec3 center,
+                     Pyramid *pyramid) {
+    Vec3 normals[DIRECTIONS_AT_ONCE];
+    double reach[DIRECTIONS_AT_ONCE];
+    for (int side = 0; side < 4; side++)
+        normals[side] = vec3_sub(vec3_scale(side / 2 ? view->up : view->right, side % 2 ? -1 : 1),
+                                 vec3_scale(view->forward, pyramid->slope[side / 2]));
+    if (!scene_reach(job, scene, center, normals, reach))
+        return false;
+    for (int axis = 0; axis < 2; axis++) {
+        pyramid->gap[axis] = reach[2 * axis] + reach[2 * axis + 1];
+        pyramid->middle[axis] = (reach[2 * axis] - reach[2 * axis + 1]) / 2;
+    }
+    return true;
+}
+
+static void place_eye(View *view, Vec3 center, const Pyramid *pyramid, double distance) {
+    Affine axes = {.rows = {view->right, view->up, view->forward}};
+    Vec3 offset = vec3(pyramid->middle[0], pyramid->middle[1], -distance);
+    view->eye = vec3_add(center, affine_transposed(&axes, offset));
+}
+
+static bool frame_orthographic(Job *job, const Scene *scene, Bounds bounds, double aspect,
+                               View *view) {
+    Pyramid prism = {0};
+    if (!close_in(job, scene, view, bounds_center(bounds), &prism))
+        return false;
+    double size = vec3_length(bounds_size(bounds));
+    view->half_height = fmax(fmax(prism.gap[0] / aspect, prism.gap[1]), size * 1e-6) / (2 * FILL);
+    place_eye(view, bounds_center(bounds), &prism, size);
+    return true;
+}
+
+/* The wider of the subject's two angles sets the distance. The other pair of sides then narrows,
+ * by the secant method, until it too meets at the eye, which centres the outline both ways. */
+static bool frame_perspective(Job *job, const Scene *scene, Bounds bounds, double aspect,
+                              View *view) {
+    Vec3 center = bounds_center(bounds);
+    Pyramid now = {.slope = {view->half_height * FILL * aspect, view->half_height * FILL}};
+    if (!close_in(job, scene, view, center, &now))
+        return false;
+    double distance = fmax(now.gap[0] / now.slope[0], now.gap[1] / now.slope[1]) / 2;
+    distance = fmax(distance, vec3_length(bounds_size(bounds)) * 1e-6);
+    double depth[2] = {distance, distance}; /* of the points where the sides touch */
+    for (int step = 0; step < CENTRING_STEPS; step++) {
+        Pyramid last = now;
+        for (int axis = 0; axis < 2; axis++)
+            now.slope[axis] += (now.gap[axis] / 2 - now.slope[axis] * distance) / depth[axis];
+        if (!close_in(job, scene, view, center, &now))
+            return false;
+        for (int axis = 0; axis < 2; axis++) {
+            double change = now.slope[axis] - last.slope[axis];
+            if (fabs(change) > 1e-5)
+                depth[axis] =
+                    fmax(distance - (now.gap[axis] - last.gap[axis]) / (2 * change), distance / 16);
+        }
+    }
+    place_eye(view, center, &now, distance);
+    return true;
+}
+
+static bool frame(Job *job, const Scene *scene, Bounds bounds, double aspect, View *view) {
+    if (bounds_are_empty(bounds) || vec3_length(bounds_size(bounds)) == 0) {
+        view->eye = vec3_scale(view->forward, -EMPTY_SCENE_DISTANCE);
+        view->half_height *= view->orthographic ? EMPTY_SCENE_DISTANCE : 1;
+        return true;
+    }
+    return view->orthographic ? frame_orthographic(job, scene, bounds, aspect, view)
+                              : frame_perspective(job, scene, bounds, aspect, view);
+}
+
+/* Made orthographic, it shows as much as it did at the middle of the scene. */
+static View own_view(const Camera *camera, Bounds bounds, bool orthographic) {
+    View view = view_along(camera->gaze, camera->up, camera->fov);
+    view.eye = camera->eye;
+    view.orthographic = orthographic;
+    double distance =
+        bounds_are_empty(bounds) ? 0 : vec3_length(vec3_sub(bounds_center(bounds), camera->eye));
+    if (orthographic)
+        view.half_height *= distance ? distance : EMPTY_SCENE_DISTANCE;
+    return view;
+}
+
+bool view_choose(Job *job, const Scene *scene, const Options *options, Bounds bounds, double aspect,
+                 View *view) {
+    bool replaced = options->azimuth.given || options->elevation.given;
+    bool orthographic = options->projection == PROJECTION_AUTO
+                            ? scene->camera.height > 0
+                            : options->projection == PROJECTION_ORTHOGRAPHIC;
+    if (scene->has_camera && !replaced) {
+        *view = own_view(&scene->camera, bounds, orthographic);
+    } else {
+        *view = view_from_angles(scene, options);
+        view->orthographic = orthographic;
+        if (!frame(job, scene, bounds, aspect, view))
+            return false;
+    }
+    if (orthographic && scene->camera.height > 0 && !replaced)
+        view->half_height = scene->camera.height / 2;
+    view->half_height /= number_or(options->zoom, 1);
+    return true;
+}

@@ -1,0 +1,132 @@
+#include "scene/extent.h"
+
+enum { STEPS_A_CHECKPOINT = 1 << 14 };
+
+static double greater(double a, double b) {
+    return a > b ? a : b;
+}
+
+static double box_reach(Bounds box, Vec3 d) {
+    double reach = 0;
+    for (int axis = 0; axis < 3; axis++)
+        reach += greater(box.low.at[axis] * d.at[axis], box.high.at[axis] * d.at[axis]);
+    return reach;
+}
+
+/* The shape's support function in its own space. A mesh counts as its box. */
+static double local_reach(const Scene *scene, const Shape *shape, Vec3 d) {
+    switch (shape->kind) {
+    case SHAPE_SPHERE:
+        return vec3_length(d);
+    case SHAPE_SQUARE:
+        return fabs(d.x) + fabs(d.y);
+    case SHAPE_CUBE:
+        return fabs(d.x) + fabs(d.y) + fabs(d.z);
+    case SHAPE_CYLINDER: {
+        double rim = sqrt(d.x * d.x + d.y * d.y);
+        return greater(rim, shape->taper * rim + d.z);
+    }
+    case SHAPE_TRIANGLE: {
+        const Vec3 *corners = scene->triangles.items[shape->triangle].corners;
+        return greater(greater(vec3_dot(corners[0], d), vec3_dot(corners[1], d)),
+                       vec3_dot(corners[2], d));
+    }
+    case SHAPE_MESH:
+        return box_reach(scene->meshes.items[shape->mesh].bounds, d);
+    case SHAPE_PLANE:
+        break;
+    }
+    return -INFINITY;
+}
+
+Bounds shape_bounds(const Scene *scene, const Shape *shape) {
+    Bounds bounds;
+    for (int axis = 0; axis < 3; axis++) {
+        Vec3 row = shape->to_world.rows[axis];
+        double shift = shape->to_world.shift.at[axis];
+        bounds.low.at[axis] = shift - local_reach(scene, shape, vec3_scale(row, -1));
+        bounds.high.at[axis] = shift + local_reach(scene, shape, row);
+    }
+    return bounds;
+}
+
+/* Replaces each reach of the mesh's box with that of its vertices. */
+static bool mesh_reach(Job *job, const Mesh *mesh, const Vec3 *directions, double *reach) {
+    float along[3][DIRECTIONS_AT_ONCE], best[DIRECTIONS_AT_ONCE];
+    for (int i = 0; i < DIRECTIONS_AT_ONCE; i++) {
+        Vec3 unit = vec3_unit(directions[i]);
+        for (int axis = 0; axis < 3; axis++)
+            along[axis][i] = (float)unit.at[axis];
+        best[i] = -INFINITY;
+    }
+    for (uint32_t vertex = 0; vertex < mesh->position_count; vertex++) {
+        if (vertex % STEPS_A_CHECKPOINT == 0 && !job_continues(job))
+            return false;
+        const float *p = mesh->positions[vertex].at;
+        for (int i = 0; i < DIRECTIONS_AT_ONCE; i++) {
+            float distance = along[0][i] * p[0] + along[1][i] * p[1] + along[2][i] * p[2];
+            best[i] = distance > best[i] ? distance : best[i];
+        }
+    }
+    for (int i = 0; i < DIRECTIONS_AT_ONCE; i++)
+        reach[i] = best[i] * vec3_length(directions[i]) + vec3_dot(mesh->origin, directions[i]);
+    return true;
+}
+
+static bool extend_reach(Job *job, const Scene *scene, const Shape *shape, Vec3 from,
+                         const Vec3 *directions, double *reach) {
+    Vec3 local[DIRECTIONS_AT_ONCE];
+    double shift[DIRECTIONS_AT_ONCE], own[DIRECTIONS_AT_ONCE];
+    bool may_extend = false;
+    for (int i = 0; i < DIRECTIONS_AT_ONCE; i++) {
+        local[i] = affine_transposed(&shape->to_world, directions[i]);
+        shift[i] = vec3_dot(vec3_sub(shape->to_world.shift, from), directions[i]);
+        own[i] = local_reach(scene, shape, local[i]);
+        may_extend |= shift[i] + own[i] > reach[i];
+    }
+    if (may_extend && shape->kind == SHAPE_MESH &&
+        !mesh_reach(job, &scene->meshes.items[shape->mesh], local, own))
+        return false;
+    for (int i = 0; i < DIRECTIONS_AT_ONCE; i++)
+        reach[i] = greater(reach[i], shift[i] + own[i]);
+    return true;
+}
+
+bool scene_reach(Job *job, const Scene *scene, Vec3 from, const Vec3 directions[DIRECTIONS_AT_ONCE],
+                 double reach[DIRECTIONS_AT_ONCE]) {
+    for (int i = 0; i < DIRECTIONS_AT_ONCE; i++)
+        reach[i] = -INFINITY;
+    for (size_t i = 0; i < scene->shapes.count; i++)
+        if ((i % STEPS_A_CHECKPOINT == 0 && !job_continues(job)) ||
+            !extend_reach(job, scene, &scene->shapes.items[i], from, directions, reach))
+            return false;
+    return true;
+}
+
+/* Along a rotated axis, a mesh's box reaches farther than the mesh. */
+static bool tighten(Job *job, const Scene *scene, const Shape *shape, int axis, Bounds *bounds) {
+    Vec3 row = shape->to_world.rows[axis], back = vec3_scale(row, -1);
+    if (shape->kind != SHAPE_MESH || (row.x != 0) + (row.y != 0) + (row.z != 0) == 1)
+        return true;
+    double reach[DIRECTIONS_AT_ONCE];
+    if (!mesh_reach(job, &scene->meshes.items[shape->mesh], (Vec3[]){back, row, back, row}, reach))
+        return false;
+    bounds->low.at[axis] = shape->to_world.shift.at[axis] - reach[0];
+    bounds->high.at[axis] = shape->to_world.shift.at[axis] + reach[1];
+    return true;
+}
+
+bool scene_bounds(Job *job, const Scene *scene, Bounds *bounds) {
+    *bounds = bounds_empty();
+    for (size_t i = 0; i < scene->shapes.count; i++) {
+        if (i % STEPS_A_CHECKPOINT == 0 && !job_continues(job))
+            return false;
+        const Shape *shape = &scene->shapes.items[i];
+        Bounds own = shape_bounds(scene, shape);
+        for (int axis = 0; axis < 3; axis++)
+            if (!tighten(job, scene, shape, axis, &own))
+                return false;
+        *bounds = bounds_join(*bounds, own);
+    }
+    return true;
+}

@@ -1,0 +1,16 @@
+/* How far shapes reach. Planes, which reach everywhere, are left out. */
+#pragma once
+
+#include "scene/scene.h"
+
+enum { DIRECTIONS_AT_ONCE = 4 };
+
+/* For each direction d, the greatest d . (p - from) of any point p of any shape. */
+bool scene_reach(Job *job, const Scene *scene, Vec3 from, const Vec3 directions[DIRECTIONS_AT_ONCE],
+                 double reach[DIRECTIONS_AT_ONCE]);
+
+/* Tight bounds, or empty ones. */
+bool scene_bounds(Job *job, const Scene *scene, Bounds *bounds);
+
+/* Tight for every shape but a rotated mesh, and quick for all. */
+Bounds shape_bounds(const Scene *scene, const Shape *shape);

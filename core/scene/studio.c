@@ -1,0 +1,32 @@
+#include "scene/studio.h"
+
+Studio studio_around(Bounds subject, bool z_up, bool floor_shadow) {
+    bool empty = bounds_are_empty(subject);
+    Vec3 up = z_up ? vec3(0, 0, 1) : vec3(0, 1, 0);
+    return (Studio){
+        .up = up,
+        .floor = empty ? 0 : vec3_dot(subject.low, up),
+        .size = empty ? 1 : vec3_length(bounds_size(subject)),
+        .floor_shadow = floor_shadow && !empty,
+        .sky = color_grey(0.40f),
+        .ground = color_grey(0.14f),
+    };
+}
+
+/* The place is given as the camera sees it: to its right, above it, and behind it. */
+static Light lamp(LightKind kind, const View *view, Vec3 place, float diffuse, float specular) {
+    Affine axes = {.rows = {view->right, view->up, vec3_scale(view->forward, -1)}};
+    return (Light){.kind = kind,
+                   .place = affine_transposed(&axes, place),
+                   .diffuse = color_grey(diffuse),
+                   .specular = color_grey(specular)};
+}
+
+/* All are white, so that textures keep their hue. Together they bring a white surface to about 1
+ * where it is best lit. */
+void studio_switch_on(Studio *studio, const View *view) {
+    studio->lit = true;
+    studio->lights[0] = lamp(LIGHT_KEY, view, vec3(-0.62, 0.55, 0.62), 0.66f, 0.6f);
+    studio->lights[1] = lamp(LIGHT_FILL, view, vec3(0.55, -0.1, 0.8), 0.17f, 0.1f);
+    studio->lights[2] = lamp(LIGHT_FILL, view, vec3(0.7, 0.45, -0.55), 0.16f, 0.25f);
+}

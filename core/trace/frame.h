@@ -1,0 +1,85 @@
+/* One picture in the making: the shot in the world's space, and the rows being drawn. */
+#pragma once
+
+#include "trace/world.h"
+
+enum {
+    TILE_SIDE = 16,
+    TILE_AREA = TILE_SIDE * TILE_SIDE,
+    MAX_LANES = 16,
+    PROBE_BORDER = MAX_LANES,
+    PROBE_PATTERN_SIDE = 3, /* neighbouring probes look in different directions */
+    PROBE_PATTERNS = PROBE_PATTERN_SIDE * PROBE_PATTERN_SIDE,
+    PROBE_RAYS = 16, /* to the sky, and as many to the key light */
+};
+
+/* A point (x, y) pixels from the middle looks along forward + across * x + down * y from the eye.
+ * If the lens is orthographic, the last two terms move the eye instead. */
+typedef struct {
+    Float3 eye, forward, across, down;
+    bool orthographic;
+    float pixel_size; /* at distance 1, unless the lens is orthographic */
+} Lens;
+
+typedef struct {
+    LightKind kind;
+    Float3 place; /* a direction has unit length */
+    Color diffuse, specular;
+} Lamp;
+
+/* Offsets in a pixel. They repeat past `count`, so that lanes can be loaded from any of them. */
+typedef struct {
+    uint32_t count;
+    float x[MAX_SAMPLES + MAX_LANES], y[MAX_SAMPLES + MAX_LANES];
+} SamplePattern;
+
+typedef struct {
+    float sky[3][PROBE_RAYS]; /* about +z, denser towards it as a cosine is */
+    float reach[PROBE_RAYS];  /* of each ray to the sky */
+    float key[3][PROBE_RAYS]; /* towards the key light's disc */
+} ProbePattern;
+
+typedef enum {
+    PROBE_X,
+    PROBE_Y,
+    PROBE_Z,
+    PROBE_NORMAL_X, /* the normal is zero where the probe hit nothing */
+    PROBE_NORMAL_Y,
+    PROBE_NORMAL_Z,
+    PROBE_RAW_SKY, /* the share of its own rays that got through */
+    PROBE_RAW_KEY,
+    PROBE_SKY, /* the same, averaged with its neighbours */
+    PROBE_KEY,
+    PROBE_FIELDS
+} ProbeField;
+
+/* The studio's soft shadows, measured at points `spacing` pixels apart. Each field is a grid with
+ * a border of empty probes. */
+typedef struct {
+    uint32_t spacing, columns, rows;
+    size_t stride;
+    float *fields[PROBE_FIELDS];
+    ProbePattern patterns[PROBE_PATTERNS];
+    Float3 up;
+    float floor;
+} Probes;
+
+typedef struct Shader Shader;
+
+typedef struct {
+    Job *job;
+    const World *world;
+    const Shot *shot;
+    Lens lens;
+    Lamp *lamps; /* one for each of the shot's lights */
+    SamplePattern samples, edge_samples;
+    Probes probes;
+    Shader **shaders; /* each worker's scratch memory, made when it first needs it */
+
+    uint8_t *pixels; /* the band of rows from `first_row` on */
+    size_t stride;
+    uint32_t first_row;
+} Frame;
+
+bool frame_render(Job *job, const Kernel *kernel, const World *world, const Shot *shot, bool small,
+                  Bytes *png);

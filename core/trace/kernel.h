@@ -1,0 +1,22 @@
+/* The doors into trace/kernel/, which is compiled once for each instruction set. */
+#pragma once
+
+#include "base/pool.h"
+#include "trace/frame.h"
+
+struct Kernel {
+    const char *name;
+
+    /* Reorders the boxes. Leaves get about `leaf_size` of them. */
+    bool (*build_bvh)(Job *job, Box *boxes, size_t count, uint32_t leaf_size, Bvh *bvh);
+
+    /* Fills `count` rows, from `first` on, of a mip level from the level before it. */
+    void (*shrink_rows)(const Mipmap *mipmap, uint32_t level, uint32_t first, uint32_t count);
+
+    /* Each works on the square of TILE_SIDE probes or pixels whose top left is (x, y). */
+    void (*measure_probes)(Frame *frame, uint32_t x, uint32_t y, size_t worker);
+    void (*smooth_probes)(Frame *frame, uint32_t x, uint32_t y, size_t worker);
+    void (*render_tile)(Frame *frame, uint32_t x, uint32_t y, size_t worker);
+};
+
+extern const Kernel kernel_avx512, kernel_avx2, kernel_baseline;

@@ -1,0 +1,232 @@
+/* The only file that knows the instruction set. Everything else in this folder is written once
+ * over these lanes, and compiled once for each kernel.
+ *
+ * Each operation is exactly rounded and works lane by lane, so a ray's result depends neither on
+ * its neighbours nor on the number of lanes. Only `mad` differs: the baseline doesn't fuse it. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __SSE2__
+#include <immintrin.h>
+#endif
+
+#if defined(__AVX512F__)
+#define KERNEL_NAME "avx512"
+#define INTRINSIC(name) _mm512_##name
+enum { LANES = 16 };
+#elif defined(__AVX2__)
+#define KERNEL_NAME "avx2"
+#define INTRINSIC(name) _mm256_##name
+enum { LANES = 8 };
+#else
+#define KERNEL_NAME "baseline"
+#define INTRINSIC(name) _mm_##name
+enum { LANES = 4 };
+#endif
+
+/* Ends the declaration of a function that every kernel has its own copy of. */
+#define PER_KERNEL(name) __asm__(#name "_" KERNEL_NAME)
+
+#define INLINE static inline __attribute__((always_inline))
+
+/* Visits the number of each set bit, lowest first. */
+#define FOR_EACH_BIT(bit, bits)                                                                    \
+    for (uint64_t bit##_rest = (bits), bit;                                                        \
+         bit##_rest && (bit = (uint64_t)__builtin_ctzll(bit##_rest), true);                        \
+         bit##_rest &= bit##_rest - 1)
+
+typedef float Lanes __attribute__((vector_size(4 * LANES)));
+typedef int32_t Ints __attribute__((vector_size(4 * LANES)));
+
+INLINE Lanes splat(float value) {
+    return value - (Lanes){0};
+}
+
+INLINE Ints splat_int(int32_t value) {
+    return value + (Ints){0};
+}
+
+INLINE Lanes load(const void *from) {
+    Lanes value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+INLINE void store(void *to, Lanes value) {
+    memcpy(to, &value, sizeof value);
+}
+
+INLINE Ints lane_numbers(void) {
+    static const int32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return (Ints)load(numbers);
+}
+
+/* Masks combine with &, | and ~. */
+#ifdef __AVX512F__
+typedef __mmask16 Mask;
+#define COMPARISON(name, operator, predicate)                                                      \
+    INLINE Mask name(Lanes a, Lanes b) {                                                           \
+        return _mm512_cmp_ps_mask(a, b, predicate);                                                \
+    }
+#else
+typedef Ints Mask;
+#define COMPARISON(name, operator, predicate)                                                      \
+    INLINE Mask name(Lanes a, Lanes b) {                                                           \
+        return a operator b;                                                                       \
+    }
+#endif
+
+/* All are false for NaN. */
+COMPARISON(less, <, _CMP_LT_OQ)
+COMPARISON(at_most, <=, _CMP_LE_OQ)
+COMPARISON(equal, ==, _CMP_EQ_OQ)
+
+#ifdef __AVX512F__
+
+INLINE Mask less_int(Ints a, Ints b) {
+    return _mm512_cmplt_epi32_mask((__m512i)a, (__m512i)b);
+}
+
+INLINE Mask equal_int(Ints a, Ints b) {
+    return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
+}
+
+INLINE uint32_t bits_of(Mask mask) {
+    return mask;
+}
+
+INLINE Mask mask_of(uint32_t bits) {
+    return (Mask)bits;
+}
+
+INLINE Lanes pick(Mask mask, Lanes yes, Lanes no) {
+    return _mm512_mask_blend_ps(mask, no, yes);
+}
+
+#else
+
+INLINE Mask less_int(Ints a, Ints b) {
+    return a < b;
+}
+
+INLINE Mask equal_int(Ints a, Ints b) {
+    return a == b;
+}
+
+INLINE uint32_t bits_of(Mask mask) {
+#ifdef __SSE2__
+    return (uint32_t)INTRINSIC(movemask_ps)((Lanes)mask);
+#else
+    Ints bits = mask & (1 << lane_numbers());
+    return (uint32_t)(bits[0] | bits[1] | bits[2] | bits[3]);
+#endif
+}
+
+INLINE Mask mask_of(uint32_t bits) {
+    Ints own_bit = 1 << lane_numbers();
+    return (own_bit & (int32_t)bits) == own_bit;
+}
+
+INLINE Lanes pick(Mask mask, Lanes yes, Lanes no) {
+#ifdef __AVX2__
+    return _mm256_blendv_ps(no, yes, (Lanes)mask);
+#else
+    return (Lanes)((mask & (Ints)yes) | (~mask & (Ints)no));
+#endif
+}
+
+#endif
+
+/* `min` and `max` give their second argument if either is NaN. */
+#ifdef __SSE2__
+
+INLINE Lanes min(Lanes a, Lanes b) {
+    return INTRINSIC(min_ps)(a, b);
+}
+
+INLINE Lanes max(Lanes a, Lanes b) {
+    return INTRINSIC(max_ps)(a, b);
+}
+
+INLINE Lanes square_root(Lanes a) {
+    return INTRINSIC(sqrt_ps)(a);
+}
+
+#else
+
+INLINE Lanes min(Lanes a, Lanes b) {
+    return pick(a < b, a, b);
+}
+
+INLINE Lanes max(Lanes a, Lanes b) {
+    return pick(a > b, a, b);
+}
+
+INLINE Lanes square_root(Lanes a) {
+    for (int lane = 0; lane < LANES; lane++)
+        a[lane] = __builtin_sqrtf(a[lane]);
+    return a;
+}
+
+#endif
+
+/* a * b + c */
+INLINE Lanes mad(Lanes a, Lanes b, Lanes c) {
+#ifdef __AVX2__
+    return INTRINSIC(fmadd_ps)(a, b, c);
+#else
+    return a * b + c;
+#endif
+}
+
+/* c - a * b */
+INLINE Lanes nmad(Lanes a, Lanes b, Lanes c) {
+#ifdef __AVX2__
+    return INTRINSIC(fnmadd_ps)(a, b, c);
+#else
+    return c - a * b;
+#endif
+}
+
+/* Lane i gets lane from[i] % LANES of the value. */
+INLINE Lanes permute(Lanes value, Ints from) {
+#if defined(__AVX512F__)
+    return _mm512_permutexvar_ps((__m512i)from, value);
+#elif defined(__AVX2__)
+    return _mm256_permutevar8x32_ps(value, (__m256i)from);
+#else
+    from &= LANES - 1;
+    return (Lanes){value[from[0]], value[from[1]], value[from[2]], value[from[3]]};
+#endif
+}
+
+/* Every index must be in range. */
+INLINE Ints gather(const uint32_t *words, Ints index) {
+#if defined(__AVX512F__)
+    return (Ints)_mm512_i32gather_epi32((__m512i)index, words, 4);
+#elif defined(__AVX2__)
+    return (Ints)_mm256_i32gather_epi32((const int *)words, (__m256i)index, 4);
+#else
+    return (Ints){(int32_t)words[index[0]], (int32_t)words[index[1]], (int32_t)words[index[2]],
+                  (int32_t)words[index[3]]};
+#endif
+}
+
+/* The numbers of the set lanes, in the first lanes. */
+INLINE Ints set_lanes(Mask mask) {
+#if defined(__AVX512F__)
+    return (Ints)_mm512_maskz_compress_epi32(mask, (__m512i)lane_numbers());
+#elif defined(__AVX2__)
+    uint32_t nibbles = _pdep_u32(bits_of(mask), 0x11111111) * 0xf;
+    return splat_int((int32_t)_pext_u32(0x76543210, nibbles)) >> 4 * lane_numbers() & 7;
+#else
+    Ints numbers = {0};
+    int count = 0;
+    FOR_EACH_BIT (lane, bits_of(mask))
+        numbers[count++] = (int32_t)lane;
+    return numbers;
+#endif
+}

@@ -1,0 +1,135 @@
+#include "trace/kernel/maps.h"
+
+/* The height of white in a height map, as a share of the map's width. */
+static const float RELIEF_HEIGHT = 0.01f;
+
+void lookup_prepare(const World *world, const Hit *hit, const Spot *spot, const Whereabouts *where,
+                    Mask lanes, Lookup *lookup) {
+    Chart chart = {0};
+    Mask on_mesh = NO_LANES, endless = NO_LANES, round = NO_LANES;
+    for (Mask rest = lanes; any(rest);) {
+        uint32_t index;
+        Mask alike = take_alike(&rest, &hit->object, &index);
+        const Object *object = &world->objects[index];
+        chart = chart_pick(alike, spot_chart(object, hit, spot, where, alike), chart);
+        if (object->mesh)
+            on_mesh |= alike;
+        else if (object->form == FORM_PLANE)
+            endless |= alike;
+        else if (object->form >= FORM_BALL && object->form <= FORM_CYLINDER)
+            round |= alike;
+    }
+    *lookup = (Lookup){.point = {.u = chart.u,
+                                 .v = chart.v,
+                                 .lanes = lanes,
+                                 .repeat_u = on_mesh | endless | round,
+                                 .repeat_v = on_mesh | endless},
+                       .u_gradient = chart.u_gradient,
+                       .v_gradient = chart.v_gradient,
+                       .on_mesh = on_mesh};
+}
+
+/* How fast a coordinate changes as the ray moves sideways. */
+INLINE Lanes rate_across(Vec gradient, Vec facet, Vec direction) {
+    return length(vec_along(gradient, facet, -dot(gradient, direction) / dot(facet, direction)));
+}
+
+void lookup_widen(Lookup *lookup, const Spot *spot, Vec direction, Lanes width) {
+    lookup->point.u_blur =
+        max(width * rate_across(lookup->u_gradient, spot->facet, direction), ZERO);
+    lookup->point.v_blur =
+        max(width * rate_across(lookup->v_gradient, spot->facet, direction), ZERO);
+}
+
+INLINE TexturePoint point_on(const Map *map, const Lookup *lookup) {
+    TexturePoint point = lookup->point;
+    point.u = mad(point.u, splat(map->scale[0]), splat(map->offset[0]));
+    point.v = mad(point.v, splat(map->scale[1]), splat(map->offset[1]));
+    point.u_blur *= fabsf(map->scale[0]);
+    point.v_blur *= fabsf(map->scale[1]);
+    if (map->clamp)
+        point.repeat_u = point.repeat_v = NO_LANES;
+    return point;
+}
+
+INLINE Rgb stored_color(const World *world, const Map *map, const Lookup *lookup) {
+    TexturePoint point = point_on(map, lookup);
+    return texture_read(&world->mipmaps[map->texture], &point).rgb;
+}
+
+Rgb map_color(const World *world, const Map *map, const Lookup *lookup) {
+    Rgb color = stored_color(world, map, lookup);
+    return world->linear_light ? from_srgb(color) : color;
+}
+
+Lanes map_exponent(const World *world, const Material *material, const Lookup *lookup) {
+    return stored_color(world, &material->maps[MAP_NS], lookup).x;
+}
+
+Lanes map_opacity(const World *world, const Material *material, const Lookup *lookup) {
+    const Map *map = &material->maps[MAP_OPACITY];
+    const Mipmap *mipmap = &world->mipmaps[map->texture];
+    TexturePoint point = point_on(map, lookup);
+    point.u_blur = point.v_blur = ZERO;
+    point.bicubic = false;
+    Rgba texel = texture_read(mipmap, &point);
+    /* Weights that sum to a hair under 1 must not make solid parts see-through. */
+    return saturate((mipmap->cut_out ? texel.alpha : luminance(texel.rgb)) * (1 + 0x1p-18f));
+}
+
+/* The slope along u or v, by a central difference one texel or one sample wide. */
+static Lanes height_slope(const Mipmap *mipmap, TexturePoint point, bool along_v) {
+    Lanes *place = along_v ? &point.v : &point.u, middle = *place;
+    float texel = 1 / (float)(along_v ? mipmap->levels[0].height : mipmap->levels[0].width);
+    Lanes step = max(mipmap->level_count == 1 ? ZERO
+                     : along_v                ? point.v_blur
+                                              : point.u_blur,
+                     splat(texel));
+    *place = middle + step / 2;
+    Lanes after = luminance(texture_read(mipmap, &point).rgb);
+    *place = middle - step / 2;
+    return (after - luminance(texture_read(mipmap, &point).rgb)) / step * RELIEF_HEIGHT;
+}
+
+/* Along +u, +v and the normal; or for an object-space map, along the shape's own axes. */
+static Vec relief_direction(const World *world, const Material *material, const Lookup *lookup) {
+    const Map *map = &material->maps[MAP_RELIEF];
+    if (material->relief != RELIEF_HEIGHTS)
+        return vec_sub(stored_color(world, map, lookup), vec_of(splat(0.5f)));
+    const Mipmap *mipmap = &world->mipmaps[map->texture];
+    TexturePoint point = point_on(map, lookup);
+    return (Vec){-height_slope(mipmap, point, false), -height_slope(mipmap, point, true), ONE};
+}
+
+INLINE Vec tangent(Vec gradient, Vec normal, float scale) {
+    return vec_flip_by(unit(vec_along(gradient, normal, -dot(gradient, normal))), splat(scale));
+}
+
+static Vec from_own_space(const World *world, const Hit *hit, Mask lanes, Vec own) {
+    Vec normal = own;
+    while (any(lanes)) {
+        uint32_t index;
+        Mask alike = take_alike(&lanes, &hit->object, &index);
+        normal = vec_pick(alike, times_transposed(world->objects[index].to_local, own), normal);
+    }
+    return normal;
+}
+
+/* From inside a shape, bumps are dents. A mesh's winding can't be trusted, so it has no inside. */
+Vec map_normal(const World *world, const Material *material, const Lookup *lookup, const Hit *hit,
+               const Spot *spot) {
+    Vec relief = relief_direction(world, material, lookup), normal;
+    Lanes side = pick(spot->entering, ONE, -ONE);
+    if (material->relief == RELIEF_OBJECT_NORMALS) {
+        normal = vec_scale(from_own_space(world, hit, lookup->point.lanes, relief), side);
+    } else {
+        const float *scale = material->maps[MAP_RELIEF].scale;
+        Lanes strength = pick(lookup->on_mesh, ONE, side) * material->relief_strength;
+        normal = vec_scale(spot->smooth, relief.z);
+        normal = vec_along(normal, tangent(lookup->u_gradient, spot->smooth, scale[0]),
+                           relief.x * strength);
+        normal = vec_along(normal, tangent(lookup->v_gradient, spot->smooth, scale[1]),
+                           relief.y * strength);
+    }
+    return vec_pick(positive(dot(normal, normal)), unit(normal), spot->smooth);
+}

@@ -1,0 +1,152 @@
+/* Places the probes and traces their rays. The rays of one probe share packets: they start at one
+ * point, so they share the triangles around it, which are most of the work on a fine mesh. */
+#include "trace/kernel/lens.h"
+#include "trace/kernel/probes.h"
+#include "trace/kernel/traverse.h"
+
+enum { PACKETS_A_PROBE = PROBE_RAYS / LANES, WHOLE = 1 << 12 };
+
+_Static_assert(LANES *PACKETS_A_PROBE <= PACKETS, "a packet of probes must fit one bundle");
+
+INLINE Vec of_lane(const Vec *v, size_t lane) {
+    return vec_xyz(v->x[lane], v->y[lane], v->z[lane]);
+}
+
+INLINE Vec directions(const float rows[3][PROBE_RAYS], size_t first) {
+    return (Vec){load(&rows[0][first]), load(&rows[1][first]), load(&rows[2][first])};
+}
+
+/* Where probes send their rays from, and axes with z along the normal. */
+typedef struct {
+    Vec origin, facet, axes[3];
+} Launch;
+
+/* The axes are those of Duff and others, "Building an Orthonormal Basis, Revisited" (2017). */
+INLINE Launch launch_from(const Spot *spot) {
+    Vec n = spot->smooth;
+    Lanes sign = flip_by(ONE, n.z + 0.3f), a = -1 / (sign + n.z), b = n.x * n.y * a;
+    return (Launch){
+        vec_add(vec_along(spot->point, spot->facet, spot->margin), spot->lift),
+        spot->facet,
+        {{1 + sign * n.x * n.x * a, sign * b, -sign * n.x}, {b, sign + n.y * n.y * a, -n.y}, n}};
+}
+
+/* A ray that would dive under the facet is mirrored back out. */
+INLINE Ray ray_to_sky(const Launch *launch, size_t lane, const ProbePattern *pattern,
+                      size_t first) {
+    Vec own = directions(pattern->sky, first), facet = of_lane(&launch->facet, lane);
+    Vec direction = vec_scale(of_lane(&launch->axes[0], lane), own.x);
+    direction = vec_along(direction, of_lane(&launch->axes[1], lane), own.y);
+    direction = vec_along(direction, of_lane(&launch->axes[2], lane), own.z);
+    direction = vec_along(direction, facet, -2 * min(dot(direction, facet), ZERO));
+    return (Ray){of_lane(&launch->origin, lane), direction, load(pattern->reach + first)};
+}
+
+INLINE Ray ray_to_key(const Launch *launch, size_t lane, const ProbePattern *pattern,
+                      size_t first) {
+    Vec direction = directions(pattern->key, first);
+    Mask above = positive(dot(direction, of_lane(&launch->axes[2], lane)));
+    return (Ray){of_lane(&launch->origin, lane), direction, pick(above, ENDLESS, NO_RAY)};
+}
+
+/* Light is summed in whole numbers, so that the number of lanes doesn't change the sum. */
+static float share_passed(Shader *shader, size_t lane) {
+    Ints sum = {0};
+    uint32_t rays = 0;
+    for (size_t packet = lane * PACKETS_A_PROBE; packet < (lane + 1) * PACKETS_A_PROBE; packet++) {
+        Mask sent = positive(shader->shadow_rays[packet].reach);
+        Lanes light = saturate(luminance(shader->passed[packet]));
+        sum += truncated(pick(sent, mad(light, splat(WHOLE), splat(0.5f)), ZERO));
+        rays += count_lanes(sent);
+    }
+    shader->rays_traced += rays;
+    return rays ? (float)sum_of_lanes(sum) / (float)(rays * WHOLE) : 0;
+}
+
+static Lanes measure(Shader *shader, const Launch *launch, Ints patterns, Mask lanes, bool key) {
+    const Frame *frame = shader->frame;
+    PacketSet packets = 0;
+    FOR_EACH_BIT (lane, bits_of(lanes)) {
+        const ProbePattern *pattern = &frame->probes.patterns[patterns[lane]];
+        for (size_t part = 0; part < PACKETS_A_PROBE; part++) {
+            size_t packet = lane * PACKETS_A_PROBE + part;
+            shader->shadow_rays[packet] = key ? ray_to_key(launch, lane, pattern, part * LANES)
+                                              : ray_to_sky(launch, lane, pattern, part * LANES);
+            packets |= (PacketSet)any(positive(shader->shadow_rays[packet].reach)) << packet;
+        }
+    }
+    if (packets)
+        trace_shadows(frame->job, frame->world, shader->shadow_rays, packets, shader->passed);
+    Lanes shares = ONE;
+    FOR_EACH_BIT (lane, bits_of(lanes))
+        shares[lane] = share_passed(shader, lane);
+    return shares;
+}
+
+Exposure measure_exposure(Shader *shader, const Spot *spot, Ints pattern, Mask sky_lanes,
+                          Mask key_lanes) {
+    Launch launch = launch_from(spot);
+    key_lanes &= shader->frame->shot->studio.lit ? ALL_LANES : NO_LANES;
+    return (Exposure){measure(shader, &launch, pattern, sky_lanes, false),
+                      measure(shader, &launch, pattern, key_lanes, true)};
+}
+
+/* Puts the lanes that missed everything on the floor, and returns those that landed. */
+static Mask land_on_floor(const Frame *frame, const Ray *ray, Mask lanes, Spot *spot) {
+    lanes &= frame->shot->studio.floor_shadow ? ALL_LANES : NO_LANES;
+    Vec point = floor_under(&frame->probes, ray, &lanes), up = vec_splat(&frame->probes.up);
+    spot->point = vec_pick(lanes, point, spot->point);
+    spot->facet = vec_pick(lanes, up, spot->facet);
+    spot->smooth = vec_pick(lanes, up, spot->smooth);
+    spot->lift = vec_pick(lanes, vec_of(ZERO), spot->lift);
+    /* Starting just below it, rays also meet what lies flat on the floor. */
+    spot->margin = pick(lanes, splat(-1e-4f), spot->margin);
+    return lanes;
+}
+
+INLINE Ints pattern_at(Ints column, Ints row) {
+    return column % PROBE_PATTERN_SIDE + row % PROBE_PATTERN_SIDE * PROBE_PATTERN_SIDE;
+}
+
+static void measure_packet(Shader *shader, const Ray *ray, const Hit *hit, Ints column, Ints row) {
+    Probes *probes = &shader->frame->probes;
+    Spot spot;
+    Whereabouts where;
+    spot_find(shader->frame->world, ray, hit, &spot, &where);
+    Mask placed =
+        hit->found | land_on_floor(shader->frame, ray, positive(ray->reach) & ~hit->found, &spot);
+    Exposure exposure =
+        measure_exposure(shader, &spot, pattern_at(column, row), placed, hit->found);
+    const Lanes fields[] = {spot.point.x,  spot.point.y,  spot.point.z, spot.smooth.x,
+                            spot.smooth.y, spot.smooth.z, exposure.sky, exposure.key};
+    FOR_EACH_BIT (lane, bits_of(placed))
+        for (size_t field = 0; field < COUNT_OF(fields); field++)
+            probes->fields[field][probe_index(probes, column[lane], row[lane])] =
+                fields[field][lane];
+}
+
+void measure_probes(Frame *frame, uint32_t x, uint32_t y, size_t worker) {
+    Shader *shader = shader_for(frame, worker);
+    const Probes *probes = &frame->probes;
+    for (int32_t first = 0; shader && first < TILE_AREA; first += BUNDLE_RAYS) {
+        Ints columns[PACKETS], rows[PACKETS];
+        Ray *rays = shader->first.rays;
+        for (int32_t packet = 0; packet < PACKETS; packet++) {
+            Ints number = lane_numbers() + (first + packet * LANES);
+            columns[packet] = morton_x(number) + (int32_t)x;
+            rows[packet] = morton_y(number) + (int32_t)y;
+            Mask inside = less_int(columns[packet], splat_int((int32_t)probes->columns)) &
+                          less_int(rows[packet], splat_int((int32_t)probes->rows));
+            rays[packet] =
+                lens_ray(frame, (to_floats(columns[packet]) + 0.5f) * (float)probes->spacing,
+                         (to_floats(rows[packet]) + 0.5f) * (float)probes->spacing, inside);
+            shader->rays_traced += count_lanes(inside);
+        }
+        trace_nearest(frame->job, frame->world, rays, first_packets(PACKETS), PROBE_CLEAR,
+                      shader->hits);
+        for (size_t packet = 0; packet < PACKETS; packet++)
+            measure_packet(shader, &rays[packet], &shader->hits[packet], columns[packet],
+                           rows[packet]);
+        shader_report(shader);
+    }
+}

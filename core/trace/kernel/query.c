@@ -1,0 +1,43 @@
+#include "trace/kernel/query.h"
+
+#include "trace/kernel/maps.h"
+
+static Lanes opacity_at(const Query *query, size_t packet, const Crossing *crossing,
+                        const Material *material) {
+    if (!material->maps[MAP_OPACITY].used)
+        return splat(material->opacity);
+    Hit hit = {crossing->distance,
+               crossing->u,
+               crossing->v,
+               splat_int((int32_t)crossing->object),
+               splat_int((int32_t)crossing->primitive),
+               crossing->lanes};
+    Spot spot;
+    Whereabouts where;
+    Lookup lookup;
+    spot_find(query->world, &query->rays[packet], &hit, &spot, &where);
+    lookup_prepare(query->world, &hit, &spot, &where, hit.found, &lookup);
+    return material->opacity * map_opacity(query->world, material, &lookup);
+}
+
+/* Glass tints light on its way in, and lets it out as it is. */
+static void dim(Query *query, size_t packet, const Crossing *crossing, Color tf, Lanes opacity) {
+    Rgb glass = vec_pick(crossing->entering, rgb_splat(tf), vec_of(splat(!color_is_black(tf))));
+    Rgb *passed = &query->passed[packet];
+    *passed =
+        vec_pick(crossing->lanes, vec_mul(*passed, vec_mix(vec_of(ONE), glass, opacity)), *passed);
+    query_block(query, packet, crossing->lanes & ~positive(vec_greatest(*passed)));
+}
+
+void query_meet_sheer(Query *query, size_t packet, Crossing *crossing) {
+    const World *world = query->world;
+    uint32_t index = object_material(&world->objects[crossing->object], crossing->primitive);
+    const Material *material = &world->scene->materials.items[index];
+    Lanes opacity = opacity_at(query, packet, crossing, material);
+    if (query->hits) {
+        crossing->lanes &= less(splat(query->clear), opacity);
+        query_record(query, packet, crossing);
+    } else {
+        dim(query, packet, crossing, material->tf, opacity);
+    }
+}

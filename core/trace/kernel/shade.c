@@ -1,0 +1,192 @@
+/* Whitted's recursion, a bundle at a time:
+ *
+ *   I  = direct light + Ir + It
+ *   Ir = Ks R I(reflected)
+ *   It = (1 - Ks) (1 - R) Tf I(refracted)
+ *
+ * and then I is laid, by its opacity, over what lies behind. Spawned rays are packed into the next
+ * level, and their light is unpacked from it, so each sample's sum has one fixed order. */
+#include "trace/kernel/shade.h"
+
+#include "trace/kernel/lights.h"
+#include "trace/kernel/pack.h"
+#include "trace/kernel/studio.h"
+#include "trace/kernel/traverse.h"
+
+/* A ray with less weight in its sample, in every channel, is dropped. */
+static const float MIN_WEIGHT = 1 / 1024.f;
+
+typedef enum { REFRACTED, REFLECTED, UNBENT } Branch;
+
+/* A ray that a surface sends on, and the share of its light that comes back. */
+typedef struct {
+    Mask lanes;
+    Vec direction;
+    Rgb share;
+} Bounce;
+
+typedef struct {
+    Lanes cosine;           /* N.V */
+    Lanes ratio;            /* of the indices of refraction */
+    Lanes refracted_square; /* of the refracted ray's cosine; negative if it is trapped */
+    Rgb fresnel;            /* Schlick's R */
+} Boundary;
+
+INLINE Boundary boundary_at(const Surface *surface, Vec direction) {
+    Lanes cosine = -dot(direction, surface->normal), slant = 1 - saturate(cosine);
+    Lanes ratio = pick(surface->spot.entering, 1 / surface->ni, surface->ni);
+    return (Boundary){cosine, ratio, nmad(ratio * ratio, nmad(cosine, cosine, ONE), ONE),
+                      vec_mix(surface->ks, vec_of(ONE), slant * slant * slant * slant * slant)};
+}
+
+INLINE Bounce reflection(const Surface *surface, Vec direction) {
+    Boundary at = boundary_at(surface, direction);
+    Mask trapped = surface->glass & negative(at.refracted_square);
+    return (Bounce){surface->mirror | trapped, vec_along(direction, surface->normal, 2 * at.cosine),
+                    vec_pick(trapped, vec_of(ONE), vec_mul(surface->ks, at.fresnel))};
+}
+
+INLINE Bounce refraction(const Surface *surface, Vec direction) {
+    Boundary at = boundary_at(surface, direction);
+    Rgb white = vec_of(ONE), filter = vec_pick(surface->spot.entering, surface->tf, white);
+    return (Bounce){
+        surface->glass & ~negative(at.refracted_square),
+        vec_along(vec_scale(direction, at.ratio), surface->normal,
+                  at.ratio * at.cosine - square_root(at.refracted_square)),
+        vec_mul(vec_mul(vec_sub(white, surface->ks), vec_sub(white, at.fresnel)), filter)};
+}
+
+INLINE Bounce bounce_of(const Surface *surface, Vec direction, Branch branch) {
+    if (branch == UNBENT)
+        return (Bounce){surface->hit & less(surface->opacity, ONE), direction,
+                        vec_of(1 - surface->opacity)};
+    Bounce bounce =
+        branch == REFLECTED ? reflection(surface, direction) : refraction(surface, direction);
+    return (Bounce){bounce.lanes, unit(bounce.direction),
+                    vec_scale(bounce.share, surface->opacity)};
+}
+
+/* Packs one packet's rays of this branch into the next level. */
+INLINE void spawn(Level *level, size_t packet, Branch branch) {
+    const Surface *surface = &level->surfaces[packet];
+    Bounce bounce = bounce_of(surface, level->rays[packet].direction, branch);
+    Path path = level->paths[packet];
+    path.weight = vec_mul(path.weight, bounce.share);
+    path.allowance -= (float)(branch != UNBENT);
+    Mask lanes = bounce.lanes & at_most(splat(MIN_WEIGHT), vec_greatest(path.weight)) &
+                 ~negative(path.allowance);
+    level->spawned[packet] = lanes;
+    if (!any(lanes))
+        return;
+    level->shares[packet] = bounce.share;
+    Level *next = level->next;
+    Ray ray = {spot_departure(&surface->spot, bounce.direction), bounce.direction, ENDLESS};
+    pack(next->rays, next->ray_count, &ray, sizeof ray, lanes);
+    pack(next->paths, next->ray_count, &path, sizeof path, lanes);
+    next->ray_count += count_lanes(lanes);
+}
+
+static void collect(Level *level, PacketSet packets, Branch branch) {
+    uint32_t count = 0;
+    FOR_EACH_BIT (packet, packets) {
+        Mask lanes = level->spawned[packet];
+        if (!any(lanes))
+            continue;
+        Rgba found, *light = &level->light[packet];
+        Path path;
+        unpack(level->next->light, count, &found, sizeof found, lanes);
+        unpack(level->next->paths, count, &path, sizeof path, lanes);
+        count += count_lanes(lanes);
+        light->rgb =
+            vec_pick(lanes, vec_mad(level->shares[packet], found.rgb, light->rgb), light->rgb);
+        if (branch == UNBENT)
+            light->alpha =
+                pick(lanes, nmad(level->shares[packet].x, 1 - found.alpha, ONE), light->alpha);
+        level->paths[packet].allowance =
+            pick(lanes, path.allowance, level->paths[packet].allowance);
+    }
+}
+
+static void follow(Shader *shader, Level *level, PacketSet packets, Branch branch) {
+    if (!level->next && !(level->next = job_calloc(shader->frame->job, 1, sizeof(Level))))
+        return;
+    Level *next = level->next;
+    next->ray_count = 0;
+    FOR_EACH_BIT (packet, packets)
+        spawn(level, packet, branch);
+    if (next->ray_count == 0)
+        return;
+    Ray *last = &next->rays[next->ray_count / LANES];
+    last->reach = pick(lanes_below(next->ray_count % LANES), last->reach, NO_RAY);
+    next->depth_left = level->depth_left - (branch != UNBENT);
+    next->layers = level->layers + (branch == UNBENT);
+    next->unbent = level->unbent && branch == UNBENT;
+    shade(shader, next);
+    collect(level, packets, branch);
+}
+
+/* What rays see that hit nothing. Those that hit something get an alpha of 1. */
+INLINE Rgba beyond(const Frame *frame, const Level *level, const Ray *ray, Mask missed) {
+    const Shot *shot = frame->shot;
+    if (level->unbent && shot->cut_out) {
+        Lanes shadow = shot->studio.floor_shadow ? studio_floor_shadow(frame, ray, missed) : ZERO;
+        return (Rgba){vec_of(ZERO), pick(missed, shadow, ONE)};
+    }
+    return (Rgba){shot->studio.sky_is_background ? studio_scenery(&shot->studio, ray->direction)
+                                                 : rgb_splat(shot->background),
+                  ONE};
+}
+
+/* The packets in which some ray hit anything, and anything that sends each kind of ray on. */
+typedef struct {
+    PacketSet hit, branches[UNBENT + 1];
+} Findings;
+
+static Findings find_surfaces(Shader *shader, Level *level) {
+    const Frame *frame = shader->frame;
+    bool traced = level->depth_left > 0 && level->layers <= MAX_LAYERS;
+    if (traced) {
+        trace_nearest(frame->job, frame->world, level->rays, level_packets(level), 0, shader->hits);
+        shader->rays_traced += level->ray_count;
+    }
+    Findings found = {0};
+    FOR_EACH_BIT (packet, level_packets(level)) {
+        const Ray *ray = &level->rays[packet];
+        const Hit *hit = &shader->hits[packet];
+        Mask lanes = traced ? hit->found : NO_LANES;
+        level->light[packet] = beyond(frame, level, ray, positive(ray->reach) & ~lanes);
+        if (!any(lanes))
+            continue;
+        Surface *surface = &level->surfaces[packet];
+        Lanes *width = &level->paths[packet].width;
+        *width = mad(hit->distance, splat(shader->spread), *width);
+        surface_find(frame->world, ray, hit, *width, frame->shot->bicubic, surface);
+        found.hit |= 1U << packet;
+        found.branches[REFRACTED] |= (PacketSet)any(surface->glass) << packet;
+        found.branches[REFLECTED] |= (PacketSet)any(surface->glass | surface->mirror) << packet;
+        found.branches[UNBENT] |= (PacketSet)any(lanes & less(surface->opacity, ONE)) << packet;
+    }
+    return found;
+}
+
+void shade(Shader *shader, Level *level) {
+    Findings found = find_surfaces(shader, level);
+    if (!found.hit)
+        return;
+    light_surfaces(shader, level, found.hit);
+    FOR_EACH_BIT (packet, found.branches[UNBENT]) {
+        const Surface *surface = &level->surfaces[packet];
+        level->light[packet].rgb =
+            vec_scale(level->light[packet].rgb, pick(surface->hit, surface->opacity, ONE));
+    }
+    for (Branch branch = shader->frame->shot->flat ? UNBENT : 0; branch <= UNBENT; branch++)
+        if (found.branches[branch] && !shader->frame->job->failed)
+            follow(shader, level, found.branches[branch], branch);
+}
+
+Shader *shader_for(Frame *frame, size_t worker) {
+    if (!frame->shaders[worker] &&
+        (frame->shaders[worker] = job_calloc(frame->job, 1, sizeof(Shader))))
+        frame->shaders[worker]->frame = frame;
+    return job_continues(frame->job) ? frame->shaders[worker] : NULL;
+}

@@ -1,0 +1,28 @@
+/* Cuts a run of boxes in two, by the surface area heuristic. */
+#pragma once
+
+#include "base/job.h"
+#include "trace/bvh.h"
+#include "trace/kernel/lanes.h"
+
+typedef struct {
+    Box bounds;
+    Quad largest; /* the greatest size of any one box, on each axis */
+    Box *boxes;
+    uint32_t count;
+    uint32_t depth; /* the number of cuts that led here */
+} Run;
+
+Run run_of(Box *boxes, uint32_t count, uint32_t depth) PER_KERNEL(run_of);
+
+/* Reorders a run of two boxes or more, leaves the first part in it, and returns the second. Neither
+ * is empty, and no chain of cuts is longer than BVH_MAX_DEPTH. */
+Run run_split(Job *job, Run *run) PER_KERNEL(run_split);
+
+INLINE float half_area(Quad size) {
+    return size[0] * (size[1] + size[2]) + size[1] * size[2];
+}
+
+INLINE float box_half_area(Box box) {
+    return half_area(box.high - box.low);
+}

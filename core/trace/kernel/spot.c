@@ -1,0 +1,190 @@
+#include "trace/kernel/spot.h"
+
+#include "trace/kernel/color.h"
+#include "trace/kernel/cube.h"
+#include "trace/kernel/cylinder.h"
+#include "trace/kernel/sphere.h"
+
+/* A hit lies off the true surface by less than this share of the numbers that led to it. */
+static const float HIT_ERROR = 0x1p-19f;
+
+/* What the objects of a packet add, each in its own lanes. */
+typedef struct {
+    Vec outward; /* of any length */
+    Vec arm;     /* from the point that the shape's test measured from */
+    Vec corner_normals[3];
+    Mask smooth;
+} Gathered;
+
+INLINE Vec own_point(const Object *object, Vec point) {
+    Vec arm = vec_sub(point, vec_splat(&object->anchor));
+    return times_rows(object->to_local,
+                      object->form == FORM_BALL ? vec_add(arm, vec_splat(&object->radius)) : arm);
+}
+
+INLINE Vec solid_normal(const Object *object, Vec point, Lanes face) {
+    if (object->form == FORM_BALL)
+        return vec_add(vec_sub(point, vec_splat(&object->anchor)), vec_splat(&object->radius));
+    Vec own = own_point(object, point);
+    return times_transposed(object->to_local, object->form == FORM_ELLIPSOID ? own
+                                              : object->form == FORM_CUBE    ? cube_normal(face)
+                                              : object->form == FORM_CYLINDER
+                                                  ? cylinder_normal(own, object->taper, face)
+                                                  : square_normal());
+}
+
+INLINE Vec blend(const Vec corners[3], const Hit *hit) {
+    return vec_along(vec_along(corners[0], vec_sub(corners[1], corners[0]), hit->u),
+                     vec_sub(corners[2], corners[0]), hit->v);
+}
+
+INLINE void gather_normals(const Object *object, uint32_t primitive, Mask lanes, Gathered *found) {
+    const Mesh *mesh = object->mesh;
+    if (!mesh || !mesh->normals)
+        return;
+    const uint32_t *corners = mesh->normal_corners[primitive - object->first_primitive].at;
+    if (corners[0] == NO_INDEX)
+        return;
+    found->smooth |= lanes;
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++)
+        found->corner_normals[i] =
+            vec_pick(lanes, vec_splat(&mesh->normals[corners[i]]), found->corner_normals[i]);
+}
+
+INLINE void gather_triangles(const Object *object, const Hit *hit, Mask lanes, Gathered *found,
+                             Whereabouts *where) {
+    const Quad *points = object->group->points;
+    Vec ab = where->edges[0], ac = where->edges[1];
+    for (Mask rest = lanes; any(rest);) {
+        uint32_t primitive;
+        Mask alike = take_alike(&rest, &hit->primitive, &primitive);
+        const uint32_t *corners = object->group->primitives[primitive].corners;
+        Vec a = vec_of_quad(&points[corners[0]]);
+        ab = vec_pick(alike, vec_sub(vec_of_quad(&points[corners[1]]), a), ab);
+        ac = vec_pick(alike, vec_sub(vec_of_quad(&points[corners[2]]), a), ac);
+        where->material = pick_int(alike, splat_int((int32_t)object_material(object, primitive)),
+                                   where->material);
+        gather_normals(object, primitive, alike, found);
+    }
+    Vec outward = object->mirrored ? cross(ac, ab) : cross(ab, ac);
+    if (object->form == FORM_INSTANCE) {
+        outward = times_transposed(object->to_local, outward);
+        ab = vec_pick(lanes, times_rows(object->to_world, ab), ab);
+        ac = vec_pick(lanes, times_rows(object->to_world, ac), ac);
+    }
+    for (int i = 0; object->turned && i < 3; i++)
+        found->corner_normals[i] =
+            vec_pick(lanes, times_transposed(object->to_local, found->corner_normals[i]),
+                     found->corner_normals[i]);
+    where->edges[0] = ab;
+    where->edges[1] = ac;
+    found->outward = vec_pick(lanes, outward, found->outward);
+}
+
+/* Shadow rays that left the facets themselves would draw their outlines along the terminator. The
+ * lift to the corners' tangent planes is Hanika's, "Hacking the Shadow Terminator" (2021). */
+INLINE void round_off(Spot *spot, const Hit *hit, const Whereabouts *where, const Gathered *found) {
+    Vec from_first = vec_along(vec_scale(where->edges[0], hit->u), where->edges[1], hit->v);
+    Vec normals[3], lifts[3];
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        Vec normal = found->corner_normals[i];
+        Vec from_corner = i ? vec_sub(from_first, where->edges[i - 1]) : from_first;
+        normals[i] = normal = vec_flip_by(normal, dot(normal, spot->facet));
+        lifts[i] = vec_scale(normal, max(-dot(from_corner, normal) / dot(normal, normal), ZERO));
+    }
+    Vec normal = blend(normals, hit);
+    Mask smooth = found->smooth & positive(dot(normal, spot->facet));
+    spot->smooth = vec_pick(smooth, unit(normal), spot->smooth);
+    spot->lift = vec_pick(smooth, blend(lifts, hit), spot->lift);
+}
+
+void spot_find(const World *world, const Ray *ray, const Hit *hit, Spot *spot, Whereabouts *where) {
+    Vec point = vec_along(ray->origin, ray->direction, hit->distance), none = vec_of(ZERO);
+    Gathered found = {none, none, {none, none, none}, NO_LANES};
+    *where = (Whereabouts){splat_int(0), {none, none}};
+    for (Mask rest = hit->found; any(rest);) {
+        uint32_t index;
+        Mask lanes = take_alike(&rest, &hit->object, &index);
+        const Object *object = &world->objects[index];
+        found.arm = vec_pick(lanes, vec_sub(point, vec_splat(&object->anchor)), found.arm);
+        if (object->form <= FORM_INSTANCE) {
+            gather_triangles(object, hit, lanes, &found, where);
+        } else {
+            found.outward = vec_pick(lanes, solid_normal(object, point, hit->u), found.outward);
+            where->material =
+                pick_int(lanes, splat_int((int32_t)object->material), where->material);
+        }
+    }
+    Lanes slope = dot(ray->direction, found.outward);
+    Vec facet = vec_flip_by(unit(found.outward), -slope);
+    Vec spread =
+        vec_add(vec_abs(found.arm), vec_add(vec_abs(where->edges[0]), vec_abs(where->edges[1])));
+    Lanes magnitude =
+        vec_greatest(vec_abs(point)) + hit->distance + dot(vec_abs(facet), spread) / 4;
+    *spot = (Spot){point, facet, facet, none, magnitude * HIT_ERROR, negative(slope)};
+    if (any(found.smooth))
+        round_off(spot, hit, where, &found);
+}
+
+/* A lone triangle's map coordinates are its weights; a mesh's without any are 0. */
+static void gather_uvs(const Object *object, const Hit *hit, Mask lanes, Vec uvs[3]) {
+    const Mesh *mesh = object->mesh;
+    uvs[0] = vec_of(ZERO);
+    uvs[1] = vec_xyz(!mesh, 0, 0);
+    uvs[2] = vec_xyz(0, !mesh, 0);
+    while (mesh && mesh->uvs && any(lanes)) {
+        uint32_t primitive;
+        Mask alike = take_alike(&lanes, &hit->primitive, &primitive);
+        const uint32_t *corners = mesh->uv_corners[primitive - object->first_primitive].at;
+        if (corners[0] == NO_INDEX)
+            continue;
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++) {
+            uvs[i].x = pick(alike, splat(mesh->uvs[corners[i]].u), uvs[i].x);
+            uvs[i].y = pick(alike, splat(mesh->uvs[corners[i]].v), uvs[i].y);
+        }
+    }
+}
+
+static Chart triangle_chart(const Object *object, const Hit *hit, const Spot *spot,
+                            const Whereabouts *where, Mask lanes) {
+    Vec uvs[3];
+    gather_uvs(object, hit, lanes, uvs);
+    Vec to_b = cross(where->edges[1], spot->facet), to_c = cross(spot->facet, where->edges[0]);
+    Lanes scale = 1 / dot(to_b, where->edges[0]);
+    Vec step_b = vec_scale(vec_sub(uvs[1], uvs[0]), scale);
+    Vec step_c = vec_scale(vec_sub(uvs[2], uvs[0]), scale);
+    Vec uv = blend(uvs, hit);
+    return (Chart){uv.x, uv.y, vec_along(vec_scale(to_b, step_b.x), to_c, step_c.x),
+                   vec_along(vec_scale(to_b, step_b.y), to_c, step_c.y)};
+}
+
+Chart spot_chart(const Object *object, const Hit *hit, const Spot *spot, const Whereabouts *where,
+                 Mask lanes) {
+    if (object->form <= FORM_INSTANCE)
+        return triangle_chart(object, hit, spot, where, lanes);
+    Vec own = own_point(object, spot->point);
+    Chart chart = object->form <= FORM_ELLIPSOID  ? sphere_chart(own)
+                  : object->form == FORM_CYLINDER ? cylinder_chart(own, hit->u)
+                  : object->form == FORM_CUBE     ? cube_chart(own, hit->u)
+                                                  : square_chart(own);
+    chart.u_gradient = times_transposed(object->to_local, chart.u_gradient);
+    chart.v_gradient = times_transposed(object->to_local, chart.v_gradient);
+    return chart;
+}
+
+Rgb spot_paint(const Object *object, const Hit *hit, Mask lanes) {
+    const Mesh *mesh = object->mesh;
+    Ints texels[3] = {{0}};
+    while (any(lanes)) {
+        uint32_t primitive;
+        Mask alike = take_alike(&lanes, &hit->primitive, &primitive);
+        const uint32_t *corners = mesh->triangles[primitive - object->first_primitive].at;
+        for (int i = 0; i < 3; i++)
+            texels[i] = pick_int(alike, splat_int((int32_t)mesh->colors[corners[i]]), texels[i]);
+    }
+    Rgb colors[3] = {texel_bytes(texels[0]), texel_bytes(texels[1]), texel_bytes(texels[2])};
+    return vec_scale(blend(colors, hit), splat(1 / 255.f));
+}

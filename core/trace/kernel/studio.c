@@ -1,0 +1,77 @@
+#include "trace/kernel/studio.h"
+
+#include "trace/kernel/lens.h"
+#include "trace/kernel/probes.h"
+
+static const float FLOOR_SHADOW_ALPHA = 0.55f;
+static const float FLOOR_SHADOW_FADE = 0.07f; /* towards the frame's edge, as a share of it */
+
+/* The darkest that a surface gets, so that black keeps its form. */
+static const float BLACK_LEVEL = 0.025f;
+
+/* Surfaces seen in a mirror with less weight than this aren't worth rays of their own. */
+static const float MIN_MEASURED_WEIGHT = 0.1f;
+
+/* Probes serve only what the camera sees, and pass through what is mostly clear. */
+static Exposure exposure_of(Shader *shader, const Level *level, size_t packet) {
+    const Surface *surface = &level->surfaces[packet];
+    Mask solid = surface->hit & less(splat(PROBE_CLEAR), surface->opacity);
+    if (level->unbent)
+        return probes_read(shader->frame, surface->spot.point, surface->spot.smooth, solid, true);
+    Ints hash =
+        (Ints)surface->spot.point.x ^ (Ints)surface->spot.point.y ^ (Ints)surface->spot.point.z;
+    solid &= less(splat(MIN_MEASURED_WEIGHT), vec_greatest(level->paths[packet].weight));
+    return measure_exposure(shader, &surface->spot, (hash & 0xff) * PROBE_PATTERNS >> 8, solid,
+                            solid);
+}
+
+INLINE Rgb off_black(Rgb color, Lanes share) {
+    return vec_add(color, vec_of(share * BLACK_LEVEL));
+}
+
+INLINE Rgb sky_towards(const Studio *studio, Vec direction) {
+    Float3 up = float3(studio->up);
+    return vec_mix(rgb_splat(studio->ground), rgb_splat(studio->sky),
+                   mad(dot(direction, vec_splat(&up)), splat(0.5f), splat(0.5f)));
+}
+
+Rgb studio_ambient(Shader *shader, Level *level, size_t packet) {
+    const Shot *shot = shader->frame->shot;
+    Surface *surface = &level->surfaces[packet];
+    Exposure exposure = exposure_of(shader, level, packet);
+    /* Some light finds its way into any corner, or round any shadow, by bouncing. */
+    surface->sky = mix(splat(0.15f), ONE, exposure.sky);
+    surface->key = mix(0.22f * surface->sky, ONE, exposure.key);
+    if (!shot->studio.lit)
+        return vec_scale(rgb_splat(shot->ambient), surface->sky);
+
+    Lanes darkness = pick(positive(vec_greatest(vec_add(surface->ke, surface->tf))), ZERO,
+                          saturate(1 - 10 * vec_greatest(surface->kd)));
+    surface->ka = off_black(surface->ka, darkness);
+    surface->kd = off_black(surface->kd, darkness);
+    return vec_scale(sky_towards(&shot->studio, surface->normal), surface->sky);
+}
+
+INLINE Lanes edge_fade(Lanes place, uint32_t size) {
+    Lanes inset = min(place, (float)size - place) - 1;
+    return smooth_step(inset / ((float)size * FLOOR_SHADOW_FADE));
+}
+
+Lanes studio_floor_shadow(const Frame *frame, const Ray *ray, Mask lanes) {
+    Vec point = floor_under(&frame->probes, ray, &lanes);
+    if (!any(lanes))
+        return ZERO;
+    Lanes x, y,
+        shade = 1 - probes_read(frame, point, vec_splat(&frame->probes.up), lanes, false).sky;
+    lens_project(frame, point, &x, &y);
+    Lanes fade = edge_fade(x, frame->shot->width) * edge_fade(y, frame->shot->height);
+    return pick(lanes, FLOOR_SHADOW_ALPHA * shade * fade, ZERO);
+}
+
+/* A bright ceiling over a dimmer floor, with a soft horizon that gives metal its shape. */
+Rgb studio_scenery(const Studio *studio, Vec direction) {
+    Float3 up = float3(studio->up);
+    Lanes height = dot(direction, vec_splat(&up));
+    Lanes wall = mix(splat(0.22f), splat(0.6f), smooth_step(mad(height, splat(3), splat(0.6f))));
+    return vec_of(mad(height * height, splat(0.3f), wall));
+}

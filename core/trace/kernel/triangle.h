@@ -1,0 +1,80 @@
+/* A watertight triangle test, after Woop, Benthin and Wald (2013). Corners are projected along the
+ * ray onto a plane. A shared corner lands on the same spot for every triangle, and a shared edge
+ * gives exactly opposite areas, so no ray slips between two triangles. */
+#pragma once
+
+#include "trace/kernel/rays.h"
+
+/* Two axes at right angles to the ray, and minus the ray's place on each. */
+typedef struct {
+    Vec x_axis, y_axis;
+    Lanes x_shift, y_shift;
+} Shear;
+
+typedef struct {
+    Lanes x, y;
+} Flat;
+
+typedef struct {
+    Mask inside;
+    Flat corners[3];
+    Lanes areas[3]; /* of the parts opposite each corner, all of one sign inside */
+} Footprint;
+
+/* The axes are made of the direction's own components, so they are exactly square to it. */
+INLINE Shear shear_along(const Ray *ray) {
+    Vec d = ray->direction, size = vec_abs(d);
+    Lanes longest = vec_greatest(size);
+    Vec xy = {-d.y, d.x, ZERO}, xz = {d.z, ZERO, -d.x}, yz = {ZERO, -d.z, d.y};
+    Vec x_axis = vec_pick(equal(size.z, longest), xz, xy);
+    Vec y_axis = vec_pick(less(max(size.y, size.z), size.x), xz, yz);
+    return (Shear){x_axis, y_axis, -dot(x_axis, ray->origin), -dot(y_axis, ray->origin)};
+}
+
+INLINE Lanes coordinate(Vec axis, Lanes shift, Vec point) {
+    return mad(axis.x, point.x, mad(axis.y, point.y, mad(axis.z, point.z, shift)));
+}
+
+INLINE Flat project(const Shear *shear, Vec point) {
+    return (Flat){coordinate(shear->x_axis, shear->x_shift, point),
+                  coordinate(shear->y_axis, shear->y_shift, point)};
+}
+
+/* Never fused: swapping a and b must give exactly the negative. */
+INLINE Lanes edge_area(Flat a, Flat b) {
+    return a.x * b.y - a.y * b.x;
+}
+
+INLINE Footprint triangle_footprint(const Shear *shear, const Vec corners[3], Mask lanes) {
+    Flat a = project(shear, corners[0]), b = project(shear, corners[1]),
+         c = project(shear, corners[2]);
+    Vec areas = {edge_area(b, c), edge_area(c, a), edge_area(a, b)};
+    Mask outside = negative(vec_least(areas)) & positive(vec_greatest(areas));
+    return (Footprint){lanes & ~outside, {a, b, c}, {areas.x, areas.y, areas.z}};
+}
+
+/* A ray exactly on an edge is inside both triangles that share it. This leaves it in one, so that a
+ * tint is counted once. */
+INLINE Mask footprint_owns(const Footprint *footprint) {
+    Lanes winding = footprint->areas[0] + footprint->areas[1] + footprint->areas[2];
+    Mask owned = footprint->inside;
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        Flat from = footprint->corners[(i + 1) % 3], to = footprint->corners[(i + 2) % 3];
+        Lanes heading = pick(equal(from.x, to.x), to.y - from.y, to.x - from.x);
+        owned &= ~(equal(footprint->areas[i], ZERO) & negative(flip_by(heading, winding)));
+    }
+    return owned;
+}
+
+/* Not of unit length. Doubles keep it true for slivers. */
+INLINE Vec triangle_normal(const Quad *a, const Quad *b, const Quad *c) {
+    typedef double Doubles __attribute__((vector_size(32)));
+    Doubles from = __builtin_convertvector(*a, Doubles);
+    Doubles ab = __builtin_convertvector(*b, Doubles) - from;
+    Doubles ac = __builtin_convertvector(*c, Doubles) - from;
+    Quad zxy = __builtin_convertvector(ab * __builtin_shufflevector(ac, ac, 1, 2, 0, 3) -
+                                           ac * __builtin_shufflevector(ab, ab, 1, 2, 0, 3),
+                                       Quad);
+    return vec_xyz(zxy[1], zxy[2], zxy[0]);
+}

@@ -1,0 +1,101 @@
+/* A scene made ready for rays: in floats, moved so that the origin lies just before what the
+ * camera sees, and scaled by a power of two to a size near 1. */
+#pragma once
+
+#include "scene/shot.h"
+#include "trace/bvh.h"
+
+typedef struct Kernel Kernel;
+
+typedef enum {
+    FORM_TRIANGLE,
+    FORM_INSTANCE, /* of a mesh with a Group of its own */
+    FORM_BALL,     /* a sphere that is still round */
+    FORM_ELLIPSOID,
+    FORM_CYLINDER,
+    FORM_CUBE,
+    FORM_SQUARE,
+    FORM_PLANE,
+} Form;
+
+enum { MAX_OBJECTS = 1 << 28 };
+
+typedef struct {
+    uint32_t corners[3]; /* a triangle's, in Group.points */
+    uint32_t object : 28;
+    uint32_t form : 3;
+    uint32_t sheer : 1; /* its material may let light through */
+} Primitive;
+
+/* What one BVH holds. */
+typedef struct {
+    Quad *points;
+    Primitive *primitives;
+    Bvh bvh;
+} Group;
+
+/* A placed shape. Its own space is to_local * (p - anchor), but for a ball, whose anchor is the
+ * point of its surface nearest the origin: that keeps a planet-sized floor precise. */
+typedef struct {
+    _Alignas(64) Float3 anchor;
+    union {
+        Float3 radius; /* a ball's, from its centre to the anchor */
+        float taper;
+    };
+    Float3 to_local[3];
+    uint32_t material;
+    Float3 to_world[3];
+    uint32_t first_primitive; /* of its triangles, in the group */
+    const Group *group;
+    const Mesh *mesh; /* NULL for the other shapes, lone triangles included */
+    uint8_t form;
+    bool recolored; /* its material overrides the mesh's */
+    bool mirrored;  /* its triangles in the group wind the other way */
+    bool turned;    /* its normals differ from those in its own space */
+} Object;
+
+enum { MAX_MIP_LEVELS = 24 };
+
+/* A texture, and copies of it at half the size each. */
+typedef struct {
+    Image levels[MAX_MIP_LEVELS];
+    uint32_t level_count;
+    bool srgb;    /* it holds colours that are lit in linear light */
+    bool cut_out; /* its alpha cuts holes, so the colour in them must not show */
+} Mipmap;
+
+typedef struct {
+    const Scene *scene;
+    Vec3 origin; /* a scene's point p lies at (p - origin) * scale */
+    double scale;
+    bool painted;      /* some mesh has vertex colours */
+    bool linear_light; /* colour maps and vertex colours are sRGB, and are decoded */
+    Object *objects;   /* one for each of the scene's shapes */
+    Group top;         /* all but the planes */
+    LIST(uint32_t) planes;
+    Mipmap *mipmaps; /* one for each of the scene's textures */
+} World;
+
+bool world_build(Job *job, const Kernel *kernel, const Scene *scene, const Shot *shot,
+                 World *world);
+
+static inline Float3 float3(Vec3 v) {
+    return (Float3){{(float)v.x, (float)v.y, (float)v.z}};
+}
+
+static inline Vec3 world_point(const World *world, Vec3 point) {
+    return vec3_scale(vec3_sub(point, world->origin), world->scale);
+}
+
+static inline bool material_is_sheer(const Material *material) {
+    return material->opacity < 1 || material->maps[MAP_OPACITY].used ||
+           !color_is_black(material->tf);
+}
+
+/* `primitive` is a number in the object's group. */
+static inline uint32_t object_material(const Object *object, uint32_t primitive) {
+    if (!object->mesh || !object->mesh->materials || object->recolored)
+        return object->material;
+    uint32_t own = object->mesh->materials[primitive - object->first_primitive];
+    return own == NO_INDEX ? object->material : own;
+}
