@@ -15,11 +15,6 @@ function placeButton(remark, onVisit) {
   return make("button", { className: "link place", onclick: () => onVisit(remark) }, place);
 }
 
-/** @param {string} detail The server writes these to follow `file:line:`. */
-function sentence(detail) {
-  return /[.?]$/.test(detail) ? detail : `${detail}.`;
-}
-
 /**
  * The server words its problems for programs and their authors. A few need plainer words here.
  * @param {Problem} problem
@@ -48,7 +43,7 @@ export function showProblem(problem, onVisit) {
   const missing = problem.missing ?? [];
   const heading = shown.file && !missing.length ? placeButton(shown, onVisit) : shown.title;
   find("problem-title", HTMLElement).replaceChildren(heading);
-  find("problem-detail", HTMLElement).textContent = sentence(shown.detail);
+  find("problem-detail", HTMLElement).textContent = shown.detail;
   find("missing", HTMLElement).replaceChildren(...missing.map((name) => make("li", {}, name)));
   find("missing-actions", HTMLElement).hidden = !missing.length;
   find("main-form", HTMLElement).hidden = problem.code !== "ambiguous" || Boolean(problem.file);
@@ -68,7 +63,7 @@ export function showWarnings(warnings, count, onVisit) {
   find("warning-count", HTMLElement).textContent = count === 1 ? "1 warning" : `${count} warnings`;
   const items = warnings.map((warning) => {
     const place = warning.file ? [placeButton(warning, onVisit), " "] : [];
-    return make("li", {}, ...place, sentence(warning.detail));
+    return make("li", {}, ...place, warning.detail);
   });
   find("warning-list", HTMLElement).replaceChildren(...items);
 }

@@ -20,3 +20,11 @@ lint: lint-page
 lint-page: $(NODE_TOOLS)
 	tests/node_modules/.bin/eslint --config tests/browser/eslint.config.js static/js
 	tests/node_modules/.bin/tsc --project tests/browser
+
+# The thumbnails in the page's row of examples. A test notices when they fall behind.
+.PHONY: previews
+previews: $(BUILD)/raypost
+	for input in static/examples/*/*.scn static/examples/*/*.obj; do \
+		$< render $$input --size 216 --samples 64 --compression small \
+			-o static/examples/previews/$$(basename $${input%.*}).png || exit; \
+	done
