@@ -1,7 +1,7 @@
 /** The list of files, each with its role. */
 
 import { find, make } from "./dom.js";
-import { kindOf } from "./workspace.js";
+import { hasArchive, kindOf } from "./workspace.js";
 
 /** @import { Report } from "./api.js" */
 /** @import { Entry } from "./workspace.js" */
@@ -88,9 +88,7 @@ export function showFiles(entries, report, open, actions) {
     return entryRow(entry, roles.get(entry.name), entry === open, actions);
   });
   for (const { name } of entries) roles.delete(name);
-  if (entries.some(({ name }) => kindOf(name) === "archive")) {
-    rows.push(...[...roles].reverse().map(packedRow));
-  }
+  if (hasArchive(entries)) rows.push(...[...roles].reverse().map(packedRow));
 
   const focused = list.querySelector("button:focus")?.getAttribute("value");
   list.replaceChildren(...rows);

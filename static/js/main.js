@@ -12,7 +12,7 @@ import { chosenOptions, resetUpAxis, watchOptions } from "./options.js";
 import { allowOrbit, resetView, viewOptions, watchOrbit } from "./orbit.js";
 import { Scheduler } from "./scheduler.js";
 import * as stage from "./stage.js";
-import { mainOption, ofKind, withFiles, withoutFile, withText } from "./workspace.js";
+import { hasArchive, mainOption, ofKind, withFiles, withoutFile, withText } from "./workspace.js";
 
 /** @import { Example } from "./examples.js" */
 /** @import { Entry, Workspace } from "./workspace.js" */
@@ -27,8 +27,8 @@ let putAside;
 let inspection;
 /** @type {Example | undefined} The example on its way. Any later change overtakes it. */
 let awaited;
-/** @type {"none" | "reported" | "skipped"} */
-let missingFiles = "none";
+/** @type {{names: string[], skip: boolean}} */
+let missing = { names: [], skip: false };
 
 const scheduler = new Scheduler(renderFull, renderFrame);
 
@@ -37,7 +37,7 @@ function currentOrder() {
   const options = { ...chosenOptions(), ...viewOptions() };
   const main = mainOption(workspace);
   if (main) options.main = main;
-  if (missingFiles === "skipped") options.missing = "skip";
+  if (missing.skip) options.missing = "skip";
   return { files: workspace.entries, options };
 }
 
@@ -117,8 +117,8 @@ function fail(error) {
  */
 function showRemarks(problem, picture) {
   const warnings = picture?.warnings ?? [];
-  if (missingFiles !== "skipped") missingFiles = problem?.missing?.length ? "reported" : "none";
-  showProblem(problem, visit);
+  if (!missing.skip) missing.names = problem?.missing ?? [];
+  showProblem(problem, visit, hasArchive(workspace.entries));
   showWarnings(warnings, picture?.warningCount ?? 0, visit);
   editor.markLines(problem ? [problem] : warnings, problem ? "error" : "warning");
 }
@@ -158,7 +158,7 @@ function changeFiles(next) {
   }
   workspace = next;
   awaited = inspection = undefined;
-  missingFiles = "none";
+  missing = { names: [], skip: false };
   const stillOpen = entries.find(({ name }) => name === editor.openEntry()?.name);
   open(stillOpen ?? ofKind(entries, "scene")[0] ?? ofKind(entries, "material")[0] ?? entries[0]);
   scheduler.now();
@@ -176,6 +176,17 @@ function replaceFiles(next) {
   changeFiles(next);
 }
 
+/**
+ * An archive is usually a whole model, so a second one takes the place of the first.
+ * @param {Entry[]} added
+ */
+function addFiles(added) {
+  const all = [...workspace.entries, ...added];
+  const onlyArchives = ofKind(all, "archive").length === all.length;
+  if (onlyArchives && !missing.names.length) replaceFiles({ entries: added });
+  else changeFiles(withFiles(workspace, added, missing.names));
+}
+
 /** @param {Example} example */
 async function pickExample(example) {
   awaited = example;
@@ -183,7 +194,7 @@ async function pickExample(example) {
   if (awaited === example) replaceFiles(loaded);
 }
 
-watchIntake((added) => changeFiles(withFiles(workspace, added, missingFiles === "reported")), fail);
+watchIntake(addFiles, fail);
 watchOptions(() => scheduler.now());
 watchOrbit(() => scheduler.inMotion(), () => scheduler.now());
 editor.watchEditor((entry, text) => {
@@ -204,7 +215,7 @@ onClick("cancel", () => {
   stage.showState("cancelled", "Cancelled", "Press Render to try again.");
 });
 onClick("skip-missing", () => {
-  missingFiles = "skipped";
+  missing.skip = true;
   scheduler.now();
 });
 onSubmit("render-form", () => scheduler.now());

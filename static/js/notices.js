@@ -6,6 +6,17 @@ import { find, make } from "./dom.js";
 /** @import { Problem, Remark } from "./api.js" */
 /** @typedef {(remark: Remark) => void} OnVisit Shows the place that a remark is about. */
 
+/** @type {Record<string, string | undefined>} */
+const TITLES = {
+  ambiguous: "It isn’t clear what to render",
+  bad_content: "This can’t be rendered",
+  limit_exceeded: "This is past the server’s limits",
+  memory_limit: "This needs more memory than the server has",
+  missing_file: "Files are missing",
+  time_limit: "This took too long",
+  unsupported_type: "raypost can’t read this kind of file",
+};
+
 /**
  * @param {Remark} remark
  * @param {OnVisit} onVisit
@@ -28,14 +39,15 @@ function reworded(problem) {
   if (problem.status === 503) {
     return { title: "The server is busy", detail: "Wait a moment, then press Render." };
   }
-  return problem;
+  return { ...problem, title: TITLES[problem.code ?? ""] ?? problem.title };
 }
 
 /**
  * @param {Problem | undefined} problem
  * @param {OnVisit} onVisit
+ * @param {boolean} packed Whether some files are in archives, and so have no "Make main" button.
  */
-export function showProblem(problem, onVisit) {
+export function showProblem(problem, onVisit, packed) {
   find("problem", HTMLElement).hidden = !problem;
   if (!problem) return;
 
@@ -46,7 +58,7 @@ export function showProblem(problem, onVisit) {
   find("problem-detail", HTMLElement).textContent = shown.detail;
   find("missing", HTMLElement).replaceChildren(...missing.map((name) => make("li", {}, name)));
   find("missing-actions", HTMLElement).hidden = !missing.length;
-  find("main-form", HTMLElement).hidden = problem.code !== "ambiguous" || Boolean(problem.file);
+  find("main-form", HTMLElement).hidden = !packed || problem.code !== "ambiguous" || !!problem.file;
   find("token-form", HTMLElement).hidden = problem.status !== 401;
   if (problem.status === 401 && !document.activeElement?.matches("textarea")) {
     find("token", HTMLElement).focus();

@@ -42,6 +42,11 @@ export function ofKind(entries, ...kinds) {
 }
 
 /** @param {Entry[]} entries */
+export function hasArchive(entries) {
+  return ofKind(entries, "archive").length > 0;
+}
+
+/** @param {Entry[]} entries */
 function mainCandidates(entries) {
   const scenes = ofKind(entries, "scene");
   return scenes.length ? scenes : ofKind(entries, "model");
@@ -53,26 +58,27 @@ function mainCandidates(entries) {
  */
 export function mainOption({ entries, main }) {
   const candidates = mainCandidates(entries);
-  const obvious = candidates.length === 1 && !ofKind(entries, "archive").length;
+  const obvious = candidates.length === 1 && !hasArchive(entries);
   return obvious && candidates[0].name === main ? undefined : main;
 }
 
 /**
  * Adds files, in place of any with the same names. An untouched example gives way to anything but
- * materials and textures. A new scene or model becomes the main file, unless it was being missed.
+ * materials and textures. A new scene or model becomes the main file, unless a model was missed.
  * @param {Workspace} workspace
  * @param {Entry[]} added
- * @param {boolean} missed Whether the last render lacked files.
+ * @param {string[]} missed The files that the last render lacked.
  * @returns {Workspace}
  */
 export function withFiles(workspace, added, missed) {
   const supplies = ofKind(added, "material", "texture").length === added.length;
   const base = workspace.example && !supplies ? { entries: [], main: undefined } : workspace;
   const byName = new Map([...base.entries, ...added].map((entry) => [entry.name, entry]));
-  const candidates = missed ? ofKind(added, "scene") : mainCandidates(added);
+  const modelMissed = missed.some((name) => kindOf(name) === "model");
+  const candidates = modelMissed ? ofKind(added, "scene") : mainCandidates(added);
   let main = base.main;
   if (candidates.length === 1) main = candidates[0].name;
-  else if (!missed && (candidates.length || ofKind(added, "archive").length)) main = undefined;
+  else if (candidates.length || (hasArchive(added) && !missed.length)) main = undefined;
   return { entries: [...byName.values()], main };
 }
 

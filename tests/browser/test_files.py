@@ -38,6 +38,14 @@ def test_a_dropped_zip_shows_what_it_holds(page):
     assert page.roles() == {"toy.zip": "archive", "ball.scn": "main", "skin.ppm": "texture"}
 
 
+def test_a_second_zip_takes_the_place_of_the_first(page):
+    page.add({"red.zip": zipped({"red.scn": disc(RED)})})
+    page.add({"blue.zip": zipped({"blue.scn": disc(BLUE)})})
+    assert page.centre() == BLUE
+    page.press("Bring them back")
+    assert page.centre() == RED
+
+
 def test_missing_files_are_listed_and_can_be_skipped_or_added(page):
     page.add({name: TEXTURED[name] for name in ("ball.scn", "ball.mtl")})
     page.wait_for("failed")
