@@ -2,8 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
-enum { CACHE_LINE = 64, MEBIBYTE = 1 << 20 };
+enum { CACHE_LINE = 64, MEBIBYTE = 1 << 20, HUGE_PAGE = 2 * MEBIBYTE };
 
 /* Stands right before the caller's bytes, and links the job's blocks. */
 struct Block {
@@ -76,13 +77,21 @@ static bool bytes_for(Job *job, size_t count, size_t size, size_t *bytes) {
            fail_alone(job);
 }
 
+/* Filling a large block through small pages takes longer than most of the work that fills it. */
+static char *with_huge_pages(char *allocation, size_t bytes) {
+    size_t skipped = -(uintptr_t)allocation % HUGE_PAGE;
+    if (bytes >= 2 * HUGE_PAGE)
+        madvise(allocation + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    return allocation;
+}
+
 void *job_alloc(Job *job, size_t count, size_t size) {
     size_t bytes;
     if (!bytes_for(job, count, size, &bytes) || !job_charge(job, CACHE_LINE + bytes))
         return NULL;
     void *allocation;
     if (posix_memalign(&allocation, CACHE_LINE, CACHE_LINE + bytes) == 0)
-        return link_block(job, allocation, CACHE_LINE, bytes);
+        return link_block(job, with_huge_pages(allocation, bytes), CACHE_LINE, bytes);
     job_refund(job, CACHE_LINE + bytes);
     fail_for_now(job);
     return NULL;
