@@ -112,29 +112,44 @@ static bool read_file(const Disk *disk, Job *job, const char *path, Bytes *conte
     return job_continues(job);
 }
 
-/* Earlier thumbnails are left out, or they would be taken for textures that are missing. */
-static bool is_listed(const DiskView *view, const Found *file) {
+static bool is_png(const Found *file) {
+    const char *extension = strrchr(file->path, '.');
+    return extension && strcasecmp(extension, ".png") == 0;
+}
+
+static bool is_readable(const DiskView *view, const Found *file) {
     if (file->error || strlen(file->path) > MAX_NAME_BYTES)
         return false;
-    if (file->is_link) {
-        const char *real = real_place(view->workplace->keeper, file->path);
-        if (!real || !is_in_reach(view, real) || !is_plain_file(real))
+    if (!file->is_link)
+        return true;
+    const char *real = real_place(view->workplace->keeper, file->path);
+    return real && is_in_reach(view, real) && is_plain_file(real);
+}
+
+/* Earlier thumbnails are left out, or they would be taken for textures that are missing. */
+static bool add_files(const DiskView *view, Catalog *catalog, const FoundList *found, bool pngs) {
+    for (size_t i = 0; i < found->count; i++) {
+        const Found *file = &found->items[i];
+        if (is_png(file) == pngs && is_readable(view, file) &&
+            !(pngs && picture_at(file->path) == PICTURE_OURS) &&
+            !catalog_add(view->workplace->keeper, catalog, file->path))
             return false;
     }
-    const char *extension = strrchr(file->path, '.');
-    return !extension || strcasecmp(extension, ".png") != 0 ||
-           picture_at(file->path) != PICTURE_OURS;
+    return true;
 }
 
 static Catalog *make_catalog(const DiskView *view, const char *folder, size_t most) {
     Job *keeper = view->workplace->keeper;
     Catalog *catalog = job_calloc(keeper, 1, sizeof *catalog);
     FoundList found = {0};
-    if (!catalog || !walk_folder(keeper, folder, most, &found))
+    if (!catalog || !walk_folder(keeper, folder, most, &found) ||
+        !add_files(view, catalog, &found, false))
         return NULL;
-    for (size_t i = 0; i < found.count; i++)
-        if (is_listed(view, &found.items[i]) && !catalog_add(keeper, catalog, found.items[i].path))
-            return NULL;
+    /* Each PNG has to be opened, and right beside the input one matters only as its sole company.
+     */
+    bool pngs_matter = most > 0 || catalog->count <= 2;
+    if (pngs_matter && !add_files(view, catalog, &found, true))
+        return NULL;
     job_free(keeper, found.items);
     catalog_sort(catalog);
     return catalog;

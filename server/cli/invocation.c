@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/heap.h"
 #include "commands.h"
 #include "flags.h"
 
@@ -97,6 +98,7 @@ int invoke(const FileCommand *command, const Kernel *kernel, char **arguments) {
             return EXIT_SUCCESS;
         }
     }
+    heap_prepare_for_command();
     setvbuf(stderr, NULL, _IOLBF, 0); /* whole lines, among those of other processes */
     Invocation invocation = {.keeper_budget.limit = SIZE_MAX};
     job_begin(&invocation.keeper, &invocation.keeper_budget, NULL, DEFAULT_LIMITS);

@@ -56,7 +56,7 @@ bool output_is_free(const Invocation *invocation, const DiskView *view) {
     const char *output = view->input->output;
     if (view->output_is_source && !is_standard_output(output))
         return job_fail(view->job, FAULT_AMBIGUOUS, NOWHERE,
-                        "the picture would replace %s, which it is made from; choose another place "
+                        "the picture would replace %s, which the input uses; choose another place "
                         "with -o or --out-dir",
                         output);
     return invocation->output || invocation->overwrite || picture_at(output) != PICTURE_FOREIGN ||
