@@ -1,4 +1,5 @@
 #include "image/decoder.h"
+#include "image/png_feed.h"
 #include "image/png_glue.h"
 
 enum { BEST_DEFLATE_RATIO = 1032 };
@@ -6,7 +7,6 @@ enum { BEST_DEFLATE_RATIO = 1032 };
 typedef struct {
     Job *job;
     ImageOrder *order;
-    size_t position;
     png_structp png;
     png_infop info;
     uint8_t *deep_row; /* a row of 16-bit channels */
@@ -16,17 +16,6 @@ static void on_error(png_structp png, png_const_charp message) {
     Reader *reader = png_get_error_ptr(png);
     order_refuse(reader->order, FAULT_CONTENT, 0, "the PNG is damaged: %s", message);
     png_longjmp(png, 1);
-}
-
-static void on_read(png_structp png, png_bytep data, size_t size) {
-    Reader *reader = png_get_io_ptr(png);
-    Bytes file = reader->order->file;
-    if (!job_continues(reader->job))
-        png_longjmp(png, 1);
-    if (size > file.size - reader->position)
-        png_error(png, "the file is cut off");
-    memcpy(data, file.data + reader->position, size);
-    reader->position += size;
 }
 
 /* Has libpng turn every colour type into RGBA, 8 or 16 bits a channel. */
@@ -89,10 +78,8 @@ static bool read_rows(Reader *reader, int passes, bool may_have_alpha) {
 static bool read_image(Reader *reader) {
     png_structp png = reader->png;
     png_infop info = reader->info;
-    png_set_read_fn(png, reader, on_read);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); /* all but tRNS */
-    png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON); /* the chunks' CRCs cover the data */
     png_read_info(png, info);
 
     size_t width = png_get_image_width(png, info), depth = png_get_bit_depth(png, info);
@@ -122,8 +109,10 @@ bool png_decode(Job *job, ImageOrder *order) {
     reader.png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &reader, on_error,
                                           glue_ignore_warning, job, glue_allocate, glue_free);
     reader.info = png_create_info_struct(reader.png);
-    bool decoded = reader.info && try_reading(&reader);
+    PngFeed *feed = reader.info ? png_feed_begin(job, reader.png, order->file) : NULL;
+    bool decoded = feed && try_reading(&reader);
     png_destroy_read_struct(&reader.png, &reader.info, NULL);
     job_free(job, reader.deep_row);
+    job_free(job, feed);
     return decoded;
 }

@@ -103,6 +103,35 @@ static void an_opaque_alpha_channel_counts_as_none(void **state) {
     assert_true(decoded(*state, encoded(*state, &sample)).has_alpha);
 }
 
+/* Its rows fill the blocks that libpng is fed exactly, which is the awkward case. */
+static void image_data_may_be_packed_and_chunked_in_any_way(void **state) {
+    enum { COLUMNS = 254, ROWS = 2 * 257, ROOM = 1 << 20 };
+    static uint8_t raster[ROWS][COLUMNS];
+    uint64_t seed = 9;
+    for (int turn = 0; turn < 20; turn++) {
+        char *data = job_alloc(*state, ROOM, 1);
+        FILE *file = fmemopen(data, ROOM, "w");
+        png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+        png_infop info = png_create_info_struct(png);
+        png_init_io(png, file);
+        png_set_compression_level(png, turn % 10);
+        png_set_compression_buffer_size(png, 6 + random_next(&seed) % (1U << turn));
+        png_set_IHDR(png, info, COLUMNS, ROWS - turn % 2, 8, PNG_COLOR_TYPE_GRAY, 0, 0, 0);
+        png_write_info(png, info);
+        for (int y = 0; y < ROWS - turn % 2; y++) {
+            for (size_t x = 0; x < COLUMNS; x++)
+                raster[y][x] = random_next(&seed) % 9 ? x / 16 : random_next(&seed);
+            png_write_row(png, raster[y]);
+        }
+        png_destroy_write_struct(&png, &info);
+        Bytes bytes = {data, (size_t)ftell(file)};
+        fclose(file);
+        Image image = decoded(*state, bytes);
+        for (size_t i = 0; i < (size_t)COLUMNS * image.height; i++)
+            assert_int_equal(image.texels[i] & 255, raster[i / COLUMNS][i % COLUMNS]);
+    }
+}
+
 static void claim_side(Bytes file, uint32_t side) {
     uint8_t *chunk = (uint8_t *)file.data + IHDR_AT;
     png_save_uint_32(chunk + 4, side);
@@ -134,6 +163,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         JOB_TEST(every_colour_type_and_depth_decodes_exactly),
         JOB_TEST(an_opaque_alpha_channel_counts_as_none),
+        JOB_TEST(image_data_may_be_packed_and_chunked_in_any_way),
         JOB_TEST(false_headers_are_refused_before_memory_is_taken),
         JOB_TEST(damage_is_a_flaw),
     };

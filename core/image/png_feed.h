@@ -1,0 +1,14 @@
+/* Feeds a PNG file to libpng. Inflating with zlib would be half of libpng's time, so the feed
+ * inflates the image data with ISA-L, which is several times faster, and hands it over in stored
+ * blocks. Nothing after the image data is served. */
+#pragma once
+
+#include <png.h>
+
+#include "base/bytes.h"
+#include "base/job.h"
+
+typedef struct PngFeed PngFeed;
+
+/* Becomes libpng's read function. The caller frees the result. */
+PngFeed *png_feed_begin(Job *job, png_structp png, Bytes file);
