@@ -36,6 +36,8 @@ static bool read_libraries(Binding *binding) {
         return false;
     for (size_t i = 0; i < binding->shelf.found.count; i++)
         binding->shelf.found.items[i]->literal = true;
+    for (size_t i = 0; binding->shelf.takes_spares && i < libraries->spares.found.count; i++)
+        libraries->spares.found.items[i]->literal = true;
     return true;
 }
 
@@ -62,8 +64,8 @@ static bool resolve_scene_names(Binder *binder) {
     Binding *binding = binder->binding;
     const MentionList *names = &binding->names.materials;
     /* A name that a missing file might have defined is no second mistake. */
-    bool excused = binding->lacks_model ||
-                   (binding->shelf.absent.count && !binder->libraries->spares.found.count);
+    bool excused =
+        binding->lacks_model || (binding->shelf.absent.count && !binding->shelf.takes_spares);
     for (size_t i = 0; i < names->count; i++) {
         Definition **definition = &binder->named[i];
         if (!job_continues(binding->job) ||
@@ -81,13 +83,19 @@ static bool resolve_scene_names(Binder *binder) {
  * `Material.001` has nothing to do with this one's. */
 static bool find_for_model(Binder *binder, const LoadedModel *loaded, Bytes name,
                            Definition **definition) {
-    size_t line;
-    Definition *own = shelf_find(&loaded->shelf, name, &line);
-    if (!own)
-        return libraries_find(binder->libraries, name, definition);
-    Definition *scenes = shelf_find(&binder->binding->shelf, name, &line);
-    *definition = scenes && line < loaded->line ? scenes : own;
+    Definition *own = libraries_find_on(binder->libraries, &loaded->shelf, name);
+    if (!libraries_find(binder->libraries, name, definition))
+        return false;
+    const Library *first = own ? (*definition)->library : NULL;
+    if (first && !(first->literal && !first->spare && first->line < loaded->line))
+        *definition = own;
     return true;
+}
+
+/* Then a model's `usemtl` lines say nothing, and need no warning of their own. */
+static bool has_no_library(const Binder *binder, const Shelf *shelf) {
+    return !shelf->found.count && !binder->libraries->spares.found.count &&
+           (shelf->absent.count || !binder->binding->shelf.found.count);
 }
 
 /* `index` becomes NO_INDEX where the faces take the shape's material. */
@@ -100,11 +108,7 @@ static bool use_for_faces(Binder *binder, const LoadedModel *loaded, Mention nam
     if (definition)
         return palette_use(&binder->palette, definition, true, index);
     *index = NO_INDEX;
-    const Shelf *shelf = &loaded->shelf;
-    bool has_no_mtl =
-        !shelf->found.count && (shelf->absent.count || (!binder->binding->shelf.found.count &&
-                                                        !binder->libraries->spares.found.count));
-    return has_no_mtl ||
+    return has_no_library(binder, &loaded->shelf) ||
            (palette_use_clay(&binder->palette, index) &&
             job_warn(binder->binding->job, (Place){loaded->path, name.line},
                      name.name.size ? "no library defines the material '%.*s', so its faces are "
@@ -139,6 +143,7 @@ static bool bind_faces(Binder *binder, uint32_t mesh) {
     if (!indices ||
         !libraries_replace_absent(binder->libraries, &loaded->shelf, loaded->shelf.found.count))
         return false;
+    shelf_select(&loaded->shelf);
     state->bound = true;
     state->needs_own = loaded->model.has_bare_faces || !names->count;
     for (size_t i = 0; i < names->count; i++) {
@@ -178,7 +183,7 @@ static bool find_implied(Binder *binder, const LoadedModel *loaded, Definition *
         return false;
     const Shelf *shelf = loaded->shelf.found.count ? &loaded->shelf : &libraries->spares;
     Definition *only = loaded->model.materials.count ? NULL : shelf_only_definition(shelf);
-    *definition = only && (shelf == &loaded->shelf || !only->library->literal) ? only : NULL;
+    *definition = only && (loaded->model.libraries.count || !only->library->literal) ? only : NULL;
     return shelf->found.count || !binder->binding->lone_model || !loaded->model.mesh.uvs ||
            find_only_image(binder, definition);
 }

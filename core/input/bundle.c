@@ -5,6 +5,7 @@
 #include "input/lexer.h"
 #include "input/listing.h"
 #include "input/path.h"
+#include "input/text.h"
 #include "input/unpack.h"
 
 /* Adds a file that is new to the bundle, with its own copy of the path. */
@@ -177,11 +178,19 @@ bool bundle_read(Bundle *bundle, uint32_t file, Bytes *content) {
     return true;
 }
 
+bool bundle_read_text(Bundle *bundle, uint32_t file, Bytes *text) {
+    Bytes content;
+    if (!bundle_read(bundle, file, &content))
+        return false;
+    bundle->files.items[file].owned = false;
+    return text_decode(bundle->job, bundle_path(bundle, file), content, text);
+}
+
 void bundle_release(Bundle *bundle, uint32_t file) {
     BundleFile *entry = &bundle->files.items[file];
     if (!entry->owned)
         return;
     job_free(bundle->job, entry->content.data);
-    entry->content = (Bytes){0};
+    entry->content = bundle->disk ? (Bytes){0} : bytes_of("");
     entry->owned = false;
 }

@@ -38,7 +38,10 @@ const Catalog *bundle_catalog(Bundle *bundle, Reach reach);
 
 bool bundle_read(Bundle *bundle, uint32_t file, Bytes *content);
 
-/* Frees the content if the bundle owns it. The file must not be read again. */
+/* Decoded text, which lasts as long as the job. */
+bool bundle_read_text(Bundle *bundle, uint32_t file, Bytes *text);
+
+/* Frees the content if the bundle owns it. An archive's file is empty from then on. */
 void bundle_release(Bundle *bundle, uint32_t file);
 
 static inline const char *bundle_path(const Bundle *bundle, uint32_t file) {

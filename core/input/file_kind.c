@@ -4,11 +4,13 @@
 #include <string.h>
 #include <strings.h>
 
+enum { NEAR_START = 512 };
+
 typedef struct {
     FileType type;
     const char *extensions[5];
     Bytes signature;
-    size_t offset; /* of the signature */
+    size_t offset; /* of the signature, or NEAR_START */
 } Format;
 
 #define SIGNATURE(text) .signature = {text, sizeof(text) - 1}
@@ -27,13 +29,13 @@ static const Format FORMATS[] = {
     {{FILE_ARCHIVE, "tar"}, {".tar"}, SIGNATURE("ustar\0"), 257},
     {{FILE_ARCHIVE, "tar"}, SIGNATURE("ustar  \0"), 257},
     {{FILE_FOREIGN_MODEL, "glTF (GLB)"}, {".glb"}, SIGNATURE("glTF")},
-    {{FILE_FOREIGN_MODEL, "glTF"}, .extensions = {".gltf"}},
+    {{FILE_FOREIGN_MODEL, "glTF"}, {".gltf"}, SIGNATURE("\"asset\":"), NEAR_START},
     {{FILE_FOREIGN_MODEL, "FBX"}, {".fbx"}, SIGNATURE("Kaydara FBX")},
     {{FILE_FOREIGN_MODEL, "FBX"}, SIGNATURE("; FBX")},
     {{FILE_FOREIGN_MODEL, "PLY"}, {".ply"}, SIGNATURE("ply\n")},
     {{FILE_FOREIGN_MODEL, "PLY"}, SIGNATURE("ply\r")},
     {{FILE_FOREIGN_MODEL, "3MF"}, .extensions = {".3mf", ".model"}},
-    {{FILE_FOREIGN_MODEL, "COLLADA (DAE)"}, .extensions = {".dae"}},
+    {{FILE_FOREIGN_MODEL, "COLLADA (DAE)"}, {".dae"}, SIGNATURE("<COLLADA"), NEAR_START},
     {{FILE_FOREIGN_MODEL, "Blender (.blend)"}, {".blend"}, SIGNATURE("BLENDER")},
     {{FILE_FOREIGN_MODEL, "USD"}, {".usd", ".usda", ".usdc", ".usdz"}, SIGNATURE("PXR-USDC")},
     {{FILE_FOREIGN_MODEL, "STEP"}, {".step", ".stp"}, SIGNATURE("ISO-10303-21")},
@@ -50,6 +52,7 @@ static const Format FORMATS[] = {
     {{FILE_FOREIGN_ARCHIVE, "xz"}, {".xz", ".txz"}, SIGNATURE("\3757zXZ")},
     {{FILE_FOREIGN_ARCHIVE, "bzip2"}, {".bz2", ".tbz2"}, SIGNATURE("1AY&SY"), 4},
     {{FILE_FOREIGN_ARCHIVE, "Zstandard"}, {".zst"}, SIGNATURE("\x28\xb5\x2f\xfd")},
+    {{FILE_LFS_POINTER, "Git LFS"}, SIGNATURE("version https://git-lfs.")},
 };
 
 static bool ends_with(const char *name, size_t size, const char *extension) {
@@ -66,12 +69,21 @@ FileType file_type_by_name(const char *name) {
     return (FileType){FILE_OTHER, NULL};
 }
 
+static bool has_signature(Bytes content, const Format *format) {
+    Bytes signature = format->signature;
+    if (!signature.size || !content.size)
+        return false;
+    if (format->offset == NEAR_START) /* JSON or XML */
+        return (content.data[0] == '{' || content.data[0] == '<') &&
+               memmem(content.data, content.size < NEAR_START ? content.size : NEAR_START,
+                      signature.data, signature.size);
+    return content.size >= format->offset + signature.size &&
+           memcmp(content.data + format->offset, signature.data, signature.size) == 0;
+}
+
 FileType file_type_by_signature(Bytes content) {
-    for (const Format *format = FORMATS; format < FORMATS + COUNT_OF(FORMATS); format++) {
-        Bytes signature = format->signature;
-        if (signature.size && content.size >= format->offset + signature.size &&
-            memcmp(content.data + format->offset, signature.data, signature.size) == 0)
+    for (const Format *format = FORMATS; format < FORMATS + COUNT_OF(FORMATS); format++)
+        if (has_signature(content, format))
             return format->type;
-    }
     return (FileType){FILE_OTHER, NULL};
 }

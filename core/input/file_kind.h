@@ -12,6 +12,7 @@ typedef enum {
     FILE_ARCHIVE,
     FILE_FOREIGN_MODEL, /* a model in a format that raypost doesn't read */
     FILE_FOREIGN_ARCHIVE,
+    FILE_LFS_POINTER, /* what Git leaves in place of a large file that it hasn't fetched */
 } FileKind;
 
 typedef struct {

@@ -4,7 +4,6 @@
 
 #include "input/lexer.h"
 #include "input/path.h"
-#include "input/text.h"
 
 static bool enter_names(Libraries *libraries, Library *library) {
     Job *job = libraries->bundle->job;
@@ -22,29 +21,29 @@ static bool enter_names(Libraries *libraries, Library *library) {
 static bool read_library(Libraries *libraries, uint32_t file) {
     Bundle *bundle = libraries->bundle;
     const char *path = bundle_path(bundle, file);
-    Bytes content, text;
+    Bytes text;
     bundle->files.items[file].used = true;
-    if (!bundle_read(bundle, file, &content) || !text_decode(bundle->job, path, content, &text))
+    if (!bundle_read_text(bundle, file, &text))
         return false;
-    bundle->files.items[file].owned = false; /* the definitions point into it from now on */
     Library *library = mtl_read(bundle->job, path, text, &libraries->skipped_keywords);
     return library && list_push(bundle->job, &libraries->all, library) &&
            enter_names(libraries, library);
 }
 
-static bool shelf_add(Job *job, Shelf *shelf, Library *library, size_t line) {
-    if (library->last_shelf == shelf)
-        return true;
-    library->last_shelf = shelf;
-    library->spare |= !shelf->file;
-    return list_push(job, &shelf->found, library) && list_push(job, &shelf->lines, line);
-}
-
 static bool shelve(Libraries *libraries, Shelf *shelf, uint32_t file, size_t line) {
     Bundle *bundle = libraries->bundle;
     uint32_t index = names_add(bundle->job, &libraries->paths, bytes_of(bundle_path(bundle, file)));
-    return index != NO_INDEX && (index < libraries->all.count || read_library(libraries, file)) &&
-           shelf_add(bundle->job, shelf, libraries->all.items[index], line);
+    if (index == NO_INDEX || (index == libraries->all.count && !read_library(libraries, file)))
+        return false;
+    Library *library = libraries->all.items[index];
+    if (library->last_shelf == shelf)
+        return true;
+    if (!library->last_shelf) {
+        library->line = line;
+        library->spare = shelf == &libraries->spares;
+    }
+    library->last_shelf = shelf;
+    return list_push(bundle->job, &shelf->found, library);
 }
 
 static bool shelve_name(Libraries *libraries, Shelf *shelf, Mention name) {
@@ -193,30 +192,46 @@ bool libraries_replace_absent(Libraries *libraries, Shelf *shelf, bool needed) {
         if (!told || !job_continues(job))
             return false;
     }
-    for (size_t i = 0; i < spares->found.count; i++)
-        if (!shelf_add(job, shelf, spares->found.items[i], SIZE_MAX))
-            return false;
+    shelf->takes_spares = spares->found.count > 0;
     return true;
+}
+
+static Definition *first_read(const Libraries *libraries, Bytes name) {
+    uint32_t index = names_find(&libraries->names, name);
+    return index == NO_INDEX ? NULL : libraries->first_read.items[index];
 }
 
 bool libraries_find(Libraries *libraries, Bytes name, Definition **definition) {
-    if (names_find(&libraries->names, name) == NO_INDEX && !libraries_read_spares(libraries))
+    if (!first_read(libraries, name) && !libraries_read_spares(libraries))
         return false;
-    uint32_t index = names_find(&libraries->names, name);
-    *definition = index == NO_INDEX ? NULL : libraries->first_read.items[index];
+    *definition = first_read(libraries, name);
     return true;
 }
 
-Definition *shelf_find(const Shelf *shelf, Bytes name, size_t *line) {
+void shelf_select(const Shelf *shelf) {
+    for (size_t i = 0; i < shelf->found.count; i++)
+        shelf->found.items[i]->last_shelf = shelf;
+}
+
+static Definition *search_shelf(const Shelf *shelf, Bytes name) {
     for (size_t i = 0; i < shelf->found.count; i++) {
         Library *library = shelf->found.items[i];
         uint32_t index = names_find(&library->names, name);
-        if (index != NO_INDEX) {
-            *line = shelf->lines.items[i];
+        if (index != NO_INDEX)
             return &library->definitions.items[index];
-        }
     }
     return NULL;
+}
+
+/* Only a name that another shelf has too costs a search. */
+Definition *libraries_find_on(const Libraries *libraries, const Shelf *shelf, Bytes name) {
+    Definition *first = first_read(libraries, name);
+    if (!first || first->library->last_shelf == shelf)
+        return first;
+    if (first->library->spare)
+        return shelf->takes_spares ? first : NULL;
+    Definition *own = search_shelf(shelf, name);
+    return own || !shelf->takes_spares ? own : search_shelf(&libraries->spares, name);
 }
 
 Definition *shelf_only_definition(const Shelf *shelf) {

@@ -10,8 +10,8 @@
 typedef struct {
     const char *file; /* that names them; NULL for the spares */
     LIST(Library *) found;
-    LIST(size_t) lines; /* where each was named */
     MentionList absent;
+    bool takes_spares; /* they stand in for the absent ones */
 } Shelf;
 
 typedef struct {
@@ -41,8 +41,11 @@ bool libraries_replace_absent(Libraries *libraries, Shelf *shelf, bool needed);
 /* The first definition of the name in any library, spares last; NULL if there is none. */
 bool libraries_find(Libraries *libraries, Bytes name, Definition **definition);
 
-/* The first definition on the shelf, and the line that named its library. */
-Definition *shelf_find(const Shelf *shelf, Bytes name, size_t *line);
+/* Prepares for a run of calls to libraries_find_on. */
+void shelf_select(const Shelf *shelf);
+
+/* The first definition on the selected shelf, stand-ins included; NULL if there is none. */
+Definition *libraries_find_on(const Libraries *libraries, const Shelf *shelf, Bytes name);
 
 /* The definition, if the shelf has exactly one. */
 Definition *shelf_only_definition(const Shelf *shelf);

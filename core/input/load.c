@@ -5,7 +5,6 @@
 
 #include "input/binding.h"
 #include "input/main_file.h"
-#include "input/text.h"
 
 /* How near a model's lowest point must be to 0, as a share of its size, for it to stand there. */
 #define STANDING_MARGIN 0.02
@@ -103,18 +102,10 @@ static bool place_meshes(Loader *loader, const uint32_t *meshes) {
     return true;
 }
 
-static bool read_text(Bundle *bundle, uint32_t file, Bytes *text) {
-    Bytes content;
-    if (!bundle_read(bundle, file, &content))
-        return false;
-    bundle->files.items[file].owned = false; /* names point into it from now on */
-    return text_decode(bundle->job, bundle_path(bundle, file), content, text);
-}
-
 static bool read_scene(Loader *loader, uint32_t file) {
     const MentionList *models = &loader->binding.names.models;
     Bytes text;
-    if (!read_text(&loader->bundle, file, &text) ||
+    if (!bundle_read_text(&loader->bundle, file, &text) ||
         !scene_file_read(loader->job, loader->scene->main_file, text, loader->scene,
                          &loader->binding.names))
         return false;
@@ -228,7 +219,7 @@ bool scene_list_models(Job *job, const FileSource *source, NameList *models) {
         return false;
     const char *path = bundle_path(&bundle, main.file);
     if (main.is_scene &&
-        !(read_text(&bundle, main.file, &text) && scene_file_models(job, path, text, &names)))
+        !(bundle_read_text(&bundle, main.file, &text) && scene_file_models(job, path, text, &names)))
         return false;
     for (size_t i = 0; i < names.count; i++) {
         uint32_t file;

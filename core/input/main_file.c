@@ -32,6 +32,9 @@ bool main_file_check_format(Job *job, const char *path, Bytes content) {
                         "this is a %s archive inside another, or under the wrong extension; "
                         "unpack it first",
                         type.name);
+    case FILE_LFS_POINTER:
+        return job_fail(job, FAULT_UNSUPPORTED, place,
+                        "this is only a Git LFS pointer; fetch the file with 'git lfs pull'");
     case FILE_IMAGE:
     case FILE_MTL:
         return job_fail(job, FAULT_UNSUPPORTED, place,
@@ -76,7 +79,7 @@ static bool is_scene(const BundleFile *file) {
 }
 
 static bool is_unsupported(const BundleFile *file) {
-    return is_foreign(file->kind) || file->kind == FILE_ARCHIVE;
+    return is_foreign(file->kind) || file->kind == FILE_ARCHIVE || file->kind == FILE_LFS_POINTER;
 }
 
 static bool is_any(const BundleFile *file) {

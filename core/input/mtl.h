@@ -36,9 +36,12 @@ struct Library {
     NameTable names;
     LIST(Definition) definitions; /* the first of each name, numbered as in `names` */
     LIST(MapLine) maps;
+
+    /* For libraries.c to keep. */
     bool literal;           /* the scene itself uses it */
     bool spare;             /* no `mtllib` names it */
-    const void *last_shelf; /* so that a file named twice in a row of names counts once */
+    size_t line;            /* of the first `mtllib` that does, in whichever file */
+    const void *last_shelf; /* the last that took it, or was searched */
 
     /* The first line that the exporter rules pass over but the literal rules refuse, in a material
      * without `illum`. The text is NULL if there is none. */
