@@ -55,8 +55,10 @@ static const Setting TABLE[] = {
      "Its upload, and again its download"},
     {"idle-timeout", SCOPE_SERVICE, SECONDS, AT(idle_timeout), 1e-3, 1e6,
      "The wait for its headers, or any silence"},
+    {"drain-delay", SCOPE_SERVICE, SECONDS, AT(drain_delay), 0, 1e6,
+     "Still taking work after SIGTERM"},
     {"drain-timeout", SCOPE_SERVICE, SECONDS, AT(drain_timeout), 0, 1e6,
-     "Finishing work after SIGTERM"},
+     "Finishing the work after that"},
 };
 
 static const struct {
@@ -217,4 +219,17 @@ void settings_print_help(FILE *out, Scope scope) {
             fprintf(out, " (%s)", *(const char *const *)field);
         fputc('\n', out);
     }
+}
+
+bool settings_read(Settings *settings, Scope scope, char **arguments, const char *usage) {
+    bool read = settings_begin(settings, scope);
+    for (char **cursor = arguments; read && *cursor; cursor++) {
+        settings->help = flag_asks_help(*cursor);
+        read = !settings->help && settings_take_flag(settings, scope, &cursor);
+    }
+    if (settings->help) {
+        printf("%s\n", usage);
+        settings_print_help(stdout, scope);
+    }
+    return read;
 }

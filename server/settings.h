@@ -21,10 +21,12 @@ typedef struct {
     size_t port;
 
     size_t max_upload, queue, max_connections;
-    double time_limit, queue_timeout, upload_timeout, idle_timeout, drain_timeout;
+    double time_limit, queue_timeout, upload_timeout, idle_timeout, drain_delay, drain_timeout;
     const char *token_file;
     bool allow_anonymous;
     Origins allow_origin;
+
+    bool help; /* settings_read met --help */
 } Settings;
 
 /* Which settings a command has. */
@@ -45,3 +47,7 @@ bool settings_have_flag(Scope scope, const char *argument);
 bool settings_take_flag(Settings *settings, Scope scope, char ***cursor);
 
 void settings_print_help(FILE *out, Scope scope);
+
+/* All of the above, for a command that takes nothing but settings. False after a complaint, or
+ * after printing the usage and the flags for --help. */
+bool settings_read(Settings *settings, Scope scope, char **arguments, const char *usage);

@@ -1,0 +1,63 @@
+/* The upload page, its examples and the OpenAPI document, from inside the binary. */
+#include <string.h>
+#include <zlib.h>
+
+#include "http/reply.h"
+#include "http/routes.h"
+
+typedef struct {
+    const char *path;
+    Bytes content;
+} Asset;
+
+extern const Asset embedded_assets[];
+
+static const Asset *find(const char *path) {
+    if (strcmp(path, "/") == 0)
+        path = "/index.html";
+    for (const Asset *asset = embedded_assets; asset->path; asset++)
+        if (strcmp(path, asset->path) == 0)
+            return asset;
+    return NULL;
+}
+
+bool asset_exists(const char *path) {
+    return find(path);
+}
+
+static const char *type_of(const Asset *asset) {
+    static const struct {
+        const char *extension, *type;
+    } TYPES[] = {
+        {".html", "text/html; charset=utf-8"},
+        {".css", "text/css; charset=utf-8"},
+        {".js", "text/javascript; charset=utf-8"},
+        {".json", "application/json"},
+        {".svg", "image/svg+xml"},
+        {".png", "image/png"},
+        {".jpg", "image/jpeg"},
+    };
+    const char *extension = strrchr(asset->path, '.');
+    for (size_t i = 0; extension && i < COUNT_OF(TYPES); i++)
+        if (strcmp(extension, TYPES[i].extension) == 0)
+            return TYPES[i].type;
+    bool binary = memchr(asset->content.data, '\0', asset->content.size);
+    return binary ? "application/octet-stream" : "text/plain; charset=utf-8";
+}
+
+bool answer_asset(Request *request) {
+    const Asset *asset = find(request->path);
+    char tag[32];
+    snprintf(tag, sizeof tag, "\"%zx-%lx\"", asset->content.size,
+             crc32_z(0, (const Bytef *)asset->content.data, asset->content.size));
+    const char *cached = request_header(request, MHD_HTTP_HEADER_IF_NONE_MATCH);
+    bool unchanged = cached && strstr(cached, tag);
+
+    Reply reply;
+    reply_begin(&reply, request, unchanged ? (Refusal){MHD_HTTP_NOT_MODIFIED, NULL} : SUCCESS,
+                type_of(asset));
+    reply_header(&reply, "ETag", "%s", tag);
+    reply.body = asset->content; /* a 304 tells its length, but leaves it out */
+    reply.body_lasts = true;
+    return reply_send(&reply, request);
+}

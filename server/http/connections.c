@@ -1,0 +1,88 @@
+#include "http/connections.h"
+
+#include <stdlib.h>
+#include <sys/socket.h>
+
+/* Even in a crowd, a client has this long to send its headers. */
+static const double CROWDED_IDLE_SECONDS = 1;
+
+void connections_begin(Connections *connections, const Settings *settings) {
+    *connections = (Connections){.settings = settings};
+    pthread_mutex_init(&connections->lock, NULL);
+    TAILQ_INIT(&connections->all);
+}
+
+static void insert(Connections *connections, Connection *connection, Stage stage) {
+    connection->stage = stage;
+    connection->last_heard = connection->since = clock_seconds();
+    TAILQ_INSERT_TAIL(&connections->all, connection, link);
+    connections->counts[stage]++;
+}
+
+static void take_out(Connections *connections, Connection *connection) {
+    TAILQ_REMOVE(&connections->all, connection, link);
+    connections->counts[connection->stage]--;
+}
+
+Connection *connection_open(Connections *connections, int socket) {
+    Connection *connection = calloc(1, sizeof *connection);
+    if (!connection)
+        return NULL;
+    connection->socket = socket;
+    pthread_mutex_lock(&connections->lock);
+    insert(connections, connection, STAGE_NEW);
+    pthread_mutex_unlock(&connections->lock);
+    return connection;
+}
+
+void connection_close(Connections *connections, Connection *connection) {
+    pthread_mutex_lock(&connections->lock);
+    take_out(connections, connection);
+    pthread_mutex_unlock(&connections->lock);
+    free(connection);
+}
+
+void connection_enter(Connections *connections, Connection *connection, Stage stage) {
+    pthread_mutex_lock(&connections->lock);
+    take_out(connections, connection);
+    insert(connections, connection, stage);
+    pthread_mutex_unlock(&connections->lock);
+}
+
+static ConnectionCounts count(const Connections *connections) {
+    const size_t *at = connections->counts;
+    size_t busy = at[STAGE_RECEIVING] + at[STAGE_WORKING] + at[STAGE_SENDING];
+    return (ConnectionCounts){at[STAGE_NEW] + at[STAGE_IDLE] + busy, at[STAGE_NEW], busy};
+}
+
+ConnectionCounts connections_count(Connections *connections) {
+    pthread_mutex_lock(&connections->lock);
+    ConnectionCounts counts = count(connections);
+    pthread_mutex_unlock(&connections->lock);
+    return counts;
+}
+
+void connections_watch(Connections *connections) {
+    const Settings *settings = connections->settings;
+    pthread_mutex_lock(&connections->lock);
+    double now = clock_seconds();
+    size_t open = count(connections).open;
+    for (Connection *each = TAILQ_FIRST(&connections->all); each; each = TAILQ_NEXT(each, link)) {
+        double age = now - each->since;
+        if (each->stage <= STAGE_IDLE) {
+            bool crowds = open > settings->max_connections && age > CROWDED_IDLE_SECONDS;
+            if (crowds || age > settings->idle_timeout) {
+                shutdown(each->socket, SHUT_RDWR);
+                open--;
+            }
+        } else if (each->stage == STAGE_RECEIVING) {
+            if (age > settings->upload_timeout || now - each->last_heard > settings->idle_timeout) {
+                each->too_slow = true;
+                shutdown(each->socket, SHUT_RD); /* wakes its thread, which can still say why */
+            }
+        } else if (each->stage == STAGE_SENDING && age > settings->upload_timeout) {
+            shutdown(each->socket, SHUT_RDWR);
+        }
+    }
+    pthread_mutex_unlock(&connections->lock);
+}

@@ -1,0 +1,181 @@
+/* The connection's thread has to write while the render runs, so the render gets its own. */
+#include "http/events.h"
+
+#include <nettle/base64.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "http/log.h"
+#include "http/problem.h"
+#include "http/reply.h"
+#include "http/work.h"
+
+enum { PROGRESS_NANOSECONDS = 100000000, BILLION = 1000000000 };
+
+struct Stream {
+    pthread_t thread;
+    pthread_mutex_t lock;
+    pthread_cond_t finished;
+    enum { RENDER_RUNNING, RENDER_DONE, RENDER_FAILED } render;
+    bool greeted, joined;
+    Position position;
+
+    char *event;             /* the one being sent */
+    Bytes text, png, ending; /* what is left of it, in this order; the PNG goes out as base64 */
+};
+
+static void *run_render(void *argument) {
+    Request *request = argument;
+    Stream *stream = request->stream;
+    bool done = work_run(request, work_render);
+    request_enter(request, STAGE_SENDING);
+    pthread_mutex_lock(&stream->lock);
+    stream->render = done ? RENDER_DONE : RENDER_FAILED;
+    pthread_cond_signal(&stream->finished);
+    pthread_mutex_unlock(&stream->lock);
+    return NULL;
+}
+
+/* Waits for the render, but no longer than until the next progress event is due. */
+static bool await_render(Stream *stream) {
+    struct timespec due;
+    clock_gettime(CLOCK_MONOTONIC, &due);
+    due.tv_nsec += PROGRESS_NANOSECONDS;
+    due = (struct timespec){due.tv_sec + due.tv_nsec / BILLION, due.tv_nsec % BILLION};
+    pthread_mutex_lock(&stream->lock);
+    while (stream->render == RENDER_RUNNING &&
+           pthread_cond_timedwait(&stream->finished, &stream->lock, &due) == 0) {
+    }
+    stream->joined = stream->render != RENDER_RUNNING;
+    pthread_mutex_unlock(&stream->lock);
+    if (stream->joined)
+        pthread_join(stream->thread, NULL);
+    return stream->joined;
+}
+
+/* Takes the data. The event is left open after its last `held_back` characters are cut off. */
+static bool set_event(Stream *stream, const char *name, cJSON *data, size_t held_back) {
+    char *json = cJSON_PrintUnformatted(data);
+    cJSON_Delete(data);
+    free(stream->event);
+    int size = json ? asprintf(&stream->event, "event: %s\ndata: %s\n\n", name, json) : -1;
+    free(json);
+    if (size < 0) {
+        stream->event = NULL;
+        return false;
+    }
+    stream->text = (Bytes){stream->event, (size_t)size - held_back};
+    stream->ending = (Bytes){stream->event + stream->text.size, held_back};
+    return true;
+}
+
+static cJSON *progress_json(Request *request) {
+    Position *last = &request->stream->position;
+    bool waits = admission_position(&request->service->admission, &request->ticket, last);
+    Position at = *last;
+    cJSON *data = cJSON_CreateObject();
+    return json_if(
+        cJSON_AddStringToObject(data, "phase", waits ? "queued" : PHASE_NAMES[at.phase]) &&
+            cJSON_AddNumberToObject(data, "done",
+                                    (double)(at.done < at.total ? at.done : at.total)) &&
+            cJSON_AddNumberToObject(data, "total", (double)at.total),
+        data);
+}
+
+/* It ends in an empty `png`, for the picture to be streamed into. */
+static cJSON *result_json(const Request *request) {
+    cJSON *data = cJSON_CreateObject(), *timings = cJSON_AddObjectToObject(data, "timings");
+    bool whole = json_add_warnings(data, &request->job);
+    for (int phase = 0; whole && phase < PHASE_COUNT; phase++)
+        whole =
+            json_add(timings, PHASE_NAMES[phase], json_milliseconds(request->cost.seconds[phase]));
+    return json_if(whole && cJSON_AddStringToObject(data, "png", ""), data);
+}
+
+static bool next_event(Request *request, Stream *stream) {
+    if (!stream->greeted || !await_render(stream)) {
+        stream->greeted = true;
+        return set_event(stream, "progress", progress_json(request), 0);
+    }
+    if (stream->render == RENDER_FAILED) {
+        request_settle(request, problem_refusal(request));
+        return set_event(stream, "error", problem_json(request), 0);
+    }
+    request_settle(request, SUCCESS);
+    cJSON *data = result_json(request);
+    work_release(request);
+    stream->png = request->result;
+    return set_event(stream, "result", data, strlen("\"}\n\n"));
+}
+
+static size_t take(Bytes *from, size_t most, const char **start) {
+    size_t size = from->size < most ? from->size : most;
+    *start = from->data;
+    *from = (Bytes){from->data + size, from->size - size};
+    return size;
+}
+
+static size_t fill(Stream *stream, char *buffer, size_t room) {
+    const char *start;
+    if (!stream->text.size && stream->png.size) {
+        size_t size = take(&stream->png, room / 4 * 3, &start);
+        base64_encode_raw(buffer, size, (const uint8_t *)start);
+        return BASE64_ENCODE_RAW_LENGTH(size);
+    }
+    size_t size = take(stream->text.size ? &stream->text : &stream->ending, room, &start);
+    memcpy(buffer, start, size);
+    return size;
+}
+
+static ssize_t read_events(void *context, uint64_t offset, char *buffer, size_t room) {
+    Request *request = context;
+    Stream *stream = request->stream;
+    request->reply_bytes = offset;
+    if (!stream->text.size && !stream->ending.size) {
+        if (stream->joined)
+            return MHD_CONTENT_READER_END_OF_STREAM;
+        if (!next_event(request, stream))
+            return MHD_CONTENT_READER_END_WITH_ERROR;
+    }
+    return (ssize_t)fill(stream, buffer, room);
+}
+
+static bool start_render(Request *request) {
+    Stream *stream = request->stream = calloc(1, sizeof *stream);
+    if (!stream)
+        return false;
+    pthread_condattr_t monotonic;
+    pthread_condattr_init(&monotonic);
+    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+    pthread_cond_init(&stream->finished, &monotonic);
+    pthread_mutex_init(&stream->lock, NULL);
+    stream->joined = pthread_create(&stream->thread, NULL, run_render, request) != 0;
+    return !stream->joined;
+}
+
+bool events_begin(Request *request) {
+    if (!start_render(request)) {
+        admission_leave(&request->service->admission, &request->ticket);
+        request_refuse(request, REFUSE_BUSY,
+                       "the machine has no thread to spare; try again shortly");
+        return problem_send(request);
+    }
+    Reply reply;
+    reply_begin(&reply, request, SUCCESS, "text/event-stream");
+    reply_header(&reply, "X-Accel-Buffering", "no");
+    return reply_stream(&reply, request, read_events);
+}
+
+void events_end(Request *request) {
+    Stream *stream = request->stream;
+    if (!stream)
+        return;
+    if (!stream->joined) {
+        shutdown(request->connection->socket, SHUT_RDWR); /* the monitor takes it for a hang-up */
+        pthread_join(stream->thread, NULL);
+    }
+    pthread_cond_destroy(&stream->finished);
+    pthread_mutex_destroy(&stream->lock);
+    free(stream->event);
+    free(stream);
+}

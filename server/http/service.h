@@ -1,0 +1,38 @@
+/* All that the requests of one server share.
+ *
+ * Each connection has a thread, on which its requests are straight-line code from the first header
+ * to the last byte: nothing is handed over, and a slow request stalls no other. Admission bounds
+ * how many of them compute at once. The main thread is the monitor. */
+#pragma once
+
+#include "http/admission.h"
+#include "http/body.h"
+#include "http/connections.h"
+#include "http/guard.h"
+#include "http/heap.h"
+#include "http/metrics.h"
+#include "raypost.h"
+
+typedef enum {
+    SERVICE_READY,
+    SERVICE_LEAVING,  /* /readyz fails, so that balancers stop sending, but work is still taken */
+    SERVICE_DRAINING, /* only what was accepted is finished */
+} ServiceState;
+
+typedef struct Service {
+    Settings settings;
+    const Kernel *kernel;
+    Pool *pool;
+    _Atomic ServiceState state;
+
+    Guard guard;
+    Connections connections;
+    Admission admission;
+    Budget budget;
+    BodyShare body_share;
+    Heap heap;
+    Metrics metrics;
+
+    atomic_size_t jobs_accepted, jobs_ended;
+    atomic_uint_least64_t next_request_id;
+} Service;

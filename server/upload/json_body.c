@@ -1,0 +1,165 @@
+/* {"scene": "...", "mtl": "...", "files": [{"name": "a.ppm", "base64": "..."}], "width": 256} */
+#include <cjson/cJSON.h>
+#include <nettle/base64.h>
+#include <stdio.h>
+
+#include "upload/field.h"
+#include "upload/upload.h"
+
+enum { DECODE_STEP = 1 << 20 };
+
+static bool fail(Job *job, const char *reason) {
+    return job_fail(job, FAULT_REQUEST, NOWHERE, "in the JSON body, %s", reason);
+}
+
+/* Whether an odd number of backslashes stands right before this character of a string. */
+static bool is_escaped(const char *character) {
+    const char *first = character;
+    while (first[-1] == '\\')
+        first--;
+    return (character - first) % 2;
+}
+
+static const char *closing_quote(const char *quote, const char *end) {
+    do
+        quote = memchr(quote + 1, '"', (size_t)(end - quote - 1));
+    while (quote && is_escaped(quote));
+    return quote ? quote : end - 1;
+}
+
+/* cJSON would end a string at a NUL and lose the rest in silence. */
+static bool holds_nul(const char *start, const char *end) {
+    for (const char *at = start; (at = memmem(at, (size_t)(end - at), "\\u0000", 6)); at++)
+        if (!is_escaped(at))
+            return true;
+    return memchr(start, '\0', (size_t)(end - start));
+}
+
+/* Counts the values, so that their memory is known before cJSON takes it. */
+static bool survey(Job *job, Bytes body, size_t *values) {
+    *values = 1;
+    for (const char *at = body.data, *end = at + body.size; at < end; at++) {
+        if (*at == '"') {
+            const char *start = at;
+            at = closing_quote(at, end);
+            if (holds_nul(start, at))
+                return fail(job, "a string holds a NUL; send binary files as base64");
+        } else if ((*at == ',' || *at == '[' || *at == '{') && ++*values > MAX_JSON_VALUES) {
+            return job_fail(job, FAULT_LIMIT, NOWHERE,
+                            "the JSON body has more than %d values; send the files as "
+                            "multipart/form-data or in a zip",
+                            MAX_JSON_VALUES);
+        }
+        if (!job_continues(job))
+            return false;
+    }
+    return true;
+}
+
+static bool copy_text(Job *job, const char *text, Bytes *copy) {
+    *copy = field_of(text);
+    copy->data = job_string(job, *copy);
+    return copy->data;
+}
+
+static bool decode_base64(Job *job, const char *name, Bytes text, Bytes *content) {
+    uint8_t *bytes = job_alloc(job, BASE64_DECODE_LENGTH(text.size), 1);
+    if (!bytes)
+        return false;
+    struct base64_decode_ctx decoder;
+    base64_decode_init(&decoder);
+    *content = (Bytes){(const char *)bytes, 0};
+    bool valid = true;
+    for (size_t at = 0; valid && at < text.size && job_continues(job); at += DECODE_STEP) {
+        size_t step = text.size - at < DECODE_STEP ? text.size - at : DECODE_STEP, decoded = 0;
+        valid =
+            base64_decode_update(&decoder, &decoded, bytes + content->size, step, text.data + at);
+        content->size += decoded;
+    }
+    return (valid && base64_decode_final(&decoder) && job_continues(job)) ||
+           job_fail(job, FAULT_REQUEST, (Place){name, 0},
+                    "this file's `base64` isn't standard base64 (A-Z, a-z, 0-9, + and /, padded "
+                    "with =, and with no data: prefix)");
+}
+
+static const char *string_at(const cJSON *object, const char *key) {
+    return cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));
+}
+
+static bool read_file(Job *job, const cJSON *entry, Upload *upload) {
+    const char *name = string_at(entry, "name");
+    const char *text = string_at(entry, "text"), *base64 = string_at(entry, "base64");
+    if (!name || !*name || !text == !base64)
+        return fail(job, "each of `files` needs a `name`, and either `text` or `base64`");
+    SourceFile file = {.name = job_string(job, field_of(name))};
+    return file.name &&
+           (text ? copy_text(job, text, &file.content)
+                 : decode_base64(job, name, field_of(base64), &file.content)) &&
+           upload_add(job, upload, file);
+}
+
+static bool read_files(Job *job, const cJSON *files, Upload *upload) {
+    if (!cJSON_IsArray(files))
+        return fail(job,
+                    "`files` must be an array, such as [{\"name\": \"a.obj\", \"text\": \"...\"}]");
+    for (const cJSON *entry = files->child; entry; entry = entry->next)
+        if (!read_file(job, entry, upload))
+            return false;
+    return true;
+}
+
+static bool read_option(Job *job, const cJSON *member, Upload *upload) {
+    char number[32];
+    snprintf(number, sizeof number, "%.17g", member->valuedouble);
+    const char *text = cJSON_IsString(member)   ? member->valuestring
+                       : cJSON_IsNumber(member) ? number
+                       : cJSON_IsBool(member)   ? (cJSON_IsTrue(member) ? "true" : "false")
+                                                : NULL;
+    if (!text && option_find(field_of(member->string)))
+        return job_fail(job, FAULT_OPTION, NOWHERE, "%s takes one value, not an array or object",
+                        member->string);
+    return options_set(job, &upload->options, field_of(member->string),
+                       field_of(text ? text : "?"));
+}
+
+static bool read_member(Job *job, const cJSON *member, Upload *upload) {
+    if (cJSON_IsNull(member))
+        return true;
+    if (strcmp(member->string, "files") == 0)
+        return read_files(job, member, upload);
+    SourceFile file = {.name = "", .role = upload_role_of(field_of(member->string))};
+    if (file.role == ROLE_FILE)
+        return read_option(job, member, upload);
+    if (!cJSON_IsString(member))
+        return fail(job, "`scene` and `mtl` must be strings");
+    return copy_text(job, member->valuestring, &file.content) && upload_add(job, upload, file);
+}
+
+static bool read_document(Job *job, Bytes body, Upload *upload) {
+    const char *stop = body.data;
+    cJSON *root = cJSON_ParseWithLengthOpts(body.data, body.size, &stop, false);
+    while (root && stop < body.data + body.size && *stop && strchr(" \t\r\n", *stop))
+        stop++;
+    if (!root || stop < body.data + body.size)
+        job_fail(job, FAULT_REQUEST, NOWHERE, "the body isn't valid JSON, near byte %td",
+                 stop - body.data + 1);
+    else if (!cJSON_IsObject(root))
+        fail(job, "the top level must be an object, such as {\"scene\": \"...\"}");
+    else
+        for (const cJSON *member = root->child; member && read_member(job, member, upload);)
+            member = member->next;
+    cJSON_Delete(root);
+    return job_continues(job);
+}
+
+bool upload_read_json(Job *job, Bytes body, Upload *upload) {
+    size_t values;
+    if (!survey(job, body, &values))
+        return false;
+    size_t tree_bytes = body.size + values * 2 * sizeof(cJSON);
+    if (!job_charge(job, tree_bytes))
+        return false;
+    bool read = read_document(job, body, upload);
+    job_refund(job, tree_bytes);
+    return read;
+}
