@@ -29,9 +29,9 @@ static void deal_part(void *context, size_t part, size_t worker) {
     Span span = part_at(buckets, part);
     for (uint32_t t = span.begin; t < span.end; t++) {
         Corners points = buckets->welded.triangles[t];
-        corners[next[points.at[0] / POINTS_PER_BUCKET]++] = 4 * t;
-        corners[next[points.at[1] / POINTS_PER_BUCKET]++] = 4 * t + 1;
-        corners[next[points.at[2] / POINTS_PER_BUCKET]++] = 4 * t + 2;
+        corners[next[points.at[0] / POINTS_PER_BUCKET]++] = corner_at(t, 0);
+        corners[next[points.at[1] / POINTS_PER_BUCKET]++] = corner_at(t, 1);
+        corners[next[points.at[2] / POINTS_PER_BUCKET]++] = corner_at(t, 2);
     }
 }
 

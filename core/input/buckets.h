@@ -2,18 +2,10 @@
  * bucket has those points to itself, and few enough of them to keep in its cache. */
 #pragma once
 
+#include "input/draft.h"
 #include "input/weld.h"
 
 enum { POINTS_PER_BUCKET = 2048 };
-
-/* A corner is its triangle's number times four, plus its own. */
-static inline uint32_t corner_triangle(uint32_t corner) {
-    return corner >> 2;
-}
-
-static inline uint32_t corner_place(uint32_t corner) {
-    return corner & 3;
-}
 
 typedef struct {
     Welded welded;

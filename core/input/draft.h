@@ -31,6 +31,19 @@ typedef struct {
     uint32_t group;   /* that of all triangles, without `groups` */
 } Draft;
 
+/* A corner is its triangle's number times four, plus its own. */
+static inline uint32_t corner_at(uint32_t triangle, uint32_t place) {
+    return 4 * triangle + place;
+}
+
+static inline uint32_t corner_triangle(uint32_t corner) {
+    return corner >> 2;
+}
+
+static inline uint32_t corner_place(uint32_t corner) {
+    return corner & 3;
+}
+
 static inline Corners corners_through(const uint32_t *numbers, Corners corners) {
     return (Corners){{numbers[corners.at[0]], numbers[corners.at[1]], numbers[corners.at[2]]}};
 }

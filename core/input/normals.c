@@ -2,12 +2,14 @@
  * points on creases. So a mesh without seams or creases needs no second array of indices. */
 #include "input/normals.h"
 
+#include "input/plates.h"
 #include "input/sheets.h"
 #include "input/spans.h"
 
 typedef struct {
     const Draft *draft;
     Buckets buckets;
+    float *weights;
     Extras *extras;         /* one a bucket */
     uint32_t *first_extras; /* one a bucket: where its extra normals go in the mesh */
     SheetScratch *scratch;  /* one a worker */
@@ -19,7 +21,8 @@ static void smooth_bucket(void *context, size_t index, size_t worker) {
     const Draft *draft = smoothing->draft;
     Bucket bucket = bucket_at(&smoothing->buckets, index);
     Extras extras = {0};
-    sheets_find(draft, smoothing->buckets.welded.triangles, bucket, &smoothing->scratch[worker],
+    Surface surface = {draft, smoothing->buckets.welded.triangles, smoothing->weights};
+    sheets_find(surface, bucket, &smoothing->scratch[worker],
                 draft->mesh->normals + draft->normal_count + bucket.first_point, &extras);
     smoothing->extras[index] = extras;
 }
@@ -67,6 +70,7 @@ static bool smooth_points(Smoothing *smoothing) {
     Buckets *buckets = &smoothing->buckets;
     Welded welded;
     if (!weld(job, draft->mesh, &welded) ||
+        !plates_weigh(job, draft->mesh, welded, &smoothing->weights) ||
         !buckets_fill(job, welded, draft->mesh->triangle_count, buckets) ||
         !resize_normals(draft, (size_t)draft->normal_count + welded.point_count) ||
         !(smoothing->extras = job_alloc(job, buckets->count, sizeof(Extras))) ||
@@ -80,6 +84,7 @@ static bool smooth_points(Smoothing *smoothing) {
     for (size_t worker = 0; worker < job_workers(job); worker++)
         sheet_scratch_free(job, &smoothing->scratch[worker]);
     job_free(job, smoothing->scratch);
+    job_free(job, smoothing->weights);
     return true;
 }
 

@@ -91,7 +91,6 @@ static inline const char *read_corner(const ObjReader *reader, Lexer *lexer, con
                                       Corner *corner) {
     const char *at = start, *end = lexer->end;
     *corner = (Corner){{NO_INDEX, NO_INDEX, NO_INDEX}};
-#pragma GCC unroll 3
     for (int attribute = 0; attribute < OBJ_ATTRIBUTES; attribute++) {
         int64_t number;
         const char *after = integer_scan(at, end, &number);

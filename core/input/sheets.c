@@ -8,6 +8,7 @@ enum { FACES_PER_CHECKPOINT = 1 << 16, PREFETCH_DISTANCE = 12 };
 typedef struct {
     const Draft *draft;
     const Corners *points;
+    const float *weights;
     Bucket bucket;
     SheetScratch *scratch;
     double area_scale; /* brings the weights of a model of any size within a float's range */
@@ -31,11 +32,13 @@ static inline Face measure_face(const Mesh *mesh, uint32_t triangle) {
                   {along, vec3_dot(ab, ab) - along, vec3_dot(ac, ac) - along}};
 }
 
-/* Area times angle. The area keeps a large flat face flat beside a narrow fillet, and the angle
- * makes it no matter how a quad was cut. It is in quarter turns, and right to five degrees. */
-static inline double corner_weight(const Face *face, uint32_t corner) {
+/* The face's size keeps a large one flat beside a narrow fillet, and the corner's angle makes it no
+ * matter how a quad was cut. The angle is in quarter turns, and right to five degrees. */
+static inline double corner_weight(const Finder *finder, const Face *face, uint32_t corner) {
     double along = face->along[corner_place(corner)];
-    return face->area * (1 - along / (face->area + fabs(along)));
+    double size = finder->weights ? finder->weights[corner_triangle(corner)]
+                                  : face->area * finder->area_scale;
+    return size * (1 - along / (face->area + fabs(along)));
 }
 
 static inline Tally *tally_at(const Finder *finder, uint32_t corner) {
@@ -85,7 +88,7 @@ static bool tally_corners(Finder finder) {
             Tally *tally = tally_at(&finder, *corner);
             tally->count++;
             if (group != SMOOTH_NEVER && face.area > 0)
-                tally_add(tally, normal, corner_weight(&face, *corner) * finder.area_scale, group);
+                tally_add(tally, normal, corner_weight(&finder, &face, *corner), group);
         } while (++corner < finder.bucket.end && corner_triangle(*corner) == triangle);
     }
     return true;
@@ -122,7 +125,7 @@ static bool gather_star(const Finder *finder, const uint32_t *corners, uint32_t 
         Face face = measure_face(finder->draft->mesh, triangle);
         Wedge *wedge = &star->wedges.items[star->wedges.count];
         wedge->normal = face.normal;
-        wedge->weight = corner_weight(&face, corners[i]);
+        wedge->weight = corner_weight(finder, &face, corners[i]);
         wedge->group = draft_group(finder->draft, triangle);
         wedge->rim[0] = points[(place + 1) % 3];
         wedge->rim[1] = points[(place + 2) % 3];
@@ -177,10 +180,12 @@ static bool split_creased_points(const Finder *finder, Float3 *normals, Extras *
     return true;
 }
 
-bool sheets_find(const Draft *draft, const Corners *points, Bucket bucket, SheetScratch *scratch,
-                 Float3 *normals, Extras *extras) {
+bool sheets_find(Surface surface, Bucket bucket, SheetScratch *scratch, Float3 *normals,
+                 Extras *extras) {
+    const Draft *draft = surface.draft;
     Vec3 size = bounds_size(draft->mesh->bounds);
-    Finder finder = {draft, points, bucket, scratch, 1 / (vec3_dot(size, size) + DBL_MIN)};
+    Finder finder = {draft,  surface.points, surface.weights,
+                     bucket, scratch,        1 / (vec3_dot(size, size) + DBL_MIN)};
     if (!tally_corners(finder))
         return false;
     uint32_t corners_left = settle_smooth_points(&finder, normals);

@@ -32,9 +32,15 @@ typedef struct {
     _Alignas(64) Tally tallies[POINTS_PER_BUCKET];
 } SheetScratch;
 
+typedef struct {
+    const Draft *draft;
+    const Corners *points; /* the welded triangles */
+    const float *weights;  /* optional, one a triangle; without them, triangles weigh their area */
+} Surface;
+
 /* Writes a normal for each of the bucket's points, and adds the further ones to `extras`. */
-bool sheets_find(const Draft *draft, const Corners *points, Bucket bucket, SheetScratch *scratch,
-                 Float3 *normals, Extras *extras);
+bool sheets_find(Surface surface, Bucket bucket, SheetScratch *scratch, Float3 *normals,
+                 Extras *extras);
 
 void sheet_scratch_begin(SheetScratch *scratch);
 void sheet_scratch_free(Job *job, SheetScratch *scratch);

@@ -83,6 +83,25 @@ static void a_plate_stays_flat_beside_its_chamfer(void **state) {
     assert_near(degrees_between(mesh_normal(&mesh, 2, 2), vec3(0, 0, 1)), 0, 0.3);
 }
 
+/* A disc's triangles are slivers, smaller than those of the chamfer around it. */
+static void a_plate_of_slivers_stays_flat(void **state) {
+    enum { SIDES = 200 };
+    Writing text = {0};
+    for (int i = 0; i < 2 * SIDES; i++) {
+        double angle = 2 * M_PI * i / SIDES, radius = i < SIDES ? 10 : 12;
+        write_text(*state, &text, "v %f %f %d\n", radius * cos(angle), radius * sin(angle),
+                   i < SIDES);
+    }
+    write_text(*state, &text, "f");
+    for (int i = 1; i <= SIDES; i++)
+        write_text(*state, &text, " %d", i);
+    for (int a = SIDES, b = 1; b <= SIDES; a = b++)
+        write_text(*state, &text, "\nf %d %d %d %d", a, a + SIDES, b + SIDES, b);
+    Mesh mesh = must_read(*state, obj_read, written(&text)).mesh;
+    for (uint32_t t = 0; t < SIDES - 2; t++)
+        assert_near(degrees_between(mesh_normal(&mesh, t, 1), vec3(0, 0, 1)), 0, 0.1);
+}
+
 static void unusable_normals_are_made_anew(void **state) {
     Mesh mesh = obj_mesh(*state, ROOF "vn 0 0 0\nvn nan -nan(ind) 1.#QNAN\nvn 0 .6 .8\n"
                                       "f 1//3 3//1 2//3\nf 1//3 2//3 4//2\nf 1//3 3//3 2//3");
@@ -124,15 +143,11 @@ static void all_vertices_may_coincide(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        JOB_TEST(smooths_up_to_forty_degrees),
-        JOB_TEST(groups_overrule_the_crease),
-        JOB_TEST(seams_and_winding_do_not_show),
-        JOB_TEST(size_is_no_matter),
-        JOB_TEST(a_blade_stays_sharp),
-        JOB_TEST(a_plate_stays_flat_beside_its_chamfer),
-        JOB_TEST(unusable_normals_are_made_anew),
-        JOB_TEST(a_cone_keeps_its_tip),
-        JOB_TEST(many_faces_may_share_an_edge),
+        JOB_TEST(smooths_up_to_forty_degrees),   JOB_TEST(groups_overrule_the_crease),
+        JOB_TEST(seams_and_winding_do_not_show), JOB_TEST(size_is_no_matter),
+        JOB_TEST(a_blade_stays_sharp),           JOB_TEST(a_plate_stays_flat_beside_its_chamfer),
+        JOB_TEST(a_plate_of_slivers_stays_flat), JOB_TEST(unusable_normals_are_made_anew),
+        JOB_TEST(a_cone_keeps_its_tip),          JOB_TEST(many_faces_may_share_an_edge),
         JOB_TEST(all_vertices_may_coincide),
     };
     return cmocka_run_group_tests_name("normals", tests, NULL, NULL);
