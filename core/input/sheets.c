@@ -120,6 +120,8 @@ static bool gather_star(const Finder *finder, const uint32_t *corners, uint32_t 
     if (!list_reserve(finder->draft->job, &star->wedges, count))
         return false;
     for (uint32_t i = 0; i < count; i++) {
+        if (!star_continues(finder->draft->job, i))
+            return false;
         uint32_t triangle = corner_triangle(corners[i]), place = corner_place(corners[i]);
         const uint32_t *points = finder->points[triangle].at;
         Face face = measure_face(finder->draft->mesh, triangle);
@@ -142,6 +144,8 @@ static bool record_sheets(Job *job, const Star *star, Float3 *own_normal, Extras
     uint32_t own_sheet = wedges[0].sheet;
     *own_normal = float3_from(wedges[own_sheet].sheet_normal);
     for (size_t i = 0; i < star->wedges.count; i++) {
+        if (!star_continues(job, i))
+            return false;
         const Wedge *wedge = &wedges[i];
         if (wedge->sheet == own_sheet && !wedge->alone)
             continue;

@@ -4,7 +4,7 @@
 
 #include "base/hash.h"
 
-enum { MAX_FACES_AT_EDGE = 8, WEDGES_PER_CHECKPOINT = 1 << 16 };
+enum { MAX_FACES_AT_EDGE = 8 };
 
 /* Two faces of one smoothing group, that are the two sides of one surface. */
 static const double BACK_TO_BACK_COSINE = -0.999;
@@ -64,7 +64,7 @@ static bool join_wedges(Job *job, Star *star) {
     if (!star->seed)
         star->seed = hash_seed(star);
     for (uint32_t i = 0; i < star->wedges.count; i++) {
-        if ((i + 1) % WEDGES_PER_CHECKPOINT == 0 && !job_continues(job))
+        if (!star_continues(job, i))
             return false;
         Wedge *wedge = &star->wedges.items[i];
         wedge->sheet = i;

@@ -34,6 +34,11 @@ typedef struct {
     uint64_t seed;
 } Star;
 
+/* A checkpoint for loops over wedges, of which one point may have millions. */
+static inline bool star_continues(Job *job, size_t wedge) {
+    return (wedge + 1) % 65536 || job_continues(job);
+}
+
 /* Sets each wedge's results. Sheets end at creases and between smoothing groups. */
 bool star_split(Job *job, Star *star);
 
