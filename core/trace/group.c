@@ -74,7 +74,7 @@ bool group_set_mesh(Job *job, GroupDraft *draft, const Scene *scene, const MeshS
 
 bool group_end(Job *job, const Kernel *kernel, GroupDraft *draft, double rays) {
     double rays_each = rays / (double)(draft->count + 1);
-    uint32_t leaf_size = rays_each > 200 ? 1 : rays_each > 20 ? 2 : rays_each > 4 ? 4 : 8;
+    uint32_t leaf_size = rays_each > 20 ? 2 : rays_each > 4 ? 4 : 8;
     bool built = kernel->build_bvh(job, draft->boxes, draft->count, leaf_size, &draft->group->bvh);
     job_free(job, draft->boxes);
     return built;

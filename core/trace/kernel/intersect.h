@@ -43,15 +43,15 @@ INLINE Crossing span_end(const Query *query, size_t packet, const Span *span, Ma
                       .object = object};
 }
 
-INLINE void intersect_solid(Query *query, Primitive solid, const Entrants *entrants) {
+INLINE void intersect_solid(Query *query, Primitive solid, const Entrants *entrants, bool shadows) {
     const Object *object = &query->world->objects[solid.object];
-    FOR_EACH_BIT (packet, entrants->packets & query->live) {
+    FOR_EACH_BIT (packet, entrants->packets) {
         Span span = solid_span(object, solid.form, &query->rays[packet], entrants->lanes[packet]);
         if (!any(span.met))
             continue;
         if (!solid.sheer) {
             Crossing first = span_end(query, packet, &span, positive(span.enter), solid.object);
-            query_meet_opaque(query, packet, &first);
+            query_meet_opaque(query, packet, &first, shadows);
             continue;
         }
         for (int end = 0; end < 2; end++) {
@@ -65,11 +65,12 @@ INLINE void intersect_solid(Query *query, Primitive solid, const Entrants *entra
 
 /* `rays` and `shears` are in the space of the group's points. */
 INLINE void intersect_triangle(Query *query, const Quad *points, Primitive triangle, uint32_t index,
-                               const Ray *rays, const Shear *shears, const Entrants *entrants) {
+                               const Ray *rays, const Shear *shears, const Entrants *entrants,
+                               bool shadows) {
     const Quad *a = &points[triangle.corners[0]], *b = &points[triangle.corners[1]],
                *c = &points[triangle.corners[2]];
     Vec corners[3] = {vec_of_quad(a), vec_of_quad(b), vec_of_quad(c)};
-    FOR_EACH_BIT (packet, entrants->packets & query->live) {
+    FOR_EACH_BIT (packet, entrants->packets) {
         Footprint footprint = triangle_footprint(&shears[packet], corners, entrants->lanes[packet]);
         if (!any(footprint.inside))
             continue;
@@ -85,12 +86,12 @@ INLINE void intersect_triangle(Query *query, const Quad *points, Primitive trian
                              .object = triangle.object,
                              .primitive = index};
         if (!triangle.sheer) {
-            query_meet_opaque(query, packet, &crossing);
+            query_meet_opaque(query, packet, &crossing, shadows);
         } else if (any(crossing.lanes)) {
             Crossing sheer = crossing; /* a copy, so that the opaque case stays in registers */
             sheer.entering =
                 negative(query->world->objects[triangle.object].mirrored ? -slope : slope);
-            sheer.lanes &= query->hits ? ALL_LANES : footprint_owns(&footprint);
+            sheer.lanes &= shadows ? footprint_owns(&footprint) : ALL_LANES;
             query_meet_sheer(query, packet, &sheer);
         }
     }

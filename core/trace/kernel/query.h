@@ -53,11 +53,11 @@ INLINE void query_record(Query *query, size_t packet, const Crossing *crossing) 
     hit->primitive = pick_int(lanes, primitive, hit->primitive);
 }
 
-INLINE void query_meet_opaque(Query *query, size_t packet, const Crossing *crossing) {
-    if (query->hits)
-        query_record(query, packet, crossing);
-    else
+INLINE void query_meet_opaque(Query *query, size_t packet, const Crossing *crossing, bool shadows) {
+    if (shadows)
         query_block(query, packet, crossing->lanes);
+    else
+        query_record(query, packet, crossing);
 }
 
 /* For a surface that may have holes, or let light through. */

@@ -7,10 +7,7 @@
 #include "trace/kernel/beam.h"
 #include "trace/kernel/intersect.h"
 
-#ifndef TUNE_A
-#define TUNE_A 8
-#endif
-enum { MIN_BEAM_RAYS = 8 };
+enum { MIN_BEAM_RAYS = 8, RAYS_A_GROUP = 2 };
 
 /* A query's passage through one group. */
 typedef struct {
@@ -18,7 +15,7 @@ typedef struct {
     Column shift[3]; /* -origin / direction */
     Shear shears[PACKETS];
     Beam beam;
-    bool has_beam;
+    int min_beam_rays;
     PacketSet has_shear;
     Query *query;
     const Group *group;
@@ -26,18 +23,19 @@ typedef struct {
     const Primitive *instance; /* that led here, or NULL */
 } Walk;
 
-typedef struct {
-    const BvhNode *node;
-    uint32_t slot;
-    PacketSet packets;
-} Visit;
-
-/* The children of a node that are worth a visit. */
+/* A node on the way down, and those of its children that are still worth a visit. */
 typedef struct {
     _Alignas(64) float nearness[BVH_WIDTH];
     PacketSet packets[BVH_WIDTH];
-    uint32_t slots;
-} Choice;
+    const BvhNode *node;
+    uint32_t slots, next_slot;
+} Fork;
+
+/* The entrants again, one by one. The last is repeated to the end of its group. */
+typedef struct {
+    uint32_t count;
+    int32_t rays[BUNDLE_RAYS + LANES + RAYS_A_GROUP];
+} RayList;
 
 /* Rays and boxes may each be in the lanes, or one of them in all. */
 INLINE Mask ray_meets_box(Vec pace, Vec shift, Lanes reach, Vec center, Vec half_size,
@@ -67,90 +65,94 @@ INLINE Vec of_slots(const float rows[3][BVH_WIDTH], size_t first) {
     return (Vec){load(&rows[0][first]), load(&rows[1][first]), load(&rows[2][first])};
 }
 
-INLINE void admit(const Walk *walk, Visit visit, Entrants *entrants) {
-    Vec center = of_slot(visit.node->center, visit.slot);
-    Vec half_size = of_slot(visit.node->half_size, visit.slot);
+INLINE void list_rays(RayList *list, uint32_t *count, size_t packet, Mask lanes) {
+    store(list->rays + *count, (Lanes)(set_lanes(lanes) + (int32_t)(packet * LANES)));
+    *count += count_lanes(lanes);
+}
+
+/* Finds the rays that enter a child's box, and lists them too unless `list` is NULL. */
+INLINE void admit(const Walk *walk, const Fork *fork, size_t slot, Entrants *entrants,
+                  RayList *list) {
+    Vec center = of_slot(fork->node->center, slot);
+    Vec half_size = of_slot(fork->node->half_size, slot);
     PacketSet packets = 0;
-    FOR_EACH_BIT (packet, visit.packets & walk->query->live) {
+    uint32_t count = 0;
+    FOR_EACH_BIT (packet, fork->packets[slot]) {
         Lanes near;
         Mask lanes = ray_meets_box(of_packet(walk->pace, packet), of_packet(walk->shift, packet),
                                    walk->query->reach.packets[packet], center, half_size, &near);
-        entrants->lanes[packet] = lanes;
         packets |= (PacketSet)any(lanes) << packet;
+        if (list)
+            list_rays(list, &count, packet, lanes);
+        else
+            entrants->lanes[packet] = lanes;
     }
     entrants->packets = packets;
+    if (list)
+        list->count = count;
 }
 
-INLINE uint32_t count_rays(const Entrants *entrants) {
-    uint32_t count = 0;
-    FOR_EACH_BIT (packet, entrants->packets)
-        count += count_lanes(entrants->lanes[packet]);
-    return count;
-}
-
-INLINE void choose_by_rays(const Walk *walk, const BvhNode *node, const Entrants *entrants,
-                           Choice *choice) {
-    choice->slots = 0;
+INLINE void choose_by_rays(const Walk *walk, RayList *list, Fork *fork) {
+    for (uint32_t i = 0; i < RAYS_A_GROUP - 1; i++)
+        list->rays[list->count + i] = list->rays[0];
+    fork->slots = 0;
     for (int first = 0; first < BVH_WIDTH; first += LANES) {
-        Vec center = of_slots(node->center, first), half_size = of_slots(node->half_size, first);
+        Vec center = of_slots(fork->node->center, first);
+        Vec half_size = of_slots(fork->node->half_size, first);
         Lanes nearest = splat(INFINITY);
         Ints packets = {0};
-        FOR_EACH_BIT (packet, entrants->packets) {
-            Mask met = NO_LANES;
-            FOR_EACH_BIT (lane, bits_of(entrants->lanes[packet])) {
-                size_t ray = packet * LANES + lane;
+        for (size_t group = 0; group < list->count; group += RAYS_A_GROUP) {
+#pragma GCC unroll 4
+            for (size_t i = 0; i < RAYS_A_GROUP; i++) {
+                size_t ray = (uint32_t)list->rays[group + i];
                 Lanes near;
                 Mask meets =
                     ray_meets_box(of_ray(walk->pace, ray), of_ray(walk->shift, ray),
                                   splat(walk->query->reach.rays[ray]), center, half_size, &near);
                 nearest = pick(meets, min(nearest, near), nearest);
-                met |= meets;
+                packets = pick_int(meets, packets | (int32_t)(1U << ray / LANES), packets);
             }
-            packets = pick_int(met, packets | (int32_t)(1U << packet), packets);
         }
-        store(choice->nearness + first, nearest);
-        store(choice->packets + first, (Lanes)packets);
-        choice->slots |= bits_of(less(nearest, splat(INFINITY))) << first;
+        store(fork->nearness + first, nearest);
+        store(fork->packets + first, (Lanes)packets);
+        fork->slots |= bits_of(~equal_int(packets, splat_int(0))) << first;
     }
 }
 
-INLINE bool choose_by_beam(const Walk *walk, const BvhNode *node, const Entrants *entrants,
-                           Choice *choice) {
-    uint32_t rays = count_rays(entrants);
-    if (!walk->has_beam || rays < MIN_BEAM_RAYS)
+INLINE bool choose_by_beam(const Walk *walk, PacketSet packets, uint32_t rays, Fork *fork) {
+    int packet_count = __builtin_popcount(packets);
+    int affordable = (int)rays * (BVH_WIDTH / LANES);
+    if ((int)rays < walk->min_beam_rays)
         return false;
-    choice->slots = beam_meets(&walk->beam, node, choice->nearness);
+    fork->slots = beam_meets(&walk->beam, fork->node, fork->nearness);
     for (int first = 0; first < BVH_WIDTH; first += LANES)
-        store(choice->packets + first, (Lanes)splat_int((int32_t)entrants->packets));
-    int packet_tests = __builtin_popcount(choice->slots) * __builtin_popcount(entrants->packets);
-    return TUNE_A * packet_tests <= 4 * (int)rays * (BVH_WIDTH / LANES);
+        store(fork->packets + first, (Lanes)splat_int((int32_t)packets));
+    return 2 * __builtin_popcount(fork->slots) * packet_count <= affordable;
 }
 
-/* How many of the chosen slots are to be visited after this one. */
-INLINE int visits_after(const Choice *choice, size_t slot) {
-    uint32_t farther = 0, level = 0;
-    for (int first = 0; first < BVH_WIDTH; first += LANES) {
-        Lanes others = load(choice->nearness + first), own = splat(choice->nearness[slot]);
-        farther |= bits_of(less(own, others)) << first;
-        level |= bits_of(equal(own, others)) << first;
-    }
-    return __builtin_popcount((farther | (level & ((1U << slot) - 1))) & choice->slots);
-}
-
-/* The nearest child ends on top. Shadow rays keep the slots' own order, so that tints are
+/* The nearest child comes first. Shadow rays keep the slots' own order, so that tints are
  * multiplied in an order that doesn't depend on the other rays. */
-INLINE Visit *push_children(const Walk *walk, const BvhNode *node, const Entrants *entrants,
-                            Visit *top) {
-    Choice choice;
-    if (!choose_by_beam(walk, node, entrants, &choice))
-        choose_by_rays(walk, node, entrants, &choice);
-    int count = 0;
-    FOR_EACH_BIT (slot, choice.slots) {
-        int place = walk->query->hits ? visits_after(&choice, slot) : count;
-        top[place] = (Visit){node, (uint32_t)slot, choice.packets[slot]};
-        count++;
+INLINE void choose_next_slot(Fork *fork, bool shadows) {
+    if (shadows) {
+        fork->next_slot = (uint32_t)__builtin_ctz(fork->slots | 1U << BVH_WIDTH);
+        return;
     }
-    return top + count;
+    Lanes least = splat(INFINITY);
+    for (int first = 0; first < BVH_WIDTH; first += LANES) {
+        Ints key = ((Ints)load(fork->nearness + first) & -BVH_WIDTH) | (lane_numbers() + first);
+        least = pick(mask_of(fork->slots >> first), min(least, (Lanes)key), least);
+    }
+    fork->next_slot = (uint32_t)((Ints)splat(least_lane(least)))[0] % BVH_WIDTH;
+}
+
+/* Returns the top of the stack, which the node joins only if some child is worth a visit. */
+INLINE Fork *push(const Walk *walk, const BvhNode *node, PacketSet packets, RayList *list,
+                  Fork *top, bool shadows) {
+    top->node = node;
+    if (!choose_by_beam(walk, packets, list->count, top))
+        choose_by_rays(walk, list, top);
+    choose_next_slot(top, shadows);
+    return top + (top->slots != 0);
 }
 
 static void walk_group(Query *query, const Group *group, const Ray *rays, PacketSet packets,
@@ -167,7 +169,7 @@ static __attribute__((noinline)) void enter_instance(Query *query, Primitive ins
     walk_group(query, object->group, rays, entrants->packets, &instance);
 }
 
-INLINE void visit_leaf(Walk *walk, BvhChild leaf, const Entrants *entrants) {
+INLINE void visit_leaf(Walk *walk, BvhChild leaf, const Entrants *entrants, bool shadows) {
     const Group *group = walk->group;
     for (uint32_t i = 0; i < leaf.count; i++) {
         uint32_t index = group->bvh.order[leaf.first + i];
@@ -175,7 +177,7 @@ INLINE void visit_leaf(Walk *walk, BvhChild leaf, const Entrants *entrants) {
         if (primitive.form == FORM_INSTANCE) {
             enter_instance(walk->query, primitive, entrants);
         } else if (primitive.form != FORM_TRIANGLE) {
-            intersect_solid(walk->query, primitive, entrants);
+            intersect_solid(walk->query, primitive, entrants, shadows);
         } else {
             FOR_EACH_BIT (packet, entrants->packets & ~walk->has_shear)
                 walk->shears[packet] = shear_along(&walk->rays[packet]);
@@ -185,7 +187,7 @@ INLINE void visit_leaf(Walk *walk, BvhChild leaf, const Entrants *entrants) {
                 primitive.sheer |= walk->instance->sheer;
             }
             intersect_triangle(walk->query, group->points, primitive, index, walk->rays,
-                               walk->shears, entrants);
+                               walk->shears, entrants, shadows);
         }
     }
 }
@@ -196,19 +198,45 @@ INLINE void set_pace(Walk *walk, int axis, size_t packet, Lanes origin, Lanes di
     walk->shift[axis].packets[packet] = -origin * pace;
 }
 
-INLINE void begin_walk(Walk *walk, PacketSet packets, Entrants *entrants) {
-    entrants->packets = packets;
+INLINE void begin_walk(Walk *walk, PacketSet packets, RayList *list) {
+    uint32_t count = 0;
     FOR_EACH_BIT (packet, packets) {
         const Ray *ray = &walk->rays[packet];
         set_pace(walk, 0, packet, ray->origin.x, ray->direction.x);
         set_pace(walk, 1, packet, ray->origin.y, ray->direction.y);
         set_pace(walk, 2, packet, ray->origin.z, ray->direction.z);
-        entrants->lanes[packet] = positive(ray->reach);
+        list_rays(list, &count, packet, positive(ray->reach));
     }
+    list->count = count;
     walk->has_shear = 0;
-    walk->has_beam = count_rays(entrants) >= 4 * MIN_BEAM_RAYS;
-    if (walk->has_beam)
+    walk->min_beam_rays = count >= 2 * MIN_BEAM_RAYS ? MIN_BEAM_RAYS : INT32_MAX;
+    if (count >= 2 * MIN_BEAM_RAYS)
         beam_around(&walk->beam, walk->rays, packets);
+}
+
+INLINE void descend(Walk *walk, PacketSet packets, bool shadows) {
+    Entrants entrants;
+    RayList list;
+    Fork stack[BVH_MAX_DEPTH + 1];
+    begin_walk(walk, packets, &list);
+    Fork *top = push(walk, walk->group->bvh.root, packets, &list, stack, shadows);
+    while (top > stack && (!shadows || walk->query->live)) {
+        Fork *fork = top - 1;
+        uint32_t slot = fork->next_slot;
+        BvhChild child = fork->node->children[slot];
+        fork->slots &= ~(1U << slot);
+        top -= fork->slots == 0;
+        choose_next_slot(fork, shadows);
+        if (child.is_leaf) {
+            admit(walk, fork, slot, &entrants, NULL);
+            if (entrants.packets)
+                visit_leaf(walk, child, &entrants, shadows);
+        } else {
+            admit(walk, fork, slot, &entrants, &list);
+            if (entrants.packets && !walk->query->job->failed)
+                top = push(walk, child.node, entrants.packets, &list, top, shadows);
+        }
+    }
 }
 
 static void walk_group(Query *query, const Group *group, const Ray *rays, PacketSet packets,
@@ -218,22 +246,10 @@ static void walk_group(Query *query, const Group *group, const Ray *rays, Packet
     walk.group = group;
     walk.rays = rays;
     walk.instance = instance;
-    Entrants entrants;
-    begin_walk(&walk, packets, &entrants);
-
-    Visit stack[BVH_MAX_DEPTH * BVH_WIDTH], *top = stack;
-    for (const BvhNode *node = group->bvh.root; node && !query->job->failed;) {
-        top = push_children(&walk, node, &entrants, top);
-        for (node = NULL; !node && top > stack;) {
-            Visit visit = *--top;
-            admit(&walk, visit, &entrants);
-            BvhChild child = visit.node->children[visit.slot];
-            if (entrants.packets && child.is_leaf)
-                visit_leaf(&walk, child, &entrants);
-            else if (entrants.packets)
-                node = child.node;
-        }
-    }
+    if (query->hits)
+        descend(&walk, packets, false);
+    else
+        descend(&walk, packets, true);
 }
 
 static void meet_planes(Query *query) {
@@ -247,7 +263,7 @@ static void meet_planes(Query *query) {
         intersect_solid(
             query,
             (Primitive){.object = object, .form = FORM_PLANE, .sheer = material_is_sheer(material)},
-            &everyone);
+            &everyone, !query->hits);
     }
 }
 
