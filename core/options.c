@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/spelling.h"
 #include "scene/scene.h"
 
 enum { LONGEST_WORD = 63, LONGEST_QUOTE = 60 };
@@ -175,46 +176,17 @@ static bool parse_value(const OptionInfo *option, Bytes value, void *field) {
     }
 }
 
-/* Levenshtein distance, ignoring the case of `typed`. */
-static size_t edit_distance(const char *known, Bytes typed) {
-    size_t row[LONGEST_WORD + 1] = {0};
-    for (size_t i = 0; i <= typed.size; i++)
-        row[i] = i;
-    for (; *known; known++) {
-        size_t diagonal = row[0]++;
-        for (size_t i = 1; i <= typed.size; i++) {
-            size_t replaced = diagonal + (tolower((uint8_t)typed.data[i - 1]) != *known);
-            size_t shifted = 1 + (row[i] < row[i - 1] ? row[i] : row[i - 1]);
-            diagonal = row[i];
-            row[i] = replaced < shifted ? replaced : shifted;
-        }
-    }
-    return row[typed.size];
-}
-
-/* The option that a slip of the fingers would explain, or NULL. */
-static const char *nearest_name(Bytes typed) {
-    const char *nearest = NULL;
-    size_t least = typed.size < 4 ? 2 : 3;
-    for (size_t i = 0; i < OPTION_COUNT && typed.size <= LONGEST_WORD; i++) {
-        size_t distance = edit_distance(OPTION_TABLE[i].name, typed);
-        if (distance < least) {
-            least = distance;
-            nearest = OPTION_TABLE[i].name;
-        }
-    }
-    return nearest;
-}
-
 static int quoted_length(Bytes text) {
     return text.size < LONGEST_QUOTE ? (int)text.size : LONGEST_QUOTE;
 }
 
 static bool fail_unknown(Job *job, Bytes name) {
     char guess[LONGEST_WORD + 1] = "", names[MAX_DETAIL_BYTES / 4] = "";
-    const char *nearest = nearest_name(name);
-    if (nearest)
-        snprintf(guess, sizeof guess, " (did you mean \"%s\"?)", nearest);
+    Guess spelling = {.typed = name};
+    for (size_t i = 0; i < OPTION_COUNT; i++)
+        guess_offer(&spelling, bytes_of(OPTION_TABLE[i].name));
+    if (spelling.nearest.data)
+        snprintf(guess, sizeof guess, " (did you mean \"%s\"?)", spelling.nearest.data);
     for (size_t i = 0; i < OPTION_COUNT; i++)
         append(names, sizeof names, ", ", OPTION_TABLE[i].name);
     return job_fail(job, FAULT_OPTION, NOWHERE, "unknown option \"%.*s\"%s; the options are %s",
