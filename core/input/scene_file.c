@@ -17,15 +17,18 @@ enum { PEEK_BYTES = 16384 };
 typedef struct {
     Bytes keyword;
     Handler *handle;
-    unsigned counts;
     const char *form;
+    unsigned counts;
     bool changes_shape;
 } Directive;
 
 static Handler scene_usemtl, scene_mtllib;
 
-#define DIRECTIVE(keyword, ...)                                                                    \
-    { {#keyword, sizeof #keyword - 1}, scene_##keyword, .counts = __VA_ARGS__ }
+#define DIRECTIVE(keyword, number_counts, ...)                                                     \
+    {                                                                                              \
+        {#keyword, sizeof #keyword - 1}, scene_##keyword, .counts = (number_counts),               \
+                                                          .form = __VA_ARGS__                      \
+    }
 
 /* Those that a large scene repeats come first. */
 static const Directive DIRECTIVES[] = {
@@ -43,7 +46,7 @@ static const Directive DIRECTIVES[] = {
     DIRECTIVE(square, N(0), ""),
     DIRECTIVE(plane, N(0), ""),
     DIRECTIVE(model, OWN_WORDS, "FILE"),
-    {{"obj", 3}, scene_model, .counts = OWN_WORDS, "FILE"},
+    {{"obj", 3}, scene_model, "FILE", OWN_WORDS, false},
     DIRECTIVE(mtllib, OWN_WORDS, "FILE..."),
     DIRECTIVE(image, OWN_WORDS, "width height [name]"),
     DIRECTIVE(camera, N(10), "px py pz dx dy dz ux uy uz fov"),

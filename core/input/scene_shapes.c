@@ -168,8 +168,8 @@ bool scene_rotate(SceneReader *reader) {
 static bool add_color(SceneReader *reader, Color color, uint32_t *index) {
     Scene *scene = reader->scene;
     size_t count = scene->materials.count;
-    const Color *last = count ? &scene->materials.items[count - 1].ke : NULL;
-    bool repeated = last && last->r == color.r && last->g == color.g && last->b == color.b;
+    Color last = count ? scene->materials.items[count - 1].ke : color_grey(-1);
+    bool repeated = last.r == color.r && last.g == color.g && last.b == color.b;
     *index = (uint32_t)count - repeated;
     return repeated || list_push(reader->job, &scene->materials,
                                  (Material){.ke = color, .ni = 1, .opacity = 1, .unlit = true});

@@ -116,7 +116,7 @@ static bool take_entry(const Reader *reader, struct archive_entry *entry) {
 
     size_t stated = (size_t)archive_entry_size(entry), likely = LIKELY_RATIO * reader->packed_size;
     char buffer[MAX_NAME_BYTES + 1];
-    Bytes content;
+    Bytes content = {0};
     if (!has_room(reader, stated) ||
         !read_entry(reader, stated < likely ? stated : likely, &content))
         return false;

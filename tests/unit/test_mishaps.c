@@ -1,0 +1,153 @@
+/* Whatever goes wrong on the way from files to a PNG ends in a clear error, and leaks nothing. */
+#include "uploads.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include <jpeglib.h>
+
+#include "raypost.h"
+
+enum { SCENE, MTL, OBJ, STL, PPM, PNG, JPEG, FILE_COUNT };
+
+static const char SCENE_TEXT[] = "lookat 0 2 6 0 0 0\nlight 4 6 5 1 1 1\nmtllib a.mtl\n"
+                                 "usemtl glass\nsphere 0 1 0 1\nmodel a.stl\nscale 2 1 1\n#\n"
+                                 "usemtl wood\nplane\nrotate -90 1 0 0\ncone\ncolor 1 0 0\n"
+                                 "triangle 0 0 1 1 0 1 0 1 1\nmodel a.obj\ntranslate -1 0 2\n";
+static const char MTL_TEXT[] = "newmtl glass\nKs .1\nNs 90\nTf 1 1 1\nNi 1.5\nnorm a.ppm\n"
+                               "newmtl wood\nKd .5 .4 .3\nmap_Kd -s 2 2 a.jpg\nbump a.jpg -bm 2\n"
+                               "newmtl leaf\nillum 2\nd .9\nmap_Kd a.png\nmap_Ks gone.png\nPr 1\n";
+static const char OBJ_TEXT[] = "mtllib a.mtl\nv 0 0 0\nv 2 0 0\nv 1 .5 0\nv 1 2 1 1 0 0\n"
+                               "vt 0 0\nvt 1 1\nvn 0 0 1\nusemtl leaf\nf 1/1 2/2 3/1 4/2\n"
+                               "usemtl wood\ns 1\nf -1//1 -2//1 -4//1\n";
+
+static Bytes small_jpeg(void) {
+    static unsigned char buffer[1024];
+    unsigned char *data = buffer, pixels[] = {0, 80, 160, 240}, *row = pixels;
+    unsigned long size = sizeof buffer;
+    struct jpeg_error_mgr errors;
+    struct jpeg_compress_struct jpeg = {.err = jpeg_std_error(&errors)};
+    jpeg_create_compress(&jpeg);
+    jpeg_mem_dest(&jpeg, &data, &size);
+    jpeg.image_width = sizeof pixels;
+    jpeg.image_height = jpeg.input_components = 1;
+    jpeg.in_color_space = JCS_GRAYSCALE;
+    jpeg_set_defaults(&jpeg);
+    jpeg.optimize_coding = TRUE;
+    jpeg_start_compress(&jpeg, TRUE);
+    jpeg_write_scanlines(&jpeg, &row, 1);
+    jpeg_finish_compress(&jpeg);
+    jpeg_destroy_compress(&jpeg);
+    return (Bytes){(const char *)data, size};
+}
+
+static FileSource samples(SourceFile files[FILE_COUNT]) {
+    files[SCENE] = TEXT("a.scn", SCENE_TEXT);
+    files[MTL] = TEXT("a.mtl", MTL_TEXT);
+    files[OBJ] = TEXT("a.obj", OBJ_TEXT);
+    files[STL] = TEXT("a.stl", TRIANGLE_STL);
+    files[PPM] = TEXT("a.ppm", "P3 2 1 255 128 128 255 160 128 240\n");
+    files[PNG] = (SourceFile){"a.png", ROLE_FILE, plain_png(200, 128)};
+    files[JPEG] = (SourceFile){"a.jpg", ROLE_FILE, small_jpeg()};
+    return (FileSource){.files = files, .count = FILE_COUNT};
+}
+
+static const Options WAYS[] = {
+    {.size = 6, .look = LOOK_CLASSIC, .missing = MISSING_SKIP},
+    {.size = 6, .look = LOOK_STUDIO},
+    {.size = 6, .main = "a.obj", .compression = COMPRESSION_SMALL},
+};
+
+/* Returns the fault, if any. job_restart finds any leak. */
+static Fault render(Job *job, const FileSource *source, const Options *options) {
+    Bytes png;
+    bool done = raypost_render(job, kernel_choose(NULL), source, options, &png);
+    Fault fault = job->problem.fault;
+    assert_int_equal(done, fault == FAULT_NONE);
+    if (done)
+        assert_memory_equal(png.data + png.size - 8, "IEND", 4);
+    else
+        assert_true(job->problem.detail[0]);
+    return fault;
+}
+
+static void fail_each(Job *job, const FileSource *source, const Options *options, Fault expected) {
+    for (size_t step = 1;; step++) {
+        job_restart(job);
+        *(expected == FAULT_BUSY ? &job->failing_allocation : &job->failing_checkpoint) = step;
+        Fault fault = render(job, source, options);
+        if (job->allocations + job->checkpoints < step) {
+            assert_int_equal(fault, FAULT_NONE);
+            assert_true(step > 20);
+            return;
+        }
+        assert_int_equal(fault, expected);
+    }
+}
+
+static void fail_each_way(Job *job, Fault expected) {
+    SourceFile files[FILE_COUNT];
+    FileSource source = samples(files);
+    for (size_t way = 0; way < COUNT_OF(WAYS); way++)
+        fail_each(job, &source, &WAYS[way], expected);
+    for (Packing packing = PACK_ZIP; packing <= PACK_TAR_GZ; packing++)
+        fail_each(job, UPLOAD((SourceFile){"", ROLE_FILE, packed(packing, &source, NULL)}), WAYS,
+                  expected);
+}
+
+static void each_allocation_may_fail(void **state) {
+    fail_each_way(*state, FAULT_BUSY);
+}
+
+static void each_checkpoint_may_cancel(void **state) {
+    fail_each_way(*state, FAULT_CANCELLED);
+}
+
+/* Each cut gets a block of its own size, so that a sanitizer sees any read past it. */
+static void cut_everywhere(Job *job, const FileSource *source, SourceFile *file) {
+    Bytes whole = file->content;
+    size_t refusals = 0;
+    for (size_t size = 0; size <= whole.size; size++) {
+        char *copy = malloc(size + !size);
+        assert_non_null(copy);
+        file->content = (Bytes){memcpy(copy, whole.data, size), size};
+        for (size_t way = 0; way < COUNT_OF(WAYS); way++) {
+            job_restart(job);
+            Fault fault = render(job, source, &WAYS[way]);
+            assert_true(fault == FAULT_NONE || size < whole.size);
+            assert_true(fault == FAULT_NONE ||
+                        (fault >= FAULT_UNSUPPORTED && fault <= FAULT_AMBIGUOUS));
+            refusals += fault != FAULT_NONE;
+        }
+        free(copy);
+    }
+    assert_true(refusals > 0);
+    file->content = whole;
+}
+
+static void each_file_may_be_cut_anywhere(void **state) {
+    SourceFile files[FILE_COUNT];
+    FileSource source = samples(files);
+    for (size_t i = 0; i < FILE_COUNT; i++)
+        cut_everywhere(*state, &source, &files[i]);
+}
+
+static void each_archive_may_be_cut_anywhere(void **state) {
+    static const Packing PACKINGS[] = {PACK_ZIP, PACK_TAR_GZ};
+    SourceFile files[FILE_COUNT];
+    FileSource source = samples(files);
+    for (size_t i = 0; i < COUNT_OF(PACKINGS); i++) {
+        SourceFile archive = {"", ROLE_FILE, packed(PACKINGS[i], &source, NULL)};
+        cut_everywhere(*state, &(FileSource){.files = &archive, .count = 1}, &archive);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        JOB_TEST(each_allocation_may_fail),
+        JOB_TEST(each_checkpoint_may_cancel),
+        JOB_TEST(each_file_may_be_cut_anywhere),
+        JOB_TEST(each_archive_may_be_cut_anywhere),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
