@@ -25,6 +25,6 @@ lint-page: $(NODE_TOOLS)
 .PHONY: previews
 previews: $(BUILD)/raypost
 	for input in static/examples/*/*.scn static/examples/*/*.obj; do \
-		$< render $$input --size 216 --samples 64 --compression small \
+		$< render $$input --height 140 --samples 64 --compression small \
 			-o static/examples/previews/$$(basename $${input%.*}).png || exit; \
 	done
