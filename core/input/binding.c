@@ -22,6 +22,11 @@ typedef struct {
     ModelState *models;
 } Binder;
 
+static void make_literal(const Shelf *shelf) {
+    for (size_t i = 0; i < shelf->found.count; i++)
+        shelf->found.items[i]->literal = true;
+}
+
 static bool read_libraries(Binding *binding) {
     Libraries *libraries = &binding->libraries;
     if (!libraries_read(libraries, libraries->main_file, &binding->names.libraries,
@@ -32,12 +37,13 @@ static bool read_libraries(Binding *binding) {
         if (!libraries_read(libraries, loaded->path, &loaded->model.libraries, &loaded->shelf))
             return false;
     }
-    if (!libraries_replace_absent(libraries, &binding->shelf, true))
+    /* Other spares wait until a name needs them, but this one was sent to be read. */
+    if ((libraries->bundle->has_mtl_field && !libraries_read_spares(libraries)) ||
+        !libraries_replace_absent(libraries, &binding->shelf, true))
         return false;
-    for (size_t i = 0; i < binding->shelf.found.count; i++)
-        binding->shelf.found.items[i]->literal = true;
-    for (size_t i = 0; binding->shelf.takes_spares && i < libraries->spares.found.count; i++)
-        libraries->spares.found.items[i]->literal = true;
+    make_literal(&binding->shelf);
+    if (binding->shelf.takes_spares || !binding->models.count)
+        make_literal(&libraries->spares);
     return true;
 }
 
@@ -54,10 +60,14 @@ static bool fail_unknown_material(const Binding *binding, Mention wanted) {
         return job_fail(binding->job, FAULT_CONTENT, place,
                         "unknown material '%.*s'; did you mean '%.*s'?", QUOTE(wanted.name),
                         QUOTE(guess.nearest));
-    return job_fail(binding->job, FAULT_CONTENT, place, "unknown material '%.*s': expected %s%s",
-                    QUOTE(wanted.name),
-                    listing.count ? "one of " : "an MTL file that defines it, named by 'mtllib'",
-                    listing.text);
+    if (listing.count)
+        return job_fail(binding->job, FAULT_CONTENT, place,
+                        "unknown material '%.*s': expected one of %s", QUOTE(wanted.name),
+                        listing.text);
+    return job_fail(
+        binding->job, FAULT_CONTENT, place, "unknown material '%.*s': %s", QUOTE(wanted.name),
+        binding->libraries.all.count ? "the MTL file has no 'newmtl' line at all; define it there"
+                                     : "expected an MTL file that defines it, named by 'mtllib'");
 }
 
 static bool resolve_scene_names(Binder *binder) {

@@ -14,6 +14,7 @@ static bool append_file(Bundle *bundle, BundleFile file) {
     file.path = job_string(job, bytes_of(file.path));
     if (!file.path)
         return false;
+    bundle->has_mtl_field |= file.role == ROLE_MTL;
     file.kind = file.role == ROLE_MTL ? FILE_MTL : file_type_by_name(file.path).kind;
     return names_add(job, &bundle->paths, bytes_of(file.path)) != NO_INDEX &&
            list_push(job, &bundle->files, file) && catalog_add(job, &bundle->catalog, file.path);
@@ -44,7 +45,7 @@ static bool add_file(Bundle *bundle, BundleFile file) {
     if (twin != NO_INDEX) {
         BundleFile *first = &bundle->files.items[twin];
         first->role = file.role == ROLE_FILE ? first->role : file.role;
-        return bytes_equal(first->content, file.content) ||
+        return (file.content.data && bytes_equal(first->content, file.content)) ||
                job_fail(job, FAULT_REQUEST, (Place){file.path, 0},
                         "two different files are called '%s'; rename one, or keep their folders "
                         "in the names",

@@ -20,6 +20,7 @@ typedef struct {
     LIST(BundleFile) files;
     NameTable paths; /* numbered as the files are */
     Catalog catalog; /* of an upload */
+    bool has_mtl_field;
 } Bundle;
 
 bool bundle_open(Job *job, const FileSource *source, Bundle *bundle);

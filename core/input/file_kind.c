@@ -4,6 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "input/path.h"
+
 enum { NEAR_START = 512 };
 
 typedef struct {
@@ -62,6 +64,8 @@ static bool ends_with(const char *name, size_t size, const char *extension) {
 
 FileType file_type_by_name(const char *name) {
     size_t size = strlen(name);
+    if (strncmp(path_base(name), "._", 2) == 0) /* macOS keeps another file's attributes there */
+        return (FileType){FILE_OTHER, NULL};
     for (const Format *format = FORMATS; format < FORMATS + COUNT_OF(FORMATS); format++)
         for (const char *const *extension = format->extensions; *extension; extension++)
             if (ends_with(name, size, *extension))

@@ -153,7 +153,6 @@ bool libraries_read_spares(Libraries *libraries) {
         if (bundle->files.items[file].role == ROLE_MTL && !bundle->files.items[file].used &&
             !shelve(libraries, &libraries->spares, file, 0))
             return false;
-    libraries->has_mtl_field = libraries->spares.found.count > 0;
 
     const Catalog *catalog = bundle_catalog(bundle, REACH_FOLDER);
     if (!catalog)
@@ -184,7 +183,7 @@ bool libraries_replace_absent(Libraries *libraries, Shelf *shelf, bool needed) {
         Place place = {shelf->file, absent.line};
         bool told = !spares->found.count
                         ? missing_add(libraries->missing, place, absent.name, NULL, needed)
-                        : libraries->has_mtl_field ||
+                        : libraries->bundle->has_mtl_field ||
                               job_warn(job, place,
                                        "'%.*s' is missing, so '%s' stands in for it; rename that "
                                        "file, or correct this line",

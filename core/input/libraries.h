@@ -26,7 +26,7 @@ typedef struct {
     LIST(Definition *) first_read; /* numbered as `names` */
 
     Shelf spares; /* beside the main file, and named by nothing */
-    bool spares_read, has_mtl_field;
+    bool spares_read;
 } Libraries;
 
 /* Reads what the `mtllib` lines of `file` name. Do so for all files before the calls below. */

@@ -2,6 +2,7 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <errno.h>
 #include <iconv.h>
 #include <locale.h>
 #include <stdlib.h>
@@ -29,6 +30,15 @@ static bool fail_damaged(const Reader *reader) {
     return job_fail(reader->job, FAULT_CONTENT, reader->place,
                     "the archive is damaged or cut off (%s); pack it again as zip, tar or tar.gz",
                     reason ? reason : "it ends early");
+}
+
+static bool fail_to_open(const Reader *reader, Bytes content) {
+    bool gzipped = content.size >= 2 && memcmp(content.data, "\x1f\x8b", 2) == 0;
+    if (!gzipped || archive_errno(reader->archive) != EILSEQ)
+        return fail_damaged(reader);
+    return job_fail(reader->job, FAULT_UNSUPPORTED, reader->place,
+                    "this is gzip without a tar archive inside, or is cut off; send the file as it "
+                    "is, or in a zip or tar.gz");
 }
 
 static bool has_room(const Reader *reader, size_t bytes) {
@@ -130,7 +140,7 @@ static bool take_entries(const Reader *reader, Bytes content) {
     archive_read_support_format_tar(reader->archive);
     archive_read_support_format_zip(reader->archive);
     if (archive_read_open_memory(reader->archive, content.data, content.size) != ARCHIVE_OK)
-        return fail_damaged(reader);
+        return fail_to_open(reader, content);
     while (job_continues(reader->job)) {
         struct archive_entry *entry;
         int status = archive_read_next_header(reader->archive, &entry);

@@ -152,9 +152,12 @@ static void other_formats_are_refused_by_name(void **state) {
     }
     must_refuse(*state, UPLOAD(TEXT("a.scn", "model a.fbx"), TEXT("a.fbx", "")));
     assert_problem(*state, FAULT_UNSUPPORTED, 0, "FBX");
+    must_refuse(*state, UPLOAD(BINARY("a.gz", "\x1f\x8b\x08\0\0\0\0\0\0\3\3\0\0\0\0\0\0\0\0\0")));
+    assert_problem(*state, FAULT_UNSUPPORTED, 0, "gzip without a tar");
     must_refuse(*state, RAW(packed(PACK_ZIP, UPLOAD(TEXT("3D/3dmodel.model", "<")), NULL)));
     assert_problem(*state, FAULT_UNSUPPORTED, 0, "3MF");
-    must_load(*state, UPLOAD(MODEL, TEXT("m.fbx", ""), TEXT("m.docx", "PK\3\4")));
+    must_load(*state,
+              UPLOAD(MODEL, TEXT("._m.obj", ""), TEXT("m.fbx", ""), TEXT("m.docx", "PK\3\4")));
 }
 
 static void twins_and_long_names(void **state) {

@@ -255,6 +255,9 @@ static void a_spare_library_stands_in(void **state) {
     assert_false(first_material(*state, UPLOAD(TEXT("s.scn", "usemtl m\ncube"), library("Ka 1")))
                      .ambient_on_kd);
 
+    must_refuse(*state, UPLOAD(FIELD(ROLE_SCENE, "cube"), FIELD(ROLE_MTL, "newmtl m\nKq 1")));
+    assert_problem(*state, FAULT_CONTENT, 2, "unknown keyword");
+
     Options options = {.main = "b.obj"};
     SourceFile rival = TEXT("a.obj", TRIANGLE_OBJ);
     Scene loaded = must_load_with(*state, UPLOAD(model, rival, library("")), options);
