@@ -11,10 +11,11 @@ CORE_OBJECTS = $(CORE_SOURCES:%.c=$(BUILD)/%.o) \
 CORE_LIBRARY = $(BUILD)/libraypost.a
 CORE_LIBS = -lpng -ljpeg -lisal -larchive -lz -lm
 
+# Idle lanes compute on whatever they hold, so integer overflow must be defined.
 define KERNEL_RULE
 $$(BUILD)/%.$1.o: %.c | $$(AFTER_SETUP)
 	@mkdir -p $$(@D)
-	$$(COMPILE) $$(KERNEL_FLAGS_$1) -MMD -MP -c $$< -o $$@
+	$$(COMPILE) -fwrapv $$(KERNEL_FLAGS_$1) -MMD -MP -c $$< -o $$@
 endef
 $(foreach kernel,$(KERNELS),$(eval $(call KERNEL_RULE,$(kernel))))
 
