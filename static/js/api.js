@@ -16,6 +16,17 @@
 
 const TOKEN_KEY = "raypost-token";
 
+let token = tabStorage()?.getItem(TOKEN_KEY);
+
+/** A browser that blocks cookies refuses this too. */
+function tabStorage() {
+  try {
+    return sessionStorage;
+  } catch {
+    return undefined;
+  }
+}
+
 export class Refusal extends Error {
   /** @param {Problem} problem */
   constructor(problem) {
@@ -24,13 +35,14 @@ export class Refusal extends Error {
   }
 }
 
-/** @param {string} token Kept until the tab is closed. */
-export function setToken(token) {
-  sessionStorage.setItem(TOKEN_KEY, token);
+/** @param {string} given Kept until the tab is closed. */
+export function setToken(given) {
+  token = given;
+  tabStorage()?.setItem(TOKEN_KEY, given);
 }
 
 export function hasToken() {
-  return sessionStorage.getItem(TOKEN_KEY) !== null;
+  return Boolean(token);
 }
 
 /**
@@ -57,8 +69,8 @@ function refusalOf(request) {
   }
   return new Refusal({
     status: request.status,
-    title: "The request did not reach raypost",
-    detail: `Something on the way answered with status ${request.status}.`,
+    title: "No answer from raypost",
+    detail: `A proxy on the way answered with status ${request.status}.`,
   });
 }
 
@@ -75,9 +87,7 @@ function post(route, order, signal, prepare) {
     signal.throwIfAborted();
     const request = new XMLHttpRequest();
     request.open("POST", routeUrl(route, order.options));
-    if (hasToken()) {
-      request.setRequestHeader("Authorization", `Bearer ${sessionStorage.getItem(TOKEN_KEY)}`);
-    }
+    if (token) request.setRequestHeader("Authorization", `Bearer ${token}`);
     prepare?.(request);
     request.onloadend = () => {
       if (signal.aborted) reject(signal.reason);

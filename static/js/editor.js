@@ -7,7 +7,8 @@ import { readText } from "./file-text.js";
 /** @import { Entry } from "./workspace.js" */
 
 const LINE_HEIGHT = 20; // as in source.css
-const TOKEN = /(?<comment>(?<!\S)#.*)|(?<keyword>^\s*[a-z_]\w*)|(?<number>(?<!\S)[-+.\d][-+.\de]*(?!\S))|[^\s]+|\s+/gis;
+const COLOURED_COLUMNS = 400;
+const TOKEN = /(?<comment>(?<!\S)#.*)|(?<keyword>^\s*[a-z_]\w*)|(?<number>(?<!\S)[-+.\d][-+.\de]*(?!\S))|\S+|\s+/gis;
 const NO_FILE = { text: undefined, excuse: "Add files, or start a new scene." };
 
 const area = find("text", HTMLTextAreaElement);
@@ -35,8 +36,8 @@ function paint() {
   const rows = visible.map((text, index) => {
     const number = first + index + 1;
     const marked = marks.remarks.some(({ file, line }) => file === open?.name && line === number);
-    const code = make("span", { className: "code" });
-    for (const token of colour(text)) code.append(token);
+    const tokens = [...colour(text.slice(0, COLOURED_COLUMNS)), text.slice(COLOURED_COLUMNS)];
+    const code = make("span", { className: "code" }, ...tokens);
     const ordinal = make("span", { className: "ordinal" }, String(number));
     return make("div", { className: marked ? marks.severity : "" }, ordinal, code);
   });

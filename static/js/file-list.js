@@ -1,10 +1,10 @@
 /** The list of files, each with its role. */
 
 import { find, make } from "./dom.js";
-import { hasArchive, kindOf } from "./workspace.js";
+import { hasArchive, kindOf, mainName } from "./workspace.js";
 
 /** @import { Report } from "./api.js" */
-/** @import { Entry } from "./workspace.js" */
+/** @import { Entry, Workspace } from "./workspace.js" */
 /** @typedef {Record<"open" | "choose" | "remove", (entry: Entry) => void>} Actions */
 
 const list = find("files", HTMLUListElement);
@@ -16,15 +16,17 @@ function sizeText(bytes) {
 }
 
 /**
- * The roles that the server has named, by file.
+ * The roles that the server has named, by file. Until it has, only the main file may be known.
+ * @param {Workspace} workspace
  * @param {Report | undefined} report
  */
-function reportedRoles(report) {
+function knownRoles(workspace, report) {
   /** @type {Map<string, string>} */
   const roles = new Map();
   for (const name of report?.textures ?? []) roles.set(name, "texture");
   for (const name of report?.unused_files ?? []) roles.set(name, "unused");
-  return report ? roles.set(report.main, "main") : roles;
+  const main = report?.main ?? mainName(workspace);
+  return main ? roles.set(main, "main") : roles;
 }
 
 /**
@@ -39,14 +41,14 @@ function makeRow(role, ...cells) {
 
 /**
  * @param {Entry} entry
- * @param {string | undefined} reported
+ * @param {string | undefined} known
  * @param {boolean} isOpen
  * @param {Actions} actions
  */
-function entryRow(entry, reported, isOpen, actions) {
+function entryRow(entry, known, isOpen, actions) {
   const { name } = entry;
   const kind = kindOf(name);
-  const role = reported ?? (kind === "other" ? "" : kind);
+  const role = known ?? (kind === "other" ? "" : kind);
   const canBeMain = role !== "main" && (kind === "scene" || kind === "model");
   /**
    * @param {keyof Actions} action
@@ -77,13 +79,14 @@ function packedRow([name, role]) {
 }
 
 /**
- * @param {Entry[]} entries
+ * @param {Workspace} workspace
  * @param {Report | undefined} report
  * @param {Entry | undefined} open The file in the editor.
  * @param {Actions} actions
  */
-export function showFiles(entries, report, open, actions) {
-  const roles = reportedRoles(report);
+export function showFiles(workspace, report, open, actions) {
+  const { entries } = workspace;
+  const roles = knownRoles(workspace, report);
   const rows = entries.map((entry) => {
     return entryRow(entry, roles.get(entry.name), entry === open, actions);
   });
@@ -92,6 +95,7 @@ export function showFiles(entries, report, open, actions) {
 
   const focused = list.querySelector("button:focus")?.getAttribute("value");
   list.replaceChildren(...rows);
+  list.dataset.inspected = String(Boolean(report));
   if (!focused) return;
   const buttons = [...list.querySelectorAll("button")].filter(({ hidden }) => !hidden);
   const same = buttons.find(({ value }) => value === focused);

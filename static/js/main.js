@@ -12,7 +12,9 @@ import { chosenOptions, resetUpAxis, watchOptions } from "./options.js";
 import { allowOrbit, resetView, viewOptions, watchOrbit } from "./orbit.js";
 import { Scheduler } from "./scheduler.js";
 import * as stage from "./stage.js";
-import { hasArchive, mainOption, ofKind, withFiles, withoutFile, withText } from "./workspace.js";
+import {
+  firstToEdit, hasArchive, mainName, obviousMain, ofKind, withFiles, withoutFile, withText,
+} from "./workspace.js";
 
 /** @import { Example } from "./examples.js" */
 /** @import { Entry, Workspace } from "./workspace.js" */
@@ -35,10 +37,10 @@ const scheduler = new Scheduler(renderFull, renderFrame);
 /** @returns {api.Order} */
 function currentOrder() {
   const options = { ...chosenOptions(), ...viewOptions() };
-  const main = mainOption(workspace);
-  if (main) options.main = main;
+  const { entries, main } = workspace;
+  if (main && main !== obviousMain(entries)) options.main = main;
   if (missing.skip) options.missing = "skip";
-  return { files: workspace.entries, options };
+  return { files: entries, options };
 }
 
 /** Never the model's bare name, which its texture often has. */
@@ -51,7 +53,6 @@ function outputName() {
 async function renderFull(signal) {
   const order = currentOrder();
   if (!order.files.length) {
-    showRemarks(undefined);
     stage.showState("empty");
     return;
   }
@@ -139,7 +140,7 @@ async function open(entry) {
 }
 
 function showWorkspace() {
-  showFiles(workspace.entries, inspection?.report, editor.openEntry(), {
+  showFiles(workspace, inspection?.report, editor.openEntry(), {
     open,
     choose: ({ name }) => chooseMain(name),
     remove: (entry) => changeFiles(withoutFile(workspace, entry)),
@@ -152,15 +153,17 @@ function showWorkspace() {
 /** @param {Workspace} next */
 function changeFiles(next) {
   const { entries } = next;
-  if (next.main !== workspace.main || !entries.some((entry) => workspace.entries.includes(entry))) {
+  const newSubject = mainName(next) !== mainName(workspace) || !mainName(next);
+  if (newSubject) {
     resetView();
     resetUpAxis();
   }
   workspace = next;
   awaited = inspection = undefined;
   missing = { names: [], skip: false };
+  showRemarks(undefined);
   const stillOpen = entries.find(({ name }) => name === editor.openEntry()?.name);
-  open(stillOpen ?? ofKind(entries, "scene")[0] ?? ofKind(entries, "material")[0] ?? entries[0]);
+  open(newSubject || !stillOpen ? firstToEdit(next) : stillOpen);
   scheduler.now();
 }
 

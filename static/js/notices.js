@@ -39,7 +39,8 @@ function reworded(problem) {
   if (problem.status === 503) {
     return { title: "The server is busy", detail: "Wait a moment, then press Render." };
   }
-  return { ...problem, title: TITLES[problem.code ?? ""] ?? problem.title };
+  const detail = problem.detail.replace(/; [^;]*missing=skip$/, ""); // a button does that here
+  return { ...problem, detail, title: TITLES[problem.code ?? ""] ?? problem.title };
 }
 
 /**
@@ -48,7 +49,9 @@ function reworded(problem) {
  * @param {boolean} packed Whether some files are in archives, and so have no "Make main" button.
  */
 export function showProblem(problem, onVisit, packed) {
-  find("problem", HTMLElement).hidden = !problem;
+  const card = find("problem", HTMLElement);
+  if (card.contains(document.activeElement)) find("render", HTMLElement).focus();
+  card.hidden = !problem;
   if (!problem) return;
 
   const shown = reworded(problem);

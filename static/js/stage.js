@@ -59,6 +59,7 @@ export async function showFrame(png, signal) {
 /** @param {number} milliseconds */
 function duration(milliseconds) {
   if (milliseconds >= 1000) return `${(milliseconds / 1000).toFixed(1)} s`;
+  if (milliseconds < 0.1) return "<0.1 ms";
   return `${milliseconds.toFixed(milliseconds < 10 ? 1 : 0)} ms`;
 }
 

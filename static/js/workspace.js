@@ -53,13 +53,29 @@ function mainCandidates(entries) {
 }
 
 /**
- * The value of the `main` option, or nothing if the server would choose that file anyway.
- * @param {Workspace} workspace
+ * The main file, where the names alone leave no doubt.
+ * @param {Entry[]} entries
  */
-export function mainOption({ entries, main }) {
+export function obviousMain(entries) {
   const candidates = mainCandidates(entries);
-  const obvious = candidates.length === 1 && !hasArchive(entries);
-  return obvious && candidates[0].name === main ? undefined : main;
+  return candidates.length === 1 && !hasArchive(entries) ? candidates[0].name : undefined;
+}
+
+/** @param {Workspace} workspace */
+export function mainName({ entries, main }) {
+  return main ?? obviousMain(entries);
+}
+
+/**
+ * The main scene, or for a model its materials, as those are what people change by hand.
+ * @param {Workspace} workspace
+ * @returns {Entry | undefined}
+ */
+export function firstToEdit(workspace) {
+  const { entries } = workspace;
+  const name = mainName(workspace);
+  const main = entries.filter((entry) => entry.name === name);
+  return [...ofKind(main, "scene"), ...ofKind(entries, "material"), ...main, ...entries][0];
 }
 
 /**

@@ -38,7 +38,6 @@ def browser():
 def blank(browser, tmp_path):
     """A page that is not yet open. No test may end with a script error or a breach of policy."""
     yield Page(browser, tmp_path)
-    browser.get("about:blank")
     assert [entry for entry in browser.get_log("browser") if entry["source"] != "network"] == []
 
 

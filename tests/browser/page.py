@@ -76,7 +76,7 @@ class Page:
     def edit(self, name):
         """The text area, once it holds this file."""
         area = self["#text"]
-        wait_until(lambda: area.get_attribute("aria-label") == f"Text of {name}")
+        wait_until(lambda: area.get_dom_attribute("aria-label") == f"Text of {name}")
         return area
 
     def retype(self, name, text):
@@ -85,8 +85,8 @@ class Page:
     def wait_for(self, state):
         """Waits until the page is at rest, which must be in this state."""
         stage = self["#stage"]
-        wait_until(lambda: stage.get_attribute("data-state") != "busy")
-        assert stage.get_attribute("data-state") == state, self["#problem"].text
+        wait_until(lambda: stage.get_dom_attribute("data-state") != "busy")
+        assert stage.get_dom_attribute("data-state") == state, self["#problem"].text
 
     def picture(self, mode="RGB"):
         """The pixels on show, once the render is done."""
@@ -106,7 +106,8 @@ class Page:
                                 "['.name', '.role'].map((c) => row.querySelector(c).textContent))"))
 
     def wait_for_main(self, name):
-        wait_until(lambda: self.roles().get(name) == "main")
+        """Waits until the server has said what each file is, and that this is the main one."""
+        wait_until(lambda: self.texts("[data-inspected=true] [data-role=main] .name") == [name])
 
     def record_requests(self):
         self.script(RECORD_REQUESTS)

@@ -1,8 +1,14 @@
 """Long renders, and servers that are closed, busy or gone."""
+import functools
+import http.server
+import threading
+import types
+
+import pytest
 from selenium.webdriver import Keys
 
 from samples import BLUE, ENDLESS, RED, disc
-from support import wait_until
+from support import ROOT, wait_until
 
 TOKEN = "open-sesame-0123456789"
 
@@ -25,6 +31,18 @@ def test_cancel_stops_the_render_and_keeps_the_files(blank, start_server):
     blank.wait_for("cancelled")
     wait_until(given_up)
     assert list(blank.roles()) == ["endless.scn"]
+
+
+def test_a_slow_upload_shows_its_progress(page):
+    page.driver.set_network_conditions(latency=0, download_throughput=-1, upload_throughput=50_000)
+    try:
+        page.add({"large.scn": disc(RED) + "# padding\n" * 500_000})
+        wait_until(lambda: page["#phase"].text == "Uploading")
+        wait_until(lambda: 0 < page["#progress"].get_property("position") < 1)
+        page.press("Cancel")
+        page.wait_for("cancelled")
+    finally:
+        page.driver.delete_network_conditions()
 
 
 def test_typing_cancels_a_stale_render(blank, start_server):
@@ -53,6 +71,30 @@ def test_an_upload_past_the_limit_names_the_flag(blank, start_server):
     blank.open(start_server("--max-upload", "64K"))
     blank.add({"large.scn": disc(RED) + "# padding\n" * 200_000})
     assert "--max-upload" in blank.problem()
+
+
+@pytest.mark.parametrize("status, kind, body, message", [
+    (503, "application/problem+json", b'{"status": 503, "detail": "full"}', "The server is busy"),
+    (503, "text/html", b"<h1>No replica</h1>", "The server is busy"),
+    (502, "text/html", b"<h1>Bad gateway</h1>", "status 502"),
+])
+def test_a_busy_server_or_its_proxy(blank, status, kind, body, message):
+    class Refuser(http.server.SimpleHTTPRequestHandler):
+        def do_POST(self):
+            self.rfile.read(int(self.headers["Content-Length"]))
+            self.send_response(status)
+            self.send_header("Content-Type", kind)
+            self.end_headers()
+            self.wfile.write(body)
+
+    handler = functools.partial(Refuser, directory=ROOT / "static")
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as refuser:
+        threading.Thread(target=refuser.serve_forever, args=[0.02], daemon=True).start()
+        try:
+            blank.open(types.SimpleNamespace(url=f"http://127.0.0.1:{refuser.server_port}"))
+            assert message in blank.problem()
+        finally:
+            refuser.shutdown()
 
 
 def test_a_server_that_is_gone(blank, start_server):
