@@ -1,0 +1,41 @@
+# `make bench` prints every table, and `make bench-record` also writes them into README.md here.
+#
+#   make bench PARTS='embree race' QUICK=1 ONLY=knot SCENES=dir MODELS=dir
+
+BENCH_PACKAGES = python3-numpy python3-pil libembree-dev povray tachyon-bin-nox f3d xvfb \
+	libgl1-mesa-dri
+PACKAGES_bench += $(BENCH_PACKAGES)
+PACKAGES_bench-record += $(BENCH_PACKAGES)
+PACKAGES_lint += libembree-dev
+
+CPU_FLAGS = $(shell grep -m1 '^flags' /proc/cpuinfo)
+BEST_KERNEL = $(if $(filter avx512vl,$(CPU_FLAGS)),avx512,$(if $(filter avx2,$(CPU_FLAGS)),avx2,baseline))
+
+VERSUS = $(BUILD)/tests/bench/versus
+VERSUS_PROGRAMS = $(VERSUS)/embree3 $(if $(shell command -v micromamba),$(VERSUS)/embree4)
+VERSUS_SHARED = $(patsubst %,$(VERSUS)/%.$(BEST_KERNEL).o,main driver ours) $(CORE_LIBRARY)
+EMBREE4 = $(abspath $(BUILD)/embree4)
+
+$(VERSUS)/embree3: $(VERSUS)/embree.$(BEST_KERNEL).o $(VERSUS_SHARED)
+	$(LINK) $^ $(CORE_LIBS) -lembree3 -o $@
+
+$(EMBREE4)/lib/libembree4.so:
+	micromamba create -y -q -p $(EMBREE4) --override-channels -c conda-forge embree=4
+
+$(VERSUS)/embree4: tests/bench/versus/embree.c $(VERSUS_SHARED) \
+		| $(EMBREE4)/lib/libembree4.so
+	$(COMPILE) $(KERNEL_FLAGS_$(BEST_KERNEL)) -DEMBREE4 -isystem $(EMBREE4)/include -pie $^ \
+		$(CORE_LIBS) $(EMBREE4)/lib/libembree4.so -Wl,-rpath,$(EMBREE4)/lib -o $@
+
+BENCH = RAYPOST=$(abspath $(BUILD)/raypost) PYTHONPATH=tests $(PYTHON) -B -m bench $(PARTS) \
+	$(if $(QUICK),--quick) $(if $(ONLY),--only '$(ONLY)') \
+	$(if $(SCENES),--scenes '$(SCENES)') $(if $(MODELS),--models '$(MODELS)')
+
+.PHONY: bench bench-record bench-programs
+bench-programs: $(BUILD)/raypost $(VERSUS_PROGRAMS)
+
+bench: bench-programs
+	@$(BENCH)
+
+bench-record: bench-programs
+	@$(BENCH) --record
