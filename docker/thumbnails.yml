@@ -46,33 +46,34 @@ jobs:
           output=$PWD/thumbnails reply=$RUNNER_TEMP/reply bundle=$RUNNER_TEMP/assets.tar.gz
           cd "$ASSETS"
 
-          # Posts a folder, and asks for the picture of one file in it.
+          # post FOLDER MODEL STRICT: sends the folder, and asks for the picture of one file in it.
           post() {
             if [ "$1" != "${packed-}" ]; then tar -czf "$bundle" -C "$1" . && packed=$1 || exit; fi
-            : >"$reply"
-            curl --silent --show-error --fail-with-body --retry 5 --retry-connrefused \
-              --header "Authorization: Bearer $RAYPOST_TOKEN" --output "$reply" \
+            status=$(curl --silent --show-error --retry 5 --retry-all-errors \
+              --header "Authorization: Bearer $RAYPOST_TOKEN" \
               --form "assets=@$bundle" --form-string "main=${2#"$1"/}" \
-              "${RAYPOST_URL%/}/v1/render?size=$SIZE&strict=$STRICT"
+              --output "$reply" --write-out '%{http_code}' \
+              "${RAYPOST_URL%/}/v1/render?size=$SIZE&strict=$3") || exit
+            [ "$status" = 200 ]
           }
 
-          # Starts with the model's own folder, and goes up while a file that it needs is missing.
+          # Tries the model's own folder first, and goes up while a file may be missing.
           render() {
             local folder=${1%/*}
-            until post "$folder" "$1"; do
-              [ -s "$reply" ] || exit # the server can't be reached
-              if [ "$folder" = . ] || [ "$(jq -r .code "$reply")" != missing_file ]; then return 1; fi
+            while [ "$folder" != . ]; do
+              post "$folder" "$1" true && return
+              grep -qE '"code":"(missing_file|strict_warning)"' "$reply" || return
               folder=${folder%/*}
             done
+            post . "$1" "$STRICT"
           }
 
           mapfile -d '' models < <(find . -name '.?*' -prune -o -type f -regextype egrep \
             -iregex '.*\.(obj|stl|scn|scene)' -print0 | sort -z)
           failures=0
           for model in "${models[@]}"; do
-            picture=$output/${model%.*}.png
             if render "$model"; then
-              install -D -m 644 "$reply" "$picture"
+              install -D -m 644 "$reply" "$output/${model%.*}.png"
             else
               printf '%q: %s\n' "$ASSETS/${model#./}" "$(cat "$reply")"
               failures=$((failures + 1))

@@ -1,7 +1,7 @@
 # What is shipped: the proxy's configuration, the CI workflow, the package and the man page.
 
 TEST_SUITES += test-deploy
-PACKAGES_test-deploy = haproxy jq mandoc python3-yaml python3-numpy python3-pil python3-pytest \
+PACKAGES_test-deploy = haproxy mandoc python3-yaml python3-numpy python3-pil python3-pytest \
 	$(PACKAGES_deb)
 PACKAGES_test += $(PACKAGES_test-deploy)
 PACKAGES_validate-deploy = openssl shellcheck $(PACKAGES_test-deploy)

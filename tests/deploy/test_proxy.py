@@ -13,9 +13,11 @@ from support import wait_until
 
 SCENE = "image 64 64\nlookat 0 0 5  0 0 0  0 1 0  40\nlight 3 3 5  0 0 0  1 1 1  1 1 1\n" \
         "sphere 0 0 0 1\n"
-# The proxy can repeat the small one itself; the large one only streams through it.
-BODIES = {"small": SCENE, "large": SCENE + "# padding\n" * 150_000}
 ENDLESS = "size=8192&samples=256"
+
+
+def scene_of(kilobytes):
+    return SCENE + "# padding\n" * (kilobytes * 100)
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +61,7 @@ def test_a_rolling_restart_under_load_loses_no_request(own_cluster, picture):
         pytest.fail("the load ended before the restart")
 
     with concurrent.futures.ThreadPoolExecutor(6) as pool:
-        clients = [pool.submit(load, body) for body in 3 * list(BODIES.values())]
+        clients = [pool.submit(load, scene_of(kilobytes)) for kilobytes in 2 * (0, 100, 1500)]
         try:
             for index in range(3):
                 own_cluster.restart(index)
@@ -69,14 +71,18 @@ def test_a_rolling_restart_under_load_loses_no_request(own_cluster, picture):
                 client.result()
 
 
-@pytest.mark.parametrize("size, retry", [("small", 0), ("large", 5)])
-def test_clients_get_their_pictures_when_a_replica_is_killed(own_cluster, picture, tmp_path, size,
-                                                             retry):
-    (tmp_path / "scene").write_text(BODIES[size])
+@pytest.mark.parametrize("kilobytes, flags", [
+    pytest.param(0, "", id="the proxy repeats a small request"),
+    pytest.param(200, "--retry 5", id="a larger one gets 502"),
+    pytest.param(20_000, "--retry 5 --retry-all-errors", id="an upload is cut off"),
+])
+def test_clients_get_their_pictures_when_a_replica_is_killed(own_cluster, picture, tmp_path,
+                                                             kilobytes, flags):
+    (tmp_path / "scene").write_text(scene_of(kilobytes))
     victim = own_cluster.replicas[0].process
     victim.send_signal(signal.SIGSTOP)  # so that it is sure to hold requests when it dies
     outputs = [tmp_path / f"{i}.png" for i in range(9)]
-    clients = [own_cluster.curl("--fail-with-body", "--retry", str(retry), "--output", output,
+    clients = [own_cluster.curl("--fail-with-body", *flags.split(), "--output", output,
                                 "--data-binary", f"@{tmp_path}/scene") for output in outputs]
     wait_until(lambda: sum(client.poll() is not None for client in clients) >= 3)
     time.sleep(0.2)
@@ -140,10 +146,11 @@ def test_the_proxy_logs_the_request_id(cluster):
     wait_until(lambda: request_id in cluster.proxy_log())
 
 
-@pytest.mark.parametrize("header", ["Expect: 100-continue", "Expect:", "Transfer-Encoding: chunked"])
+@pytest.mark.parametrize("header",
+                         ["Expect: 100-continue", "Expect:", "Transfer-Encoding: chunked"])
 def test_large_uploads_pass_and_too_large_ones_are_refused(cluster, picture, tmp_path, header):
     def post(megabytes):
-        (tmp_path / "scene").write_text(SCENE + "# padding\n" * (megabytes * 100_000))
+        (tmp_path / "scene").write_text(scene_of(megabytes * 1000))
         client = cluster.curl("--header", header, "--data-binary", f"@{tmp_path}/scene")
         return client.communicate()[0]
 

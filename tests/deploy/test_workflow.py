@@ -54,8 +54,10 @@ def test_good_assets_get_their_thumbnails(run_step, assets, tmp_path):
     assert pictures == read_folder(tmp_path / "expected")
 
 
-@pytest.mark.parametrize("text, cause", [(TRIANGLE + "f 1 2 9\n", "9"),
-                                         ("mtllib absent.mtl\nusemtl a\n" + TRIANGLE, "absent.mtl")])
+@pytest.mark.parametrize("text, cause", [
+    pytest.param(TRIANGLE + "f 1 2 987\n", "987", id="bad index"),
+    pytest.param("mtllib absent.mtl\nusemtl a\n" + TRIANGLE, "absent.mtl", id="missing file"),
+])
 def test_a_broken_asset_fails_the_step_and_spares_the_rest(run_step, assets, text, cause):
     (assets / "props/broken.obj").write_text(text)
     step = run_step()
