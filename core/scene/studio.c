@@ -26,7 +26,7 @@ static Light lamp(LightKind kind, const View *view, Vec3 place, float diffuse, f
  * where it is best lit. */
 void studio_switch_on(Studio *studio, const View *view) {
     studio->lit = true;
-    studio->lights[0] = lamp(LIGHT_KEY, view, vec3(-0.62, 0.55, 0.62), 0.66f, 0.6f);
-    studio->lights[1] = lamp(LIGHT_FILL, view, vec3(0.55, -0.1, 0.8), 0.17f, 0.1f);
-    studio->lights[2] = lamp(LIGHT_FILL, view, vec3(0.7, 0.45, -0.55), 0.16f, 0.25f);
+    studio->lights[0] = lamp(LIGHT_KEY, view, vec3(-0.66, 0.56, 0.5), 0.84f, 0.6f);
+    studio->lights[1] = lamp(LIGHT_FILL, view, vec3(0.35, -0.1, 0.9), 0.14f, 0.1f);
+    studio->lights[2] = lamp(LIGHT_FILL, view, vec3(0.7, 0.4, -0.65), 0.2f, 0.25f);
 }

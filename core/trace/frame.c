@@ -7,7 +7,7 @@
 enum { PIXELS_A_BAND = 1 << 20 };
 
 /* How far occluders count, as a share of the subject's size. */
-static const double OCCLUSION_REACH = 0.3;
+static const double OCCLUSION_REACH = 0.25;
 
 static uint32_t parts_of(uint32_t whole, uint32_t part) {
     return (whole + part - 1) / part;
@@ -63,9 +63,10 @@ static bool lay_out_probes(Frame *frame) {
     probes->columns = parts_of(shot->width, probes->spacing);
     probes->rows = parts_of(shot->height, probes->spacing);
     probes->stride = parts_of(probes->columns, TILE_SIDE) * TILE_SIDE + PROBE_BORDER;
-    size_t field_size = (probes->rows + 2) * probes->stride + PROBE_BORDER;
+    size_t field_size = (probes->rows + 2 * PROBE_BORDER_ROWS) * probes->stride + PROBE_BORDER;
     float *memory = job_calloc(frame->job, PROBE_FIELDS * field_size, sizeof *memory);
-    if (!memory)
+    probes->patterns = job_alloc(frame->job, PROBE_PATTERNS, sizeof(ProbePattern));
+    if (!memory || !probes->patterns)
         return false;
     for (int field = 0; field < PROBE_FIELDS; field++)
         probes->fields[field] = memory + field * field_size;
@@ -84,9 +85,10 @@ static bool measure_soft_shadows(Frame *frame, const Kernel *kernel) {
                         studio->lit ? vec3_unit(studio->lights[0].place) : studio->up,
                         studio->size * world->scale * OCCLUSION_REACH);
     uint32_t columns = parts_of(probes->columns, TILE_SIDE);
-    frame->job->progress.total += 2 * columns * parts_of(probes->rows, TILE_SIDE);
+    frame->job->progress.total += 3 * columns * parts_of(probes->rows, TILE_SIDE);
     return for_each_tile((Tiling){frame, kernel->measure_probes, columns, 0, 1}, probes->rows) &&
-           for_each_tile((Tiling){frame, kernel->smooth_probes, columns, 0, 16}, probes->rows);
+           for_each_tile((Tiling){frame, kernel->smooth_probes, columns, 0, 16}, probes->rows) &&
+           for_each_tile((Tiling){frame, kernel->polish_probes, columns, 0, 16}, probes->rows);
 }
 
 static bool draw_bands(Frame *frame, const Kernel *kernel, PngWriter *writer) {

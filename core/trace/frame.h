@@ -8,8 +8,10 @@ enum {
     TILE_AREA = TILE_SIDE * TILE_SIDE,
     MAX_LANES = 16,
     PROBE_BORDER = MAX_LANES,
-    PROBE_PATTERN_SIDE = 3, /* neighbouring probes look in different directions */
-    PROBE_PATTERNS = PROBE_PATTERN_SIDE * PROBE_PATTERN_SIDE,
+    /* Probes look in different directions: any 3 x 3 of them cover the sky evenly, and any 9 x 9
+     * nine times as finely. */
+    PROBE_PATTERNS = 81,
+    PROBE_BORDER_ROWS = 3,
     PROBE_RAYS = 16, /* to the sky, and as many to the key light */
 };
 
@@ -46,10 +48,10 @@ typedef enum {
     PROBE_NORMAL_X, /* the normal is zero where the probe hit nothing */
     PROBE_NORMAL_Y,
     PROBE_NORMAL_Z,
-    PROBE_RAW_SKY, /* the share of its own rays that got through */
-    PROBE_RAW_KEY,
-    PROBE_SKY, /* the same, averaged with its neighbours */
+    PROBE_SKY, /* the share of each light that arrives */
     PROBE_KEY,
+    PROBE_DRAFT_SKY, /* the same between the two passes of smoothing */
+    PROBE_DRAFT_KEY,
     PROBE_FIELDS
 } ProbeField;
 
@@ -59,7 +61,7 @@ typedef struct {
     uint32_t spacing, columns, rows;
     size_t stride;
     float *fields[PROBE_FIELDS];
-    ProbePattern patterns[PROBE_PATTERNS];
+    ProbePattern *patterns;
     Float3 up;
     float floor;
 } Probes;

@@ -16,6 +16,7 @@ struct Kernel {
     /* Each works on the square of TILE_SIDE probes or pixels whose top left is (x, y). */
     void (*measure_probes)(Frame *frame, uint32_t x, uint32_t y, size_t worker);
     void (*smooth_probes)(Frame *frame, uint32_t x, uint32_t y, size_t worker);
+    void (*polish_probes)(Frame *frame, uint32_t x, uint32_t y, size_t worker);
     void (*render_tile)(Frame *frame, uint32_t x, uint32_t y, size_t worker);
 };
 

@@ -5,6 +5,9 @@ static const double KEY_RADIUS = 0.22;
 
 static const double GOLDEN = 0.6180339887498949;
 
+/* The share of a turn between neighbouring points of the spiral. */
+static const double PATCH_TURN = 0.146;
+
 static uint32_t scrambled_reversal(uint32_t index) {
     uint32_t reversed = 0;
     for (int bit = 0; bit < 8; bit++)
@@ -30,23 +33,28 @@ static void set_direction(float directions[3][PROBE_RAYS], int ray, Vec3 directi
         directions[axis][ray] = (float)direction.at[axis];
 }
 
-/* The patterns deal out the points of one sunflower spiral, so that each covers the disc coarsely
- * and all together cover it finely. Rays to the sky differ in length, so that an occluder's
- * weight fades with its distance although no ray measures that. */
+/* Each ray of a pattern has a patch of a sunflower spiral to itself. The pattern's number moves it
+ * within the patch: by thirds for its two low ternary digits, and by ninths for the others. Rays to
+ * the sky differ in length, so that an occluder's weight fades with its distance. */
+static void fill_pattern(ProbePattern *pattern, int number, const Affine *key_axes, double reach) {
+    int digits[] = {number % 3, number / 3 % 3, number / 9 % 3, number / 27};
+    for (int ray = 0; ray < PROBE_RAYS; ray++) {
+        int a = (digits[0] + ray) % 3, b = (digits[1] + ray / 3) % 3;
+        int c = (digits[2] + a + ray / 2) % 3, d = (digits[3] + b + ray / 5) % 3;
+        double area = (ray + (a * 3 + b + (c * 3 + d + 0.5) / 9) / 9) / PROBE_RAYS;
+        double turn = ray * GOLDEN + (b * 3 + (a + b) % 3 + (d * 3 + c) / 9.0) / 9 * PATCH_TURN;
+        double x = sqrt(area) * cos(2 * M_PI * turn), y = sqrt(area) * sin(2 * M_PI * turn);
+        double share = fmod(ray * (M_SQRT2 - 1) + ((a + b) % 3 * 3 + a + (c + d * 3) / 9.0) / 9, 1);
+        set_direction(pattern->sky, ray, vec3(x, y, sqrt(1 - area)));
+        pattern->reach[ray] = (float)(reach * (0.15 + 0.85 * share));
+        Vec3 on_disc = vec3_unit(vec3(x * KEY_RADIUS, y * KEY_RADIUS, 1));
+        set_direction(pattern->key, ray, affine_transposed(key_axes, on_disc));
+    }
+}
+
 void probe_patterns_fill(ProbePattern patterns[PROBE_PATTERNS], Vec3 key, double reach) {
     Vec3 across = vec3_unit(vec3_cross(key, fabs(key.x) < 0.5 ? vec3(1, 0, 0) : vec3(0, 1, 0)));
     Affine key_axes = {.rows = {across, vec3_cross(key, across), key}};
-    for (int i = 0; i < PROBE_PATTERNS; i++) {
-        for (int ray = 0; ray < PROBE_RAYS; ray++) {
-            int ring = ray * PROBE_PATTERNS + (i * 4 + ray * 2 + 4) % PROBE_PATTERNS;
-            double area = (ring + 0.5) / (PROBE_PATTERNS * PROBE_RAYS);
-            double angle = 2 * M_PI * (ray * GOLDEN + (double)i / PROBE_PATTERNS);
-            double x = sqrt(area) * cos(angle), y = sqrt(area) * sin(angle);
-            double share = fmod(ray * (M_SQRT2 - 1) + i * GOLDEN, 1);
-            set_direction(patterns[i].sky, ray, vec3(x, y, sqrt(1 - area)));
-            patterns[i].reach[ray] = (float)(reach * (0.25 + 0.75 * share));
-            Vec3 on_disc = vec3_unit(vec3(x * KEY_RADIUS, y * KEY_RADIUS, 1));
-            set_direction(patterns[i].key, ray, affine_transposed(&key_axes, on_disc));
-        }
-    }
+    for (int number = 0; number < PROBE_PATTERNS; number++)
+        fill_pattern(&patterns[number], number, &key_axes, reach);
 }

@@ -6,5 +6,5 @@
 
 extern const Kernel kernel PER_KERNEL(kernel);
 
-const Kernel kernel = {KERNEL_NAME,    build_bvh,     shrink_rows,
-                       measure_probes, smooth_probes, render_tile};
+const Kernel kernel = {KERNEL_NAME,   build_bvh,     shrink_rows, measure_probes,
+                       smooth_probes, polish_probes, render_tile};

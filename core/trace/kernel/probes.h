@@ -19,6 +19,7 @@ Exposure measure_exposure(Shader *shader, const Spot *spot, Ints pattern, Mask s
 
 void measure_probes(Frame *frame, uint32_t x, uint32_t y, size_t worker) PER_KERNEL(measure_probes);
 void smooth_probes(Frame *frame, uint32_t x, uint32_t y, size_t worker) PER_KERNEL(smooth_probes);
+void polish_probes(Frame *frame, uint32_t x, uint32_t y, size_t worker) PER_KERNEL(polish_probes);
 
 /* For points that the camera sees. With `borrow`, a detail too thin to have probes of its own takes
  * after whatever is near it. */
@@ -37,5 +38,5 @@ INLINE Vec floor_under(const Probes *probes, const Ray *ray, Mask *lanes) {
 }
 
 INLINE size_t probe_index(const Probes *probes, ptrdiff_t column, ptrdiff_t row) {
-    return (size_t)(row + 1) * probes->stride + (size_t)(column + PROBE_BORDER);
+    return (size_t)(row + PROBE_BORDER_ROWS) * probes->stride + (size_t)(column + PROBE_BORDER);
 }

@@ -9,13 +9,16 @@ static const float PLANE_TOLERANCE = 2;
 /* How much an unlike probe counts when borrowing, and how much the open sky always does. */
 static const float BORROWED = 1e-3f, OPEN = 1e-5f;
 
+/* A greater difference in light between probes is a shadow's edge, not noise. */
+static const float SHADOW_EDGE = 0.2f;
+
 typedef struct {
     Vec point, normal;
     Lanes per_tolerance;
 } Site;
 
 typedef struct {
-    Lanes sky, key, weight;
+    Lanes sum, weight;
 } Mean;
 
 INLINE Site site_at(const Frame *frame, Vec point, Vec normal) {
@@ -30,12 +33,16 @@ INLINE Lanes likeness(const Site *site, Vec point, Vec normal) {
            saturate(nmad(off_plane, site->per_tolerance, splat(1.3f)));
 }
 
-INLINE void mean_add(Mean *mean, Lanes sky, Lanes key, Lanes weight) {
-    *mean = (Mean){mad(sky, weight, mean->sky), mad(key, weight, mean->key), mean->weight + weight};
+INLINE Mean mean_begin(void) {
+    return (Mean){splat(OPEN), splat(OPEN)};
 }
 
-INLINE Mean mean_begin(void) {
-    return (Mean){splat(OPEN), splat(OPEN), splat(OPEN)};
+INLINE void mean_add(Mean *mean, Lanes share, Lanes weight) {
+    *mean = (Mean){mad(share, weight, mean->sum), mean->weight + weight};
+}
+
+INLINE Lanes mean_of(Mean mean) {
+    return mean.sum / mean.weight;
 }
 
 INLINE Vec row_of(const Probes *probes, ProbeField field, size_t index) {
@@ -48,30 +55,45 @@ INLINE Vec one_of(const Probes *probes, ProbeField field, size_t index) {
                    probes->fields[field + 2][index]);
 }
 
-/* A square of PROBE_PATTERN_SIDE holds each pattern once. */
-static void smooth_lanes(Frame *frame, ptrdiff_t column, ptrdiff_t row) {
+/* Takes the mean of 3 x 3 probes, `step` apart. A neighbour that differs by `edge` or more is on
+ * the other side of a shadow's edge, and is left out. */
+INLINE void smooth_lanes(Frame *frame, size_t own, ProbeField from, ProbeField to, ptrdiff_t step,
+                         float edge) {
     Probes *probes = &frame->probes;
-    size_t own = probe_index(probes, column, row);
     Site site = site_at(frame, row_of(probes, PROBE_X, own), row_of(probes, PROBE_NORMAL_X, own));
-    Mean mean = mean_begin();
-    for (ptrdiff_t y = row - 1; y <= row + 1; y++) {
-        for (ptrdiff_t x = column - 1; x <= column + 1; x++) {
-            size_t index = probe_index(probes, x, y);
-            mean_add(&mean, load(probes->fields[PROBE_RAW_SKY] + index),
-                     load(probes->fields[PROBE_RAW_KEY] + index),
-                     likeness(&site, row_of(probes, PROBE_X, index),
-                              row_of(probes, PROBE_NORMAL_X, index)));
+    Mean means[2] = {mean_begin(), mean_begin()};
+    for (ptrdiff_t y = -step; y <= step; y += step) {
+        for (ptrdiff_t x = -step; x <= step; x += step) {
+            size_t index = own + (size_t)(y * (ptrdiff_t)probes->stride + x);
+            Lanes like = likeness(&site, row_of(probes, PROBE_X, index),
+                                  row_of(probes, PROBE_NORMAL_X, index));
+#pragma GCC unroll 2
+            for (int light = 0; light < 2; light++) {
+                const float *shares = probes->fields[from + light];
+                Lanes share = load(shares + index), gap = absolute(share - load(shares + own));
+                mean_add(&means[light], share, like * saturate(2 - gap * (2 / edge)));
+            }
         }
     }
-    store(probes->fields[PROBE_SKY] + own, mean.sky / mean.weight);
-    store(probes->fields[PROBE_KEY] + own, mean.key / mean.weight);
+    for (int light = 0; light < 2; light++)
+        store(probes->fields[to + light] + own, mean_of(means[light]));
+}
+
+INLINE void smooth_tile(Frame *frame, uint32_t x, uint32_t y, ProbeField from, ProbeField to,
+                        ptrdiff_t step, float edge) {
+    for (uint32_t row = y; row < y + TILE_SIDE && row < frame->probes.rows; row++)
+        for (uint32_t column = x; column < x + TILE_SIDE; column += LANES)
+            smooth_lanes(frame, probe_index(&frame->probes, column, row), from, to, step, edge);
 }
 
 void smooth_probes(Frame *frame, uint32_t x, uint32_t y, size_t worker) {
     (void)worker;
-    for (uint32_t row = y; row < y + TILE_SIDE && row < frame->probes.rows; row++)
-        for (uint32_t column = x; column < x + TILE_SIDE; column += LANES)
-            smooth_lanes(frame, column, row);
+    smooth_tile(frame, x, y, PROBE_SKY, PROBE_DRAFT_SKY, 1, INFINITY);
+}
+
+void polish_probes(Frame *frame, uint32_t x, uint32_t y, size_t worker) {
+    (void)worker;
+    smooth_tile(frame, x, y, PROBE_DRAFT_SKY, PROBE_SKY, 3, SHADOW_EDGE);
 }
 
 /* Places along one axis of the grid, and the probes that any of the lanes needs. */
@@ -99,20 +121,18 @@ Exposure probes_read(const Frame *frame, Vec point, Vec normal, Mask lanes, bool
     Stretch columns = stretch_of(x, probes->spacing, probes->columns, lanes);
     Stretch rows = stretch_of(y, probes->spacing, probes->rows, lanes);
     Site site = site_at(frame, point, normal);
-    Mean mean = mean_begin();
+    Mean sky = mean_begin(), key = mean_begin();
     for (ptrdiff_t row = rows.first; row <= rows.last; row++) {
         for (ptrdiff_t column = columns.first; column <= columns.last; column++) {
             size_t index = probe_index(probes, column, row);
             Lanes weight = likeness(&site, one_of(probes, PROBE_X, index),
                                     one_of(probes, PROBE_NORMAL_X, index));
-            mean_add(&mean, splat(probes->fields[PROBE_SKY][index]),
-                     splat(probes->fields[PROBE_KEY][index]),
-                     (weight + (borrow ? BORROWED : 0)) * tent(&columns, column) *
-                         tent(&rows, row));
+            weight = (weight + (borrow ? BORROWED : 0)) * tent(&columns, column) * tent(&rows, row);
+            mean_add(&sky, splat(probes->fields[PROBE_SKY][index]), weight);
+            mean_add(&key, splat(probes->fields[PROBE_KEY][index]), weight);
         }
     }
-    return (Exposure){pick(lanes, mean.sky / mean.weight, ONE),
-                      pick(lanes, mean.key / mean.weight, ONE)};
+    return (Exposure){pick(lanes, mean_of(sky), ONE), pick(lanes, mean_of(key), ONE)};
 }
 
 bool probes_are_open(const Probes *probes, uint32_t x, uint32_t y) {

@@ -105,7 +105,7 @@ static Mask land_on_floor(const Frame *frame, const Ray *ray, Mask lanes, Spot *
 }
 
 INLINE Ints pattern_at(Ints column, Ints row) {
-    return column % PROBE_PATTERN_SIDE + row % PROBE_PATTERN_SIDE * PROBE_PATTERN_SIDE;
+    return column % 3 + row % 3 * 3 + column / 3 % 3 * 9 + row / 3 % 3 * 27;
 }
 
 static void measure_packet(Shader *shader, const Ray *ray, const Hit *hit, Ints column, Ints row) {

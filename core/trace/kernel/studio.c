@@ -7,7 +7,7 @@ static const float FLOOR_SHADOW_ALPHA = 0.55f;
 static const float FLOOR_SHADOW_FADE = 0.07f; /* towards the frame's edge, as a share of it */
 
 /* The darkest that a surface gets, so that black keeps its form. */
-static const float BLACK_LEVEL = 0.025f;
+static const float BLACK_LEVEL = 0.02f;
 
 /* Surfaces seen in a mirror with less weight than this aren't worth rays of their own. */
 static const float MIN_MEASURED_WEIGHT = 0.1f;
@@ -65,7 +65,7 @@ Lanes studio_floor_shadow(const Frame *frame, const Ray *ray, Mask lanes) {
         shade = 1 - probes_read(frame, point, vec_splat(&frame->probes.up), lanes, false).sky;
     lens_project(frame, point, &x, &y);
     Lanes fade = edge_fade(x, frame->shot->width) * edge_fade(y, frame->shot->height);
-    return pick(lanes, FLOOR_SHADOW_ALPHA * shade * fade, ZERO);
+    return pick(lanes, FLOOR_SHADOW_ALPHA * shade * saturate(0.25f + 1.5f * shade) * fade, ZERO);
 }
 
 /* A bright ceiling over a dimmer floor, with a soft horizon that gives metal its shape. */
