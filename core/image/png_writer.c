@@ -133,6 +133,7 @@ static bool fit_codes(const Band *band) {
 static size_t deflate_quickly(PngWriter *writer, Bench *bench, size_t size) {
     struct isal_zstream *stream = &bench->quick;
     isal_deflate_stateless_init(stream);
+    stream->hist_bits = 0; /* the whole window; that call leaves it unset */
     stream->hufftables = &writer->codes;
     stream->flush = FULL_FLUSH;
     stream->next_in = bench->filtered;

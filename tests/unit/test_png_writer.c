@@ -1,5 +1,6 @@
 #include "unit.h"
 
+#include <malloc.h>
 #include <png.h>
 #include <stdlib.h>
 
@@ -80,6 +81,29 @@ static void random_pictures_come_back_alike_with_any_workers(void **state) {
     }
 }
 
+/* Leaves this number all over the memory that the next large allocations will get. */
+static void soil_heap(uint16_t number) {
+    enum { COUNT = 1 << 20 };
+    mallopt(M_MMAP_THRESHOLD, 8 * COUNT);
+    mallopt(M_TRIM_THRESHOLD, 8 * COUNT);
+    volatile uint16_t *block = malloc(COUNT * sizeof *block);
+    for (size_t i = 0; i < COUNT; i++)
+        block[i] = number;
+    free((void *)block);
+}
+
+static void bytes_do_not_depend_on_what_the_memory_held(void **state) {
+    Canvas canvas = painted((PngFormat){.width = 200, .height = 100}, GRADIENT, &(uint64_t){9});
+    Bytes pngs[2] = {{"", 0}, {"", 0}};
+    for (size_t i = 0; i < COUNT_OF(pngs); i++) {
+        soil_heap(3 * i);
+        assert_true(write_canvas(*state, &canvas, &pngs[i]));
+    }
+    assert_int_equal(pngs[0].size, pngs[1].size);
+    assert_memory_equal(pngs[0].data, pngs[1].data, pngs[0].size);
+    free(canvas.pixels);
+}
+
 static void small_is_smaller(void **state) {
     Canvas canvas = painted((PngFormat){.width = 400, .height = 300}, GRADIENT, &(uint64_t){7});
     Bytes fast = {0}, small = {0};
@@ -109,6 +133,7 @@ static void each_allocation_may_fail(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        JOB_TEST(bytes_do_not_depend_on_what_the_memory_held),
         JOB_TEST(random_pictures_come_back_alike_with_any_workers),
         JOB_TEST(small_is_smaller),
         JOB_TEST(each_allocation_may_fail),
