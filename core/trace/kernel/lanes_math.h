@@ -122,8 +122,9 @@ INLINE Lanes polynomial(Lanes x, const float *coefficients, int count) {
 /* For a > 0. The mantissa is brought near 1, where ln m = 2 atanh((m - 1) / (m + 1)). */
 INLINE Lanes natural_log(Lanes a) {
     static const float series[] = {2, 2 / 3.f, 2 / 5.f, 2 / 7.f};
-    Ints exponent = ((Ints)a - (Ints)splat((float)M_SQRT1_2)) >> 23;
-    Lanes mantissa = (Lanes)((Ints)a - exponent * (1 << 23));
+    Ints bits = (Ints)a & INT32_MAX; /* lanes whose result is dropped may hold -0 */
+    Ints exponent = (bits - (Ints)splat((float)M_SQRT1_2)) >> 23;
+    Lanes mantissa = (Lanes)(bits - exponent * (1 << 23));
     Lanes s = (mantissa - 1) / (mantissa + 1);
     return mad(to_floats(exponent), splat((float)M_LN2), s * polynomial(s * s, series, 4));
 }
