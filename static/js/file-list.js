@@ -29,6 +29,13 @@ function knownRoles(workspace, report) {
   return main ? roles.set(main, "main") : roles;
 }
 
+/** @param {string} path Its folders are apart, so that they can be the first to be cut short. */
+function pathParts(path) {
+  const start = path.lastIndexOf("/") + 1;
+  const folders = make("span", { className: "folders" }, path.slice(0, start));
+  return [folders, make("span", {}, path.slice(start))];
+}
+
 /**
  * @param {string} role
  * @param {...Node} cells
@@ -53,16 +60,17 @@ function entryRow(entry, known, isOpen, actions) {
   /**
    * @param {keyof Actions} action
    * @param {Partial<HTMLButtonElement>} properties
-   * @param {string} text
+   * @param {...(Node | string)} label
    */
-  const button = (action, properties, text) => {
+  const button = (action, properties, ...label) => {
     const common = { className: action, value: action + name };
     const onclick = () => actions[action](entry);
-    return make("button", { ...common, ...properties, onclick }, text);
+    return make("button", { ...common, ...properties, onclick }, ...label);
   };
+  const opener = { className: "name", title: name, ariaLabel: name, ariaCurrent: String(isOpen) };
   return makeRow(
     role,
-    button("open", { className: "name", title: name, ariaCurrent: String(isOpen) }, name),
+    button("open", opener, ...pathParts(name)),
     button("choose", { hidden: !canBeMain, ariaLabel: `Make main: ${name}` }, "Make main"),
     make("span", { className: "role" }, role),
     make("span", { className: "size" }, sizeText(entry.blob.size)),
@@ -72,7 +80,7 @@ function entryRow(entry, known, isOpen, actions) {
 
 /** @param {[string, string]} file The name and role of a file inside an archive. */
 function packedRow([name, role]) {
-  const label = make("span", { className: "name", title: name }, name);
+  const label = make("span", { className: "name", title: name }, ...pathParts(name));
   const row = makeRow(role, label, make("span", { className: "role" }, role));
   row.className = "packed";
   return row;

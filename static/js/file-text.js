@@ -26,8 +26,9 @@ export async function readText({ name, blob }) {
   if (blob.size > MOST_BYTES) return { excuse: "This file is too large to edit here." };
   try {
     const bytes = new Uint8Array(await blob.arrayBuffer());
-    const text = new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
-    return text.includes("\0") ? { excuse: "This file is not text." } : { text };
+    const encoding = encodingOf(bytes);
+    if (encoding === "utf-8" && bytes.includes(0)) return { excuse: "This file is not text." };
+    return { text: new TextDecoder(encoding, { fatal: true }).decode(bytes) };
   } catch {
     return { excuse: "This file can’t be read as UTF-8 text." };
   }

@@ -53,7 +53,7 @@ function outputName() {
 async function renderFull(signal) {
   const order = currentOrder();
   if (!order.files.length) {
-    stage.showState("empty");
+    stage.showState("empty", "No files");
     return;
   }
   stage.showState("busy");

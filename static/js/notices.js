@@ -12,7 +12,7 @@ const TITLES = {
   bad_content: "This can’t be rendered",
   limit_exceeded: "This is past the server’s limits",
   memory_limit: "This needs more memory than the server has",
-  missing_file: "Files are missing",
+  missing_file: "Some files are missing or unreadable",
   time_limit: "This took too long",
   unsupported_type: "raypost can’t read this kind of file",
 };
@@ -24,6 +24,17 @@ const TITLES = {
 function placeButton(remark, onVisit) {
   const place = [remark.file, remark.line && `line ${remark.line}`].filter(Boolean).join(", ");
   return make("button", { className: "link place", onclick: () => onVisit(remark) }, place);
+}
+
+/**
+ * The detail, less what the list of missing files says, and less the options that buttons set here.
+ * @param {Problem} problem
+ */
+function brief({ detail, missing }) {
+  if (missing?.every((name) => detail.includes(`'${name}' is missing`))) return "";
+  return detail
+    .replace(/; [^;]*missing=skip$/, "")
+    .replace(/; choose with the option 'main'$/, "; choose one");
 }
 
 /**
@@ -39,8 +50,7 @@ function reworded(problem) {
   if (problem.status === 503) {
     return { title: "The server is busy", detail: "Wait a moment, then press Render." };
   }
-  const detail = problem.detail.replace(/; [^;]*missing=skip$/, ""); // a button does that here
-  return { ...problem, detail, title: TITLES[problem.code ?? ""] ?? problem.title };
+  return { ...problem, title: TITLES[problem.code ?? ""] ?? problem.title, detail: brief(problem) };
 }
 
 /**

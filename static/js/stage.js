@@ -73,7 +73,9 @@ export async function showPicture({ png, timings }, signal) {
   image.style.setProperty("--height", String(height));
   const phases = Object.entries(timings);
   const total = phases.reduce((sum, [, time]) => sum + time, 0);
-  const details = phases.map(([phase, time]) => `${phase} ${duration(time)}`).join(" · ");
+  const details = phases
+    .map(([phase, time]) => `${phase} ${duration(time)}`.replaceAll(" ", "\u00a0"))
+    .join(" · ");
   showState("done", `${width} × ${height} in ${duration(total)}`, details);
 }
 
