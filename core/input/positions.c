@@ -4,7 +4,7 @@
 
 #include "input/spans.h"
 
-enum { ORIGIN_SAMPLES = 31, UNCOLORED_GREY = 204 };
+enum { ORIGIN_SAMPLES = 31 };
 
 static const double LARGEST_MODEL = 1e30;
 
@@ -67,9 +67,11 @@ static void count_used(void *context, size_t index, size_t worker) {
 }
 
 static uint32_t pack_color(Float3 color, float scale) {
+    if (isnan(color.at[0]))
+        return 0;
     uint32_t packed = 0xffU << 24;
     for (int channel = 0; channel < 3; channel++) {
-        float level = isnan(color.at[0]) ? UNCOLORED_GREY : color.at[channel] * scale + 0.5F;
+        float level = color.at[channel] * scale + 0.5F;
         packed |= (uint32_t)(level < 0 ? 0 : level > 255 ? 255 : level) << 8 * channel;
     }
     return packed;

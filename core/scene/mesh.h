@@ -26,7 +26,7 @@ typedef struct {
 
     /* Some triangle uses each of them. Vertices that coincide in the file coincide here. */
     Float3 *positions;
-    uint32_t *colors; /* optional, one a position, packed as texels are */
+    uint32_t *colors; /* optional, one a position, packed as opaque texels; 0 for none */
     uint32_t position_count;
 
     Corners *triangles;

@@ -57,6 +57,7 @@ TWINS = {
     "mixed winding": (CORNERS + "f 1 2 3\nf 1 4 3\n", PLAIN),
     "mixed winding at a soft crease": (roof(35).replace("f 3 5 6 4", "f 3 4 6 5"), roof(35)),
     "colours to 255": (soup(TETRAHEDRON, " 255 51 0"), soup(TETRAHEDRON, " 1 .2 0")),
+    "colours on another face only": (PLAIN + soup([[(0, 0, 0)] * 3], " 1 0 0"), PLAIN),
     "w": (soup(TETRAHEDRON, " 0.5"), soup(TETRAHEDRON)),
     "far from the origin": (soup((np.array(TETRAHEDRON) * 0.7 + 7654321.1).tolist()),
                             soup(TETRAHEDRON)),

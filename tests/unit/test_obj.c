@@ -72,7 +72,7 @@ static void reads_vertex_colors_on_either_scale(void **state) {
     Mesh unit = obj_mesh(*state, "v 0 0 0 1 0 .2\nv 1 0 0 0 1.001 -1 .5\nv 0 1 0\nf 1 2 3");
     assert_int_equal(unit.colors[0], 0xff3300ff);
     assert_int_equal(unit.colors[1], 0xff00ff00);
-    assert_int_equal(unit.colors[2], 0xffcccccc);
+    assert_int_equal(unit.colors[2], 0);
     Mesh bytes = obj_mesh(*state, "v 0 0 0 1 0 1\nv 1 0 0 255 128 0\nv 0 1 0 0 0 0\nf 1 2 3");
     assert_int_equal(bytes.colors[0], 0xff010001);
     assert_int_equal(bytes.colors[1], 0xff0080ff);

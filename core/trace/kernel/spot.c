@@ -175,16 +175,17 @@ Chart spot_chart(const Object *object, const Hit *hit, const Spot *spot, const W
     return chart;
 }
 
-Rgb spot_paint(const Object *object, const Hit *hit, Mask lanes) {
+Rgb spot_paint(const Object *object, const Hit *hit, Mask *painted) {
     const Mesh *mesh = object->mesh;
     Ints texels[3] = {{0}};
-    while (any(lanes)) {
+    for (Mask lanes = *painted; any(lanes);) {
         uint32_t primitive;
         Mask alike = take_alike(&lanes, &hit->primitive, &primitive);
         const uint32_t *corners = mesh->triangles[primitive - object->first_primitive].at;
         for (int i = 0; i < 3; i++)
             texels[i] = pick_int(alike, splat_int((int32_t)mesh->colors[corners[i]]), texels[i]);
     }
+    *painted &= ~equal_int(texels[0] & texels[1] & texels[2], splat_int(0));
     Rgb colors[3] = {texel_bytes(texels[0]), texel_bytes(texels[1]), texel_bytes(texels[2])};
     return vec_scale(blend(colors, hit), splat(1 / 255.f));
 }

@@ -26,8 +26,9 @@ void spot_find(const World *world, const Ray *ray, const Hit *hit, Spot *spot, W
 Chart spot_chart(const Object *object, const Hit *hit, const Spot *spot, const Whereabouts *where,
                  Mask lanes) PER_KERNEL(spot_chart);
 
-/* The same for vertex colours, as stored, of a mesh that has them. */
-Rgb spot_paint(const Object *object, const Hit *hit, Mask lanes) PER_KERNEL(spot_paint);
+/* The same for vertex colours, as stored, of a mesh that has them. The lanes of triangles without
+ * them are taken out of `painted`. */
+Rgb spot_paint(const Object *object, const Hit *hit, Mask *painted) PER_KERNEL(spot_paint);
 
 /* Where a ray in this direction starts, so as not to hit the surface that it leaves. */
 INLINE Vec spot_departure(const Spot *spot, Vec direction) {

@@ -56,7 +56,7 @@ static void apply_paint(const World *world, const Material *material, const Hit 
         const Object *object = &world->objects[index];
         if (!object->mesh || !object->mesh->colors)
             continue;
-        Rgb paint = spot_paint(object, hit, alike);
+        Rgb paint = spot_paint(object, hit, &alike);
         paint = vec_mul(rgb_splat(material->paint), world->linear_light ? from_srgb(paint) : paint);
         surface->ka = vec_pick(alike, paint, surface->ka);
         surface->kd = vec_pick(alike, paint, surface->kd);
