@@ -218,8 +218,8 @@ bool scene_list_models(Job *job, const FileSource *source, NameList *models) {
     if (!bundle_open(job, source, &bundle) || !main_file_choose(&bundle, "", &main))
         return false;
     const char *path = bundle_path(&bundle, main.file);
-    if (main.is_scene &&
-        !(bundle_read_text(&bundle, main.file, &text) && scene_file_models(job, path, text, &names)))
+    if (main.is_scene && !(bundle_read_text(&bundle, main.file, &text) &&
+                           scene_file_models(job, path, text, &names)))
         return false;
     for (size_t i = 0; i < names.count; i++) {
         uint32_t file;

@@ -112,19 +112,25 @@ static const char *zip_name(const char *name, char *buffer, size_t capacity) {
     return left ? name : buffer;
 }
 
+/* A zip can be read past an entry, but a tar.gz only through it. */
+static bool skip_entry(const Reader *reader, size_t stated_size) {
+    size_t room = stated_size < SLICE_BYTES ? stated_size : SLICE_BYTES;
+    return count_bytes(reader, HEADER_BYTES) &&
+           (is_zip(reader) || (has_room(reader, stated_size) && read_entry(reader, room, NULL)));
+}
+
 static bool take_entry(const Reader *reader, struct archive_entry *entry) {
     const char *name = archive_entry_pathname(entry);
     if (!name)
         return fail_damaged(reader);
+    size_t stated = (size_t)archive_entry_size(entry), likely = LIKELY_RATIO * reader->packed_size;
     if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry) ||
         is_hidden(name))
-        return count_bytes(reader, HEADER_BYTES) &&
-               (is_zip(reader) || read_entry(reader, SLICE_BYTES, NULL));
+        return skip_entry(reader, stated);
     if (archive_entry_is_encrypted(entry))
         return job_fail(reader->job, FAULT_UNSUPPORTED, reader->place,
                         "the archive is encrypted; pack it again without a password");
 
-    size_t stated = (size_t)archive_entry_size(entry), likely = LIKELY_RATIO * reader->packed_size;
     char buffer[MAX_NAME_BYTES + 1];
     Bytes content = {0};
     if (!has_room(reader, stated) ||
