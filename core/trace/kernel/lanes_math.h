@@ -132,7 +132,7 @@ INLINE Lanes natural_log(Lanes a) {
 /* e^a for a <= 0, as a power of two times a short Taylor series. */
 INLINE Lanes exponential(Lanes a) {
     static const float series[] = {1, 1, 1 / 2.f, 1 / 6.f, 1 / 24.f, 1 / 120.f};
-    a = max(a, splat(-60));
+    a = clamp(a, -60, 0);
     Ints exponent = truncated(mad(a, splat((float)M_LOG2E), splat(-0.5f)));
     Lanes rest = nmad(to_floats(exponent), splat((float)M_LN2), a);
     return (Lanes)((Ints)polynomial(rest, series, 6) + exponent * (1 << 23));
@@ -141,7 +141,8 @@ INLINE Lanes exponential(Lanes a) {
 /* For a base of at most 1 and an exponent of at least 0. A negative base counts as 0; 0^0 is 1. */
 INLINE Lanes power(Lanes base, Lanes exponent) {
     Lanes at_zero = pick(positive(exponent), ZERO, ONE);
-    return pick(positive(base), exponential(exponent * natural_log(base)), at_zero);
+    Lanes logarithm = natural_log(max(base, splat(1e-30f)));
+    return pick(positive(base), exponential(exponent * logarithm), at_zero);
 }
 
 /* atan2(y, x) in whole turns, -1/2 to 1/2. */
