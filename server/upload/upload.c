@@ -46,8 +46,5 @@ const char *upload_advice(Bytes content_type, Bytes body) {
         return " (a JSON request needs the header Content-Type: application/json)";
     if (body.size > 2 && memcmp(body.data, "--", 2) == 0)
         return " (a form needs the header Content-Type: multipart/form-data, with its boundary)";
-    if (field_is(kind, "application/x-www-form-urlencoded") && !memchr(body.data, '\n', body.size))
-        return " (the body has no line ends: `curl -d @file` strips them, so use "
-               "`curl --data-binary @file`)";
     return "";
 }
