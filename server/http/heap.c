@@ -8,7 +8,8 @@
 
 enum { MEBIBYTE = 1 << 20 };
 
-static const double IDLE_SECONDS = 1;
+/* When the server falls idle, a large heap goes back at once and a small one after a while. */
+static const double SHORT_IDLE_SECONDS = 1, LONG_IDLE_SECONDS = 15;
 
 size_t heap_resident_bytes(const Heap *heap) {
     char text[128] = "";
@@ -35,7 +36,14 @@ void heap_end(Heap *heap) {
 static bool keeps_too_much(const Heap *heap) {
     size_t resident = heap_resident_bytes(heap), limit = heap->budget->limit;
     return resident > heap->floor + limit / 4 * 3 &&
-           resident > heap->floor + heap->budget->used + limit / 8;
+           resident > heap->floor + heap->budget->used + limit / 16;
+}
+
+static bool has_idled_enough(const Heap *heap) {
+    double idle = clock_seconds() - heap->last_busy;
+    size_t small = (size_t)fmin((double)heap->budget->limit / 16, 24 * MEBIBYTE);
+    return idle > LONG_IDLE_SECONDS ||
+           (idle > SHORT_IDLE_SECONDS && heap_resident_bytes(heap) > heap->floor + small);
 }
 
 void heap_watch(Heap *heap, bool busy) {
@@ -44,7 +52,7 @@ void heap_watch(Heap *heap, bool busy) {
         heap->warm = true;
         if (keeps_too_much(heap))
             malloc_trim(0);
-    } else if (heap->warm && clock_seconds() - heap->last_busy > IDLE_SECONDS) {
+    } else if (heap->warm && has_idled_enough(heap)) {
         malloc_trim(0);
         heap->warm = false;
     }

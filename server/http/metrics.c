@@ -79,7 +79,7 @@ void metrics_write(FILE *out, Service *service) {
     write_one(out, "memory_used_bytes", "gauge", "Memory that requests hold.",
               service->budget.used);
     write_one(out, "memory_limit_bytes", "gauge", "The value of --max-memory.",
-              service->budget.limit);
+              service->settings.max_memory);
     write_one(out, "memory_resident_bytes", "gauge", "The process's resident memory.",
               heap_resident_bytes(&service->heap));
 }

@@ -57,9 +57,10 @@ static bool watch(Monitor *monitor, Condition *holds, double seconds) {
         admission_watch(&service->admission);
         connections_watch(&service->connections);
         size_t ended = service->jobs_ended;
-        heap_watch(&service->heap, has_jobs(service) || ended != monitor->jobs_seen);
+        bool busy = has_jobs(service) || ended != monitor->jobs_seen;
+        heap_watch(&service->heap, busy);
         monitor->jobs_seen = ended;
-        bool alert = service->heap.warm || service->state != SERVICE_READY;
+        bool alert = busy || service->state != SERVICE_READY;
         struct timespec tick = {.tv_nsec = alert ? BUSY_TICK_NANOSECONDS : IDLE_TICK_NANOSECONDS};
         if (sigtimedwait(&signals, NULL, &tick) > 0)
             return false;

@@ -63,7 +63,7 @@ static void write_page(FILE *out, const Request *request, unsigned status) {
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
             "<title>%s - raypost</title>\n<link rel=\"stylesheet\" href=\"/style.css\">\n"
-            "<main class=\"error-page\">\n<h1>%u %s</h1>\n<p>",
+            "<main>\n<h1>%u %s</h1>\n<p>",
             title, status, title);
     if (*problem->file) {
         fputs("<code>", out);

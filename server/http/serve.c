@@ -11,7 +11,7 @@
 #include "http/monitor.h"
 
 enum {
-    CONNECTION_BUFFER_BYTES = 128 << 10,
+    CONNECTION_BUFFER_BYTES = 32 << 10, /* any larger, and each is mapped and faulted in afresh */
     SPARE_CONNECTIONS = 256, /* beyond --max-connections, to say 503 on and to answer probes */
 };
 
@@ -48,7 +48,8 @@ static void begin_service(Service *service) {
     uint64_t first_id; /* random, so that the ids of replicas differ */
     if (getentropy(&first_id, sizeof first_id) == 0)
         service->next_request_id = first_id;
-    service->budget.limit = settings->max_memory;
+    /* The rest is for what no job counts: connections, stacks and the allocator's free lists. */
+    service->budget.limit = settings->max_memory / 8 * 7;
     heap_begin(&service->heap, &service->budget);
     body_share_begin(&service->body_share, settings);
     connections_begin(&service->connections, settings);

@@ -138,8 +138,10 @@ static bool use_part(Job *job, const Part *part, Upload *upload) {
         return false;
     Bytes field = field_parameter(part->disposition, "name");
     FileRole role = upload_role_of(field);
-    /* Text that a client wraps as a file gets a name such as "blob", which says nothing. */
-    if (role == ROLE_MTL && strchr(name, '.'))
+    /* Text that a client wraps as a file is called "blob", or after its field. */
+    if (role != ROLE_FILE && (strcmp(name, "blob") == 0 || field_is(field, name)))
+        name = "";
+    if (role == ROLE_MTL && *name)
         role = ROLE_FILE;
     if (role != ROLE_FILE || *name || field_parameter(part->disposition, "filename").data)
         return upload_add(job, upload, (SourceFile){name, role, part->content});
