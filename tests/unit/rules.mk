@@ -1,4 +1,5 @@
-# One cmocka program for each test_*.c; the other C files here are their shared helpers.
+# One cmocka program for each test_*.c; the other C files here are their shared helpers. Those in
+# kernel/ reach inside the tracer, and are built for each kernel that this CPU runs.
 
 PACKAGES_test += libcmocka-dev
 TEST_SUITES += test-unit test-unit-sanitized
@@ -6,12 +7,17 @@ TEST_SUITES += test-unit test-unit-sanitized
 UNIT_PROGRAMS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 UNIT_HELPERS = $(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c))
 
+RUNNABLE_KERNELS = $(filter $(KERNELS),baseline \
+	$(shell grep -owm1 -e avx2 -e avx512vl /proc/cpuinfo | sed s/vl//))
+UNIT_PROGRAMS += $(foreach kernel,$(RUNNABLE_KERNELS), \
+	$(patsubst %.c,$(BUILD)/%.$(kernel),$(wildcard tests/unit/kernel/test_*.c)))
+
 $(UNIT_PROGRAMS): %: %.o $(UNIT_HELPERS:%.c=$(BUILD)/%.o) $(CORE_LIBRARY)
 	$(LINK) $^ $(CORE_LIBS) -lcmocka -o $@
 
 .PHONY: test-unit test-unit-sanitized
 test-unit: $(UNIT_PROGRAMS)
-	@set -e; for program in $^; do $$program; done
+	@set -e; for program in $^; do echo $$program; $$program; done
 
 test-unit-sanitized:
 	$(MAKE) test-unit BUILD=$(BUILD)/asan SANITIZE=address,undefined CFLAGS='-O1 -g'
