@@ -62,6 +62,19 @@ export function unreachable() {
   });
 }
 
+/**
+ * A browser won't send a file that was saved again after it was picked, and reports that as if
+ * the network had failed.
+ * @param {Order} order
+ */
+async function whyUnsent({ files }) {
+  for (const { name, blob } of files) {
+    if (await blob.slice(0, 1).arrayBuffer().catch(() => undefined)) continue;
+    return new Refusal({ title: "A file has changed on disk", detail: `Add ${name} again.` });
+  }
+  return unreachable();
+}
+
 /** @param {XMLHttpRequest} request One that failed, perhaps at a proxy. */
 function refusalOf(request) {
   if (request.getResponseHeader("Content-Type")?.startsWith("application/problem+json")) {
@@ -92,7 +105,8 @@ function post(route, order, signal, prepare) {
     request.onloadend = () => {
       if (signal.aborted) reject(signal.reason);
       else if (request.status === 200) resolve(request.responseText);
-      else reject(request.status ? refusalOf(request) : unreachable());
+      else if (request.status) reject(refusalOf(request));
+      else whyUnsent(order).then(reject);
     };
     signal.addEventListener("abort", () => request.abort());
 

@@ -16,6 +16,7 @@ const backdrop = find("lines", HTMLElement);
 
 /** @type {Entry | undefined} */
 let open;
+let loaded = Promise.resolve();
 /** @type {{remarks: Remark[], severity: string}} */
 let marks = { remarks: [], severity: "" };
 /** @type {string[]} */
@@ -59,10 +60,20 @@ export function isTyping() {
   return document.activeElement === area;
 }
 
+/**
+ * Settles once the text is there, even if an earlier call began to load it.
+ * @param {Entry | undefined} entry
+ */
+export function showEntry(entry) {
+  if (!entry || entry !== open) {
+    open = entry;
+    loaded = load(entry);
+  }
+  return loaded;
+}
+
 /** @param {Entry | undefined} entry */
-export async function showEntry(entry) {
-  if (entry && entry === open) return;
-  open = entry;
+async function load(entry) {
   area.readOnly = true; // what is typed now would go to the wrong file
   const { text, excuse } = entry ? await readText(entry) : NO_FILE;
   if (entry !== open) return;

@@ -19,12 +19,12 @@ import {
 /** @import { Example } from "./examples.js" */
 /** @import { Entry, Workspace } from "./workspace.js" */
 
-const QUICK_FRAME = { size: "320", samples: "1" };
+const FRAME_SIZE = 320;
 
 /** @type {Workspace} */
 let workspace = { entries: [] };
-/** @type {Workspace | undefined} The user's own files, while an example is in their place. */
-let putAside;
+/** @type {Workspace[]} The user's own files that others have replaced, the latest first. */
+let putAside = [];
 /** @type {{report: api.Report, of: Workspace} | undefined} */
 let inspection;
 /** @type {Example | undefined} The example on its way. Any later change overtakes it. */
@@ -64,8 +64,7 @@ async function renderFull(signal) {
     showRemarks(undefined, picture);
     if (inspection?.of !== workspace) await learnRoles(order, signal);
   } catch (error) {
-    const cause = (await changedOnDisk(order)) ?? error;
-    if (!signal.aborted) fail(cause);
+    if (!signal.aborted) fail(error);
   }
 }
 
@@ -73,7 +72,8 @@ async function renderFull(signal) {
 async function renderFrame(signal) {
   const { files, options } = currentOrder();
   stage.showState("busy");
-  const { png } = await api.render({ files, options: { ...options, ...QUICK_FRAME } }, signal);
+  const size = String(Math.min(Number(options.size ?? FRAME_SIZE), FRAME_SIZE));
+  const { png } = await api.render({ files, options: { ...options, size, samples: "1" } }, signal);
   await stage.showFrame(png, signal);
 }
 
@@ -87,19 +87,6 @@ async function learnRoles(order, signal) {
   if (!report) return;
   inspection = { report, of: workspace };
   showWorkspace();
-}
-
-/**
- * A browser won't read a file that was saved again after it was picked, and reports that as if
- * the network had failed.
- * @param {api.Order} order
- */
-async function changedOnDisk({ files }) {
-  for (const { name, blob } of files) {
-    if (await blob.slice(0, 1).arrayBuffer().catch(() => undefined)) continue;
-    return new api.Refusal({ title: "A file has changed on disk", detail: `Add ${name} again.` });
-  }
-  return undefined;
 }
 
 /** @param {unknown} error */
@@ -129,7 +116,7 @@ async function visit({ file, line }, withCaret = true) {
   const entry = workspace.entries.find(({ name }) => name === file);
   if (!entry) return;
   await open(entry);
-  if (line) editor.revealLine(line, withCaret);
+  if (line && editor.openEntry() === entry) editor.revealLine(line, withCaret);
 }
 
 /** @param {Entry | undefined} entry */
@@ -147,7 +134,7 @@ function showWorkspace() {
   });
   allowOrbit(inspection?.report.look === "studio");
   markExample(workspace.example);
-  find("undo-bar", HTMLElement).hidden = !putAside;
+  find("undo-bar", HTMLElement).hidden = !putAside.length;
 }
 
 /** @param {Workspace} next */
@@ -172,11 +159,22 @@ function chooseMain(main) {
   changeFiles({ entries: workspace.entries, main });
 }
 
+/** The workspace as a list of one, unless it is empty or an untouched example. */
+function ownFiles() {
+  return workspace.entries.length && !workspace.example ? [workspace] : [];
+}
+
 /** @param {Workspace} next */
 function replaceFiles(next) {
-  if (!workspace.example && workspace.entries.length) putAside = workspace;
-  else if (next === putAside) putAside = undefined;
+  putAside = [...ownFiles(), ...putAside];
   changeFiles(next);
+}
+
+/** Done again and again, this goes through all that was put aside. */
+function bringBack() {
+  const [latest, ...earlier] = putAside;
+  putAside = [...earlier, ...ownFiles()];
+  changeFiles(latest);
 }
 
 /**
@@ -209,7 +207,7 @@ editor.watchEditor((entry, text) => {
 });
 
 onClick("new-scene", () => replaceFiles(starterScene()));
-onClick("undo", () => putAside && replaceFiles(putAside));
+onClick("undo", bringBack);
 onClick("download", () => stage.downloadPicture(outputName()));
 onClick("copy-curl", () => copyAsCurl(workspace.entries, currentOrder().options, outputName()));
 onClick("cancel", () => {
@@ -228,7 +226,7 @@ onSubmit("token-form", () => {
   scheduler.now();
 });
 addEventListener("beforeunload", (event) => {
-  const own = [...(workspace.example ? [] : workspace.entries), ...(putAside?.entries ?? [])];
+  const own = [...ownFiles(), ...putAside].flatMap(({ entries }) => entries);
   if (own.some(({ typed }) => typed !== undefined)) event.preventDefault();
 });
 

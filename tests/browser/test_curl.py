@@ -1,5 +1,8 @@
 """The copied command, run by a shell, gives the picture on the page."""
+import json
 import os
+import random
+import string
 import subprocess
 
 import numpy as np
@@ -12,18 +15,26 @@ from support import pixels, wait_until
 AWKWARD = "-a b'c\"d;type=x,$(touch ran)`touch ran`!é"
 
 
-def copy_and_run(page, shell="sh", **environment):
-    """The command on the clipboard, and the pixels that it writes."""
+def copy(page):
     page.devtools("Browser.grantPermissions",
                   {"permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"]})
     page.press("Copy as curl")
     wait_until(lambda: page["#curl-title"].text == "Copied")
-    command = page.script("return navigator.clipboard.readText()")
+    return page.script("return navigator.clipboard.readText()")
+
+
+def run(page, command, shell="sh", **environment):
+    """The bytes that the command writes."""
     subprocess.run([shell, "-c", command], cwd=page.folder, check=True, timeout=120,
                    env={"PATH": os.environ["PATH"], "TMPDIR": page.folder, **environment})
     assert not (page.folder / "ran").exists()
     output, = page.folder.glob("*-render.png")
-    return command, pixels(output.read_bytes())
+    return output.read_bytes()
+
+
+def copy_and_run(page, shell="sh", **environment):
+    command = copy(page)
+    return command, pixels(run(page, command, shell, **environment))
 
 
 def test_a_model_with_options_and_a_view(page):
@@ -63,6 +74,18 @@ def test_awkward_names_and_text_are_only_data(page, shell):
     assert command.replace("\n", "").isprintable()
     saved, = page.folder.glob("tmp.*/.*")
     assert saved.read_text() == scene + "\n"
+
+
+def test_random_names_reach_the_server_unchanged(page):
+    generator = random.Random(5)
+    alphabet = sorted(set(string.punctuation + " aé雪") - set("/\\"))
+    names = [f"{first}{''.join(generator.choices(alphabet, k=8))}.txt"
+             for first in alphabet if first not in " ."]
+    page.drop(*page.write({"blue.scn": disc(BLUE), **dict.fromkeys(names, "notes")}))
+    page.wait_for_main("blue.scn")
+    assert page.roles() == {"blue.scn": "main", **dict.fromkeys(names, "unused")}
+    report = json.loads(run(page, copy(page).replace("/v1/render", "/v1/inspect")))
+    assert sorted(report["unused_files"]) == sorted(names)
 
 
 def test_the_token_is_named_but_not_copied(blank, start_server):

@@ -31,6 +31,18 @@ def test_an_error_marks_its_line_until_it_is_mended(page):
     assert page.texts("#lines .error") == [] and not page["#problem"].is_displayed()
 
 
+def test_an_error_finds_its_line_in_a_file_that_is_slow_to_open(page):
+    page.script("""
+        const read = Blob.prototype.arrayBuffer;
+        const released = new Promise((resolve) => (window.release = resolve));
+        Blob.prototype.arrayBuffer = function () { return released.then(() => read.call(this)); };
+    """)
+    page.add({"long.scn": "\n" * 500 + "spere"})
+    page.wait_for("failed")
+    page.script("window.release()")
+    wait_until(lambda: page.texts("#lines .error .ordinal") == ["501"])
+
+
 def test_an_error_opens_the_file_that_it_is_in(page):
     page.add({**TEXTURED, "ball.mtl": "newmtl skin\r\nKa 0,5\r\n"})
     assert "ball.mtl, line 2" in page.problem()

@@ -4,7 +4,7 @@ import json
 import numpy as np
 import pytest
 
-from samples import RED, disc
+from samples import BLUE, RED, disc
 from support import ROOT, pixels, read_folder, wait_until
 
 FOLDER = ROOT / "static/examples"
@@ -44,9 +44,12 @@ def test_files_that_an_example_replaced_can_be_brought_back(page):
     page.add({"mine.scn": disc(RED)})
     page.press("Discs")
     wait_until(lambda: "discs.scn" in page.roles())
+    page.retype("discs.scn", disc(BLUE))
     page.press("New scene")
     page.wait_for("done")
     assert not page["#warnings"].is_displayed()
+    page.press("Bring them back")
+    assert page.centre() == BLUE
     page.press("Bring them back")
     assert page.centre() == RED
     assert list(page.roles()) == ["mine.scn"]
