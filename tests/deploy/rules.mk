@@ -10,6 +10,6 @@ PACKAGES_validate-deploy = openssl shellcheck $(PACKAGES_test-deploy)
 test-deploy: $(BUILD)/raypost | $(AFTER_SETUP)
 	$(PYTEST) tests/deploy
 
-# Apart from `test`, since Debian lacks these validators. docker/README.md lists them.
+# Apart from `test`, since Debian lacks most of these validators. docker/README.md lists them.
 validate-deploy: | $(AFTER_SETUP)
 	$(PYTEST) tests/deploy/validate.py
