@@ -21,7 +21,7 @@ static bool claim(Job *job, Body *body, size_t size) {
     if (size <= share->exempt + body->shared)
         return true;
     size_t more = size - share->exempt - body->shared;
-    size_t used = share->used += more;
+    size_t used = atomic_fetch_add(&share->used, more) + more;
     body->shared += more;
     return used <= share->limit || used == body->shared || fail_for_now(job);
 }
