@@ -4,6 +4,7 @@ import subprocess
 from itertools import product
 
 from bench import meshes
+from bench.measure import Failure
 from bench.report import count, ms, summary, table, times
 
 EFFECTS = {1: "shadows", 5: "reflections"}
@@ -27,7 +28,7 @@ def disagreement(ours, theirs):
 def cases(bench):
     """Yields each case's name, raypost's result, and Embree's for every version and quality."""
     programs = sorted((bench.build / "tests/bench/versus").glob("embree[34]"))
-    runs, sides = (1, [512]) if bench.quick else (5, [512, 1024])
+    runs, sides = bench.runs(5), [512] if bench.quick else [512, 1024]
     sizes = [10**4, 10**5] if bench.quick else [10**4, 10**5, 10**6]
     for kind, size in product([meshes.blob, meshes.knot, meshes.heap], sizes):
         stem = f"{kind.__name__} {count(size)}"
@@ -51,7 +52,7 @@ def run(bench):
         best = min(theirs, key=total)
         apart = max(apart, *(disagreement(ours, result) for result in theirs))
         if apart > COUNT_TOLERANCE:
-            raise SystemExit(f"{name}: the tracers disagree: {ours} against {theirs}")
+            raise Failure(f"{name}: the tracers disagree: {ours} against {theirs}")
         for version in sorted({result["tracer"] for result in theirs}):
             least = min(total(result) for result in theirs if result["tracer"] == version)
             leads.setdefault(version, {})[name] = least / total(ours)

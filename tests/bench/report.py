@@ -1,5 +1,7 @@
-"""Markdown for the results."""
+"""Markdown and pictures for the results."""
 from statistics import geometric_mean
+
+from PIL import Image, ImageDraw
 
 
 def table(heads, rows):
@@ -14,7 +16,7 @@ def ms(seconds):
 
 
 def mb(size):
-    return f"{size / 1e6:.0f}"
+    return f"{size / 1e6:.{1 if size < 1e7 else 0}f}"
 
 
 def times(ratio):
@@ -33,3 +35,14 @@ def summary(ratios):
     worst = min(ratios, key=ratios.get)
     return (f"**{times(geometric_mean(ratios.values()))}** in the geometric mean of "
             f"{len(ratios)}, and {times(ratios[worst])} at worst ({worst})")
+
+
+def contact_sheet(pictures, folder, columns=10, side=192):
+    """Lays {name: path} pictures out in the folder's sheet.png."""
+    sheet = Image.new("RGB", (columns * side, (len(pictures) // columns + 1) * side), "white")
+    for i, (name, path) in enumerate(pictures.items()):
+        corner = (i % columns * side, i // columns * side)
+        picture = Image.open(path).convert("RGBA").resize((side, side), reducing_gap=2)
+        sheet.paste(picture, corner, picture)
+        ImageDraw.Draw(sheet).text(corner, name.encode("ascii", "replace").decode(), "black")
+    sheet.save(folder / "sheet.png")
