@@ -18,10 +18,10 @@ Material material_white(void) {
 }
 
 Material material_clay(void) {
-    Color clay = {0.56F, 0.50F, 0.44F};
+    Color clay = {0.52F, 0.47F, 0.42F};
     return (Material){.ka = clay,
                       .kd = clay,
-                      .ks = color_grey(0.04F),
+                      .ks = color_grey(0.2F),
                       .ns = 16,
                       .ni = 1,
                       .opacity = 1,

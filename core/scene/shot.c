@@ -78,7 +78,8 @@ bool shot_plan(Job *job, const Scene *scene, const Options *options, Shot *shot)
                      &shot->view))
         return false;
     if (scene->studio)
-        shot->studio = studio_around(shot->bounds, scene->z_up, options->shadow != SWITCH_OFF);
+        shot->studio =
+            studio_around(shot->bounds, &shot->view, scene->z_up, options->shadow != SWITCH_OFF);
     choose_lights(scene, shot);
     choose_background(scene, &options->background, shot);
     return true;

@@ -1,13 +1,14 @@
 #include "scene/studio.h"
 
-Studio studio_around(Bounds subject, bool z_up, bool floor_shadow) {
+Studio studio_around(Bounds subject, const View *view, bool z_up, bool floor_shadow) {
     bool empty = bounds_are_empty(subject);
     Vec3 up = z_up ? vec3(0, 0, 1) : vec3(0, 1, 0);
     return (Studio){
         .up = up,
         .floor = empty ? 0 : vec3_dot(subject.low, up),
         .size = empty ? 1 : vec3_length(bounds_size(subject)),
-        .floor_shadow = floor_shadow && !empty,
+        .floor_shadow =
+            floor_shadow && !empty && vec3_dot(vec3_sub(view->eye, subject.low), up) > 0,
         .sky = color_grey(0.40f),
         .ground = color_grey(0.14f),
     };

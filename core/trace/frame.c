@@ -15,13 +15,14 @@ static uint32_t parts_of(uint32_t whole, uint32_t part) {
 
 static Lens lens_for(const World *world, const Shot *shot) {
     const View *view = &shot->view;
-    double pixel = 2 * view->half_height / shot->height * (view->orthographic ? world->scale : 1);
-    return (Lens){.eye = float3(world_point(world, view->eye)),
-                  .forward = float3(view->forward),
-                  .across = float3(vec3_scale(view->right, pixel)),
-                  .down = float3(vec3_scale(view->up, -pixel)),
-                  .orthographic = view->orthographic,
-                  .pixel_size = (float)pixel};
+    double pixel = 2 * view->half_height / shot->height;
+    double travelled = vec3_length(vec3_sub(world->origin, view->eye));
+    return (Lens){.forward = float3(view->forward),
+                  .right = float3(view->right),
+                  .down = float3(vec3_scale(view->up, -1)),
+                  .pixel_size =
+                      (float)(pixel * world->scale * (view->orthographic ? 1 : travelled)),
+                  .pixel_growth = view->orthographic ? 0 : (float)pixel};
 }
 
 static Lamp lamp_for(const World *world, const Light *light) {

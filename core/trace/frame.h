@@ -15,12 +15,12 @@ enum {
     PROBE_RAYS = 16, /* to the sky, and as many to the key light */
 };
 
-/* A point (x, y) pixels from the middle looks along forward + across * x + down * y from the eye.
- * If the lens is orthographic, the last two terms move the eye instead. */
+/* Camera rays start on the plane through the world's origin that faces `forward`, not at the eye,
+ * so that a far camera loses no precision. At a depth past that plane, a pixel has the size
+ * pixel_size + pixel_growth * depth. */
 typedef struct {
-    Float3 eye, forward, across, down;
-    bool orthographic;
-    float pixel_size; /* at distance 1, unless the lens is orthographic */
+    Float3 forward, right, down;
+    float pixel_size, pixel_growth;
 } Lens;
 
 typedef struct {

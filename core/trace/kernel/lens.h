@@ -7,11 +7,11 @@
 /* The direction is left as long as it comes, so that it is linear in x and y. */
 INLINE Ray lens_line(const Frame *frame, Lanes x, Lanes y) {
     const Lens *lens = &frame->lens;
-    Vec off_axis = vec_along(vec_scale(vec_splat(&lens->across), x - (float)frame->shot->width / 2),
+    Vec off_axis = vec_along(vec_scale(vec_splat(&lens->right), x - (float)frame->shot->width / 2),
                              vec_splat(&lens->down), y - (float)frame->shot->height / 2);
-    Vec eye = vec_splat(&lens->eye), forward = vec_splat(&lens->forward);
-    return lens->orthographic ? (Ray){vec_add(eye, off_axis), forward, ENDLESS}
-                              : (Ray){eye, vec_add(forward, off_axis), ENDLESS};
+    return (Ray){vec_scale(off_axis, splat(lens->pixel_size)),
+                 vec_along(vec_splat(&lens->forward), off_axis, splat(lens->pixel_growth)),
+                 ENDLESS};
 }
 
 INLINE Ray lens_ray(const Frame *frame, Lanes x, Lanes y, Mask lanes) {
@@ -21,17 +21,15 @@ INLINE Ray lens_ray(const Frame *frame, Lanes x, Lanes y, Mask lanes) {
 
 /* The size of a pixel at a point of the world. */
 INLINE Lanes lens_pixel_at(const Lens *lens, Vec point) {
-    if (lens->orthographic)
-        return splat(lens->pixel_size);
-    return lens->pixel_size * dot(vec_sub(point, vec_splat(&lens->eye)), vec_splat(&lens->forward));
+    return mad(dot(point, vec_splat(&lens->forward)), splat(lens->pixel_growth),
+               splat(lens->pixel_size));
 }
 
 INLINE void lens_project(const Frame *frame, Vec point, Lanes *x, Lanes *y) {
     const Lens *lens = &frame->lens;
-    Vec seen = vec_sub(point, vec_splat(&lens->eye));
-    Lanes scale = 1 / (lens_pixel_at(lens, point) * lens->pixel_size);
-    *x = mad(dot(seen, vec_splat(&lens->across)), scale, splat((float)frame->shot->width / 2));
-    *y = mad(dot(seen, vec_splat(&lens->down)), scale, splat((float)frame->shot->height / 2));
+    Lanes scale = 1 / lens_pixel_at(lens, point);
+    *x = mad(dot(point, vec_splat(&lens->right)), scale, splat((float)frame->shot->width / 2));
+    *y = mad(dot(point, vec_splat(&lens->down)), scale, splat((float)frame->shot->height / 2));
 }
 
 /* The column and row in a tile of its n-th point. In this order, any 4, 8 or 16 lie close. */

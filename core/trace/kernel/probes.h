@@ -29,11 +29,12 @@ Exposure probes_read(const Frame *frame, Vec point, Vec normal, Mask lanes, bool
 /* Whether every probe that the tile at this pixel would read sees the whole sky. */
 bool probes_are_open(const Probes *probes, uint32_t x, uint32_t y) PER_KERNEL(probes_are_open);
 
-/* Where rays come down on the floor. Those that don't are taken out of `lanes`. */
+/* Where the lines of camera rays come down on the floor. Those that don't are taken out of `lanes`.
+ */
 INLINE Vec floor_under(const Probes *probes, const Ray *ray, Mask *lanes) {
     Vec up = vec_splat(&probes->up);
     Lanes height = dot(ray->origin, up) - probes->floor, descent = -dot(ray->direction, up);
-    *lanes &= positive(height) & less(splat(1e-4f), descent);
+    *lanes &= less(splat(1e-4f), descent);
     return vec_along(ray->origin, ray->direction, height / descent);
 }
 

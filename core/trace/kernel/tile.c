@@ -58,9 +58,9 @@ static void aim(const Tile *tile, const SamplePattern *pattern, uint32_t first, 
     Shader *shader = tile->shader;
     const Frame *frame = shader->frame;
     Level *level = &shader->first;
-    float sample_size = frame->lens.pixel_size / sqrtf((float)pattern->count);
-    shader->spread = frame->lens.orthographic ? 0 : sample_size;
-    Path path = {vec_of(ONE), splat(sample_size - shader->spread), splat(MAX_SPAWNED_RAYS)};
+    float share = 1 / sqrtf((float)pattern->count); /* of a pixel's width, for each sample */
+    shader->spread = frame->lens.pixel_growth * share;
+    Path path = {vec_of(ONE), splat(frame->lens.pixel_size * share), splat(MAX_SPAWNED_RAYS)};
     for (uint32_t done = 0; done < count; done += LANES) {
         uint32_t pixel = (first + done) / pattern->count, sample = (first + done) % pattern->count;
         Ints later = truncated((to_floats(lane_numbers()) + ((float)sample + 0.5f)) *

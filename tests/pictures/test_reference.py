@@ -1,0 +1,45 @@
+"""Every kernel against the reference renderer, and against each other."""
+import os
+
+import pytest
+
+import reference
+from figures import share_off
+from random_scenes import write_scene
+from support import ROOT, read_folder
+
+EXAMPLES = sorted({path.parent for kind in ("scn", "obj")
+                   for path in ROOT.glob(f"static/examples/*/*.{kind}")})
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 16))))
+def test_a_random_scene_matches_the_reference(kernels, tmp_path, seed):
+    texture_filter = write_scene(tmp_path, seed)
+    expected = reference.render(tmp_path / "scene.scn", texture_filter)
+    for name, server in kernels.items():
+        picture = server.render(read_folder(tmp_path), samples=1, filter=texture_filter).pixels()
+        assert share_off(picture, expected) <= 0.005, name
+
+
+def assert_kernels_agree(kernels, files, **options):
+    pictures = {name: server.render(files, **options).pixels("RGBA")
+                for name, server in kernels.items()}
+    for name, picture in pictures.items():
+        assert share_off(picture, pictures["baseline"]) <= 0.002, name
+    if "avx512" in pictures:
+        assert (pictures["avx512"] == pictures["avx2"]).all()
+
+
+@pytest.mark.parametrize("look", ["classic", "studio"])
+@pytest.mark.parametrize("seed", [4, 5, 7, 15, 23])
+def test_kernels_agree_on_random_scenes(kernels, tmp_path, seed, look):
+    texture_filter = write_scene(tmp_path, seed)
+    assert_kernels_agree(kernels, read_folder(tmp_path), filter=texture_filter, look=look)
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.name)
+def test_kernels_and_worker_counts_agree_on_the_examples(kernels, start_server, example):
+    files = read_folder(example)
+    assert_kernels_agree(kernels, files, size=200)
+    replies = [start_server("--workers", count).render(files, size=333) for count in (1, 5)]
+    assert replies[0].status == 200 and replies[0].body == replies[1].body
