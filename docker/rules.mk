@@ -2,11 +2,11 @@
 
 PREFIX ?= /usr/local
 IMAGE ?= raypost
-# docker or podman, or buildah on a machine that runs no containers.
+# docker, or buildah on a machine that runs no containers.
 ENGINE ?= $(shell docker info >/dev/null 2>&1 && echo docker || echo buildah)
 
 PACKAGES_deb = dpkg-dev
-PACKAGES_image = $(filter buildah podman,$(ENGINE))
+PACKAGES_image = $(filter buildah,$(ENGINE))
 
 INSTALL_ROOT = $(DESTDIR)$(PREFIX)
 VERSION = $(shell sed -n 's/^.define RAYPOST_VERSION "\(.*\)"/\1/p' core/raypost.h)
