@@ -87,10 +87,11 @@ def texels(n, form):
 INPUTS = {
     "spheres": (30_000, lambda n: scene(spheres(n))),
     "turned cubes": (20_000, lambda n: scene(scattered("cube", n))),
-    "planes": (100, lambda n: scene(scattered("plane", n))),
+    "planes": (100, lambda n: scene(samples.planes(n))),
     "instances": (10_000, lambda n: scene(scattered("model part.obj", n),
                                           files={"part.obj": samples.obj(meshes.blob, 180)})),
-    "transforms of one shape": (30_000, lambda n: scene("cube\n" + "rotate 1 1 2 3\n" * n)),
+    "transforms of one shape": (30_000, lambda n: scene(
+        "cube\n" + "rotate 1 1 2 3\n" * n + "scale .5\n")),
     "lights": (25, lambda n: scene(spheres(100), lights=samples.lamps(n))),
     "materials": (10_000, materials),
     "texture files": (400, texture_files),
@@ -107,7 +108,7 @@ INPUTS = {
     "texels under the studio look": (10**6, lambda n: texels(n, "PPM").having(look="studio")),
     "coincident spheres": (1000, lambda n: scene("sphere\n" * n)),
     "coincident glass spheres": (100, lambda n: scene("sphere\n" * n, samples.GLASS)),
-    "nested see-through spheres": (100, lambda n: scene(
+    "nested see-through spheres": (20, lambda n: scene(
         rows("sphere 0 0 0 %.6f\n", np.linspace(1, 0.1, n)), samples.PAINT + "d .02\n")),
     "spheres over nine decades": (10_000, nested_scales),
     "coincident triangles": (1000, lambda n: model((TRIANGLE + "f -3 -2 -1\n") * n)),

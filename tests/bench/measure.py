@@ -139,8 +139,8 @@ def curl_command(server, work, folder, count=1, at_once=1):
     """Makes the request `count` times, and prints the status and seconds of each."""
     body, headers = work.body_and_headers()
     (folder / "body").write_bytes(body)
-    return ["curl", "--disable", "--no-progress-meter", "--noproxy", "*", "--max-time", str(TIME_LIMIT),
-            "--parallel", "--parallel-immediate", "--parallel-max", str(at_once),
+    return ["curl", "--disable", "--no-progress-meter", "--noproxy", "*", "--parallel",
+            "--parallel-immediate", "--parallel-max", str(at_once), "--max-time", str(TIME_LIMIT),
             "--data-binary", f"@{folder / 'body'}", "--output", os.devnull,
             *(f"-H{name}: {value}" for name, value in headers.items()),
             "--write-out", "%{http_code} %{time_total}\n", f"{server.url}{work.path()}#[1-{count}]"]

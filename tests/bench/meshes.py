@@ -111,7 +111,7 @@ def heap(triangles):
     pebble = sheet(globe, triangles / count, 2)
     centers = unit(random.normal(size=(count, 1, 3))) * random.random((count, 1, 1)) ** (1 / 3)
     turns = np.linalg.qr(random.normal(size=(count, 3, 3)))[0]
-    sizes = random.uniform(0.35, 0.9, (count, 1, 3)) / count ** (1 / 3)
+    sizes = random.uniform(0.5, 1.3, (count, 1, 3)) / count ** (1 / 3)
     points = (pebble.points * sizes @ turns + centers).reshape(-1, 3)
     corners = pebble.triangles + len(pebble.points) * np.arange(count)[:, None, None]
     order = random.permutation(len(points))

@@ -44,8 +44,9 @@ def time_peers(stage, folder, runs):
 
 
 def eye_ray_hits(server, stage):
-    """Haines' rays go through the corners of 512 pixels, and his angle spans the outermost."""
-    angle = 2 * np.degrees(np.arctan(np.tan(np.radians(stage.angle) / 2) * 513 / 512))
+    """The rays go through the corners of 512 pixels, and NFF's angle spans their centres, which
+    are 511 pixels apart. raypost's spans the outer edges of 513."""
+    angle = 2 * np.degrees(np.arctan(np.tan(np.radians(stage.angle) / 2) * 513 / 511))
     reply = server.render(dialects.raypost_files(replace(stage, angle=angle), 513), samples=1,
                           background="transparent")
     return np.count_nonzero(reply.pixels("RGBA")[..., 3])

@@ -45,6 +45,11 @@ def scattered(shape, count, stretch=(1, 1, 1)):
                 "scale %.5f %.5f %.5f\n", np.hstack([place[:, :3], turns, place[:, 3:] * stretch]))
 
 
+def planes(count):
+    """A curved wall behind the unit ball."""
+    return rows("plane\nrotate %.2f 0 1 0\ntranslate 0 0 -7\n", np.linspace(-60, 60, count))
+
+
 def lamps(count):
     turn = np.arange(count) * 2.4
     return rows("light %.3f 5 %.3f" + f" {1 / count:.4f}" * 3 + "\n",

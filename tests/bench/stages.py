@@ -27,7 +27,7 @@ def spheres():
 
 def glass():
     stage = spheres()
-    clear = stage.surface((0, 0, 0), 0.2, 200, 0.9, 1.5)
+    clear = stage.surface((0, 0, 0), 0.04, 200, 0.9, 1.5)
     stage.spheres[::2] = [(clear, *sphere) for _, *sphere in stage.spheres[::2]]
     return stage
 

@@ -41,11 +41,6 @@ def stored_as(form, mode="RGB", **settings):
                            {"map": encoded(texture(s.texels).convert(mode), form, **settings)})
 
 
-def planes(s):
-    tilts = np.linspace(-60, 60, s.few)
-    return scene(rows("plane\nrotate %.1f 0 1 0\ntranslate 0 0 -7\n", tilts) + spheres(20))
-
-
 def painted_model(s):
     mesh = meshes.knot(s.triangles)
     points = rows("v %.6f %.6f %.6f %.3f %.3f %.3f\n", np.hstack([mesh.points, abs(mesh.points)]))
@@ -86,7 +81,7 @@ FEATURES = {
     "triangles": shapes("triangle -1 -1 0 1 -1 0 0 1 0"),
     "instances": lambda s: scene(scattered("model part.obj", s.shapes),
                                  files={"part.obj": samples.obj(meshes.blob, 500)}),
-    "planes": planes,
+    "planes": lambda s: scene(samples.planes(s.few) + spheres(20)),
     "20 balls": lambda s: balls(),
     "20 balls, ambient light only": lambda s: balls(lights=""),
     "20 balls, many lights": lambda s: balls(lights=samples.lamps(s.few)),
@@ -117,7 +112,7 @@ FEATURES = {
     "compression=small": lambda s: balls().having(compression="small"),
     "background=transparent": lambda s: balls().having(background="transparent"),
     "OBJ": knot,
-    "OBJ, classic look": lambda s: knot(s).having(look="classic"),
+    "OBJ in a scene": lambda s: scene("model model.obj\n", files=knot(s).files),
     "OBJ, no floor shadow": lambda s: knot(s).having(shadow="false"),
     "OBJ, orthographic": lambda s: knot(s).having(projection="orthographic"),
     "OBJ, quads": quad_model,
