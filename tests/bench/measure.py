@@ -18,6 +18,7 @@ from support.process import environment
 
 CPUS = sorted(os.sched_getaffinity(0))
 TIME_LIMIT = 60
+LONG_RUN = 2.5  # seconds, past which one run is steady enough
 
 
 class Failure(Exception):
@@ -83,9 +84,10 @@ def time_command(command, runs, **options):
     """The best of the runs. The first has a time limit and gives the peak memory, by way of GNU
     time: Linux would count our own memory in the peak of a direct child."""
     with tempfile.NamedTemporaryFile("r") as peak:
-        watchers = ["time", "-f", "%M", "-o", peak.name, "timeout", TIME_LIMIT]
+        watchers = ["time", "-f", "%M", "-o", peak.name, "timeout", "--foreground", TIME_LIMIT]
         costs = [run_once([*watchers, *command], **options)[0]]
-        costs += [run_once(command, **options)[0] for _ in range(runs - 1)]
+        while len(costs) < runs and costs[0].seconds < LONG_RUN:
+            costs.append(run_once(command, **options)[0])
         return Cost(min(cost.seconds for cost in costs), min(cost.cpu_seconds for cost in costs),
                     int(peak.read()) * 1024)
 
@@ -99,7 +101,7 @@ def time_render(path, picture, runs, options=None, **more):
 def time_request(server, work, runs):
     """The best time from connecting to the reply's last byte, and the picture."""
     request, times = (work.path(), *work.body_and_headers()), []
-    for _ in range(runs):
+    while not times or (len(times) < runs and times[0] < LONG_RUN):
         start = time.perf_counter()
         reply = server.request("POST", *request)
         times.append(time.perf_counter() - start)

@@ -28,7 +28,7 @@ $(VERSUS)/embree4: tests/bench/versus/embree.c $(VERSUS_SHARED) \
 		$(CORE_LIBS) $(EMBREE4)/lib/libembree4.so -Wl,-rpath,$(EMBREE4)/lib -o $@
 
 BENCH = RAYPOST=$(abspath $(BUILD)/raypost) PYTHONPATH=tests $(PYTHON) -B -m bench $(PARTS) \
-	$(if $(QUICK),--quick) $(if $(ONLY),--only '$(ONLY)') \
+	$(if $(QUICK),--quick) --only '$(value ONLY)' \
 	$(if $(SCENES),--scenes '$(SCENES)') $(if $(MODELS),--models '$(MODELS)')
 
 .PHONY: bench bench-record bench-programs

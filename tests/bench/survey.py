@@ -58,6 +58,10 @@ def knot(s):
     return model(meshes.knot, s.triangles)
 
 
+def at_half_the_side(material):
+    return lambda s: dressed_model(s.triangles, material).having(size=s.pixels // 2)
+
+
 def retyped(change):
     return lambda s: Work({"model.obj": change(knot(s).files["model.obj"])})
 
@@ -121,8 +125,8 @@ FEATURES = {
     "OBJ, UTF-16": retyped(lambda data: data.decode().encode("utf-16")),
     "OBJ, vertex colours": painted_model,
     "OBJ, normals": lambda s: dressed_model(s.triangles, PAINT),
-    "OBJ, mirror": lambda s: dressed_model(s.triangles, MIRROR + "illum 3\n"),
-    "OBJ, glass": lambda s: dressed_model(s.triangles, GLASS + "Kd .05\nillum 7\n"),
+    "OBJ, mirror, half the side": at_half_the_side(MIRROR + "illum 3\n"),
+    "OBJ, glass, half the side": at_half_the_side(GLASS + "Kd .05\nillum 7\n"),
     "OBJ, see-through": lambda s: dressed_model(s.triangles, PAINT + "d .5\n"),
     "OBJ, cut-outs": lambda s: textured_model(s.triangles, s.texels // 2, "holes"),
     "binary STL": lambda s: Work({"model.stl": meshes.knot(s.triangles).binary_stl()}, {"up": "y"}),
