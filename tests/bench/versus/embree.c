@@ -27,12 +27,13 @@ typedef struct {
     Mode modes[RAY_KINDS];
 } Embree;
 
+/* The versions differ in how a query takes its flags, and only version 3 has streams. */
 #ifdef EMBREE4
 
 enum { HAS_STREAMS = false };
-#define ARGUMENTS(type, init, coherent)                                                            \
-    struct type arguments;                                                                         \
-    init(&arguments);                                                                              \
+#define ARGUMENTS(verb, coherent)                                                                  \
+    struct RTC##verb##Arguments arguments;                                                         \
+    rtcInit##verb##Arguments(&arguments);                                                          \
     arguments.feature_mask = RTC_FEATURE_FLAG_TRIANGLE;                                            \
     arguments.flags = (coherent) ? RTC_RAY_QUERY_FLAG_COHERENT : RTC_RAY_QUERY_FLAG_INCOHERENT
 #define LAST(scene, record) scene, (void *)(record), &arguments
@@ -40,7 +41,7 @@ enum { HAS_STREAMS = false };
 #else
 
 enum { HAS_STREAMS = true };
-#define ARGUMENTS(type, init, coherent)                                                            \
+#define ARGUMENTS(verb, coherent)                                                                  \
     struct RTCIntersectContext arguments;                                                          \
     rtcInitIntersectContext(&arguments);                                                           \
     arguments.flags =                                                                              \
@@ -50,19 +51,19 @@ enum { HAS_STREAMS = true };
 #endif
 
 #define CALL(verb, scene, width, valid, record)                                                    \
-    ((width) == 1   ? verb##1(LAST(scene, record))                                                 \
-     : (width) == 4 ? verb##4(valid, LAST(scene, record))                                          \
-     : (width) == 8 ? verb##8(valid, LAST(scene, record))                                          \
-                    : verb##16(valid, LAST(scene, record)))
+    ((width) == 1   ? rtc##verb##1(LAST(scene, record))                                            \
+     : (width) == 4 ? rtc##verb##4(valid, LAST(scene, record))                                     \
+     : (width) == 8 ? rtc##verb##8(valid, LAST(scene, record))                                     \
+                    : rtc##verb##16(valid, LAST(scene, record)))
 
 INLINE void ask(RTCScene scene, int width, bool coherent, const int *valid, float *record,
                 bool shadows) {
     if (shadows) {
-        ARGUMENTS(RTCOccludedArguments, rtcInitOccludedArguments, coherent);
-        CALL(rtcOccluded, scene, width, valid, record);
+        ARGUMENTS(Occluded, coherent);
+        CALL(Occluded, scene, width, valid, record);
     } else {
-        ARGUMENTS(RTCIntersectArguments, rtcInitIntersectArguments, coherent);
-        CALL(rtcIntersect, scene, width, valid, record);
+        ARGUMENTS(Intersect, coherent);
+        CALL(Intersect, scene, width, valid, record);
     }
 }
 
@@ -72,7 +73,7 @@ INLINE void ask(RTCScene scene, int width, bool coherent, const int *valid, floa
 INLINE void ask_stream(RTCScene scene, int width, bool coherent, float *records, unsigned count,
                        bool shadows) {
     size_t stride = sizeof(float) * ROWS * width;
-    ARGUMENTS(, , coherent);
+    ARGUMENTS(Intersect, coherent);
     if (width == 1 && shadows)
         rtcOccluded1M(LAST(scene, records), count, stride);
     else if (width == 1)
