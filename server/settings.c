@@ -112,9 +112,10 @@ static bool are_origins(const char *list) {
         size_t size = strcspn(origin, ", "), scheme = strcspn(origin, ":, ");
         bool whole = strncmp(origin + scheme, "://", 3) == 0 && size > scheme + 3 &&
                      scheme + 3 + strcspn(origin + scheme + 3, "/*") + 1 >= size;
-        if (!whole && !(size == 1 && *origin == '*'))
+        bool any = size == 1 && *origin == '*';
+        origin += size + strspn(origin + size, " ");
+        if ((!whole && !any) || (*origin && *origin != ','))
             return false;
-        origin += size;
     }
     return true;
 }

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <poll.h>
 
+enum { BULKY_BYTES = 4 << 20 };
+
 /* The CPU time over which a job is watched before its pace is believed. */
 static const double GLANCE_SECONDS = 0.015;
 
@@ -11,6 +13,7 @@ void admission_begin(Admission *admission, const Settings *settings) {
     *admission = (Admission){
         .settings = settings,
         .lanes = {[LANE_SHORT] = {.free_slots = workers + 2, .allowance = 0.4},
+                  [LANE_BULKY] = {.free_slots = workers + 1, .allowance = 0.4},
                   [LANE_MEDIUM] = {.free_slots = 1 + workers / 4, .allowance = 4},
                   [LANE_LONG] = {.free_slots = 1 + workers / 8, .allowance = INFINITY}}};
     pthread_mutex_init(&admission->lock, NULL);
@@ -90,8 +93,10 @@ static bool enter(Admission *admission, Ticket *ticket) {
     return true;
 }
 
-bool admission_join(Admission *admission, Ticket *ticket) {
+bool admission_join(Admission *admission, Ticket *ticket, size_t body_size) {
     pthread_mutex_lock(&admission->lock);
+    if (ticket->lane == LANE_SHORT && body_size > BULKY_BYTES)
+        ticket->lane = ticket->next_lane = LANE_BULKY;
     bool entered = enter(admission, ticket);
     pthread_mutex_unlock(&admission->lock);
     return entered;
@@ -157,9 +162,9 @@ static double seconds_left(Ticket *ticket, double spent) {
         return NAN;
     }
     double watched = spent - ticket->spent_at_mark;
-    if (watched < GLANCE_SECONDS || now.done == mark.done || now.total < now.done)
+    if (watched < GLANCE_SECONDS || !now.total || now.total < now.done)
         return NAN;
-    return watched * (double)(now.total - now.done) / (double)(now.done - mark.done);
+    return watched * (double)(now.total - now.done) / fmax(1, (double)(now.done - mark.done));
 }
 
 static void check_lane(Admission *admission, Ticket *ticket) {

@@ -1,9 +1,10 @@
 /* Decides which requests run, and stops those that must not go on.
  *
- * A body's size says nothing about its cost, so every request starts in the short lane. One that
- * proves too long for its lane moves to a longer one. If those are full it is set aside: its work
- * is dropped, and it waits, holding only its body, to start again. So a small request never waits
- * for a long one to end, and only a few long ones run at once. */
+ * A few lines can ask for an endless render, so requests are judged by the time they take. Each
+ * starts in a short lane, of which large bodies have their own, and moves to a longer one if it
+ * proves too long. If those are full it is set aside: its work is dropped, and it waits, holding
+ * only its body, to start again. So a small request never waits for a long one to end, and only a
+ * few long ones run at once. */
 #pragma once
 
 #include <sys/queue.h>
@@ -11,7 +12,7 @@
 
 #include "settings.h"
 
-typedef enum { LANE_SHORT, LANE_MEDIUM, LANE_LONG, LANE_COUNT } LaneKind;
+typedef enum { LANE_SHORT, LANE_BULKY, LANE_MEDIUM, LANE_LONG, LANE_COUNT } LaneKind;
 
 /* How far a job had come at some moment. */
 typedef struct {
@@ -58,7 +59,7 @@ typedef struct {
 void admission_begin(Admission *admission, const Settings *settings);
 
 /* Takes a slot or a place in the queue, without waiting. False fails the job. */
-bool admission_join(Admission *admission, Ticket *ticket);
+bool admission_join(Admission *admission, Ticket *ticket, size_t body_size);
 
 /* Waits until the calling thread may do the work, or the job fails. */
 bool admission_wait(Admission *admission, Ticket *ticket);

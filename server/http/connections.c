@@ -52,7 +52,10 @@ void connection_enter(Connections *connections, Connection *connection, Stage st
 static ConnectionCounts count(const Connections *connections) {
     const size_t *at = connections->counts;
     size_t busy = at[STAGE_RECEIVING] + at[STAGE_WORKING] + at[STAGE_SENDING];
-    return (ConnectionCounts){at[STAGE_NEW] + at[STAGE_IDLE] + busy, at[STAGE_NEW], busy};
+    return (ConnectionCounts){.open = at[STAGE_NEW] + at[STAGE_IDLE] + at[STAGE_DISCARDING] + busy,
+                              .fresh = at[STAGE_NEW],
+                              .idle = at[STAGE_IDLE],
+                              .busy = busy};
 }
 
 ConnectionCounts connections_count(Connections *connections) {
@@ -62,26 +65,45 @@ ConnectionCounts connections_count(Connections *connections) {
     return counts;
 }
 
+static bool is_late(const Settings *settings, const Connection *connection, double now) {
+    double age = now - connection->since;
+    switch (connection->stage) {
+    case STAGE_NEW:
+    case STAGE_IDLE:
+        return age > settings->idle_timeout;
+    case STAGE_RECEIVING:
+    case STAGE_DISCARDING:
+        return age > settings->upload_timeout ||
+               now - connection->last_heard > settings->idle_timeout;
+    case STAGE_SENDING:
+        return age > settings->upload_timeout;
+    default:
+        return false;
+    }
+}
+
+static bool can_make_way(const Connection *connection, double now) {
+    return (connection->stage <= STAGE_IDLE || connection->stage == STAGE_DISCARDING) &&
+           now - connection->since > CROWDED_IDLE_SECONDS;
+}
+
+static void cut_off(Connection *connection) {
+    connection->too_slow =
+        connection->stage == STAGE_RECEIVING || connection->stage == STAGE_DISCARDING;
+    /* Shutting only the reading side wakes the connection's thread, which can still say why. */
+    shutdown(connection->socket, connection->too_slow ? SHUT_RD : SHUT_RDWR);
+}
+
 void connections_watch(Connections *connections) {
     const Settings *settings = connections->settings;
     pthread_mutex_lock(&connections->lock);
     double now = clock_seconds();
     size_t open = count(connections).open;
     for (Connection *each = TAILQ_FIRST(&connections->all); each; each = TAILQ_NEXT(each, link)) {
-        double age = now - each->since;
-        if (each->stage <= STAGE_IDLE) {
-            bool crowds = open > settings->max_connections && age > CROWDED_IDLE_SECONDS;
-            if (crowds || age > settings->idle_timeout) {
-                shutdown(each->socket, SHUT_RDWR);
-                open--;
-            }
-        } else if (each->stage == STAGE_RECEIVING) {
-            if (age > settings->upload_timeout || now - each->last_heard > settings->idle_timeout) {
-                each->too_slow = true;
-                shutdown(each->socket, SHUT_RD); /* wakes its thread, which can still say why */
-            }
-        } else if (each->stage == STAGE_SENDING && age > settings->upload_timeout) {
-            shutdown(each->socket, SHUT_RDWR);
+        if (is_late(settings, each, now) ||
+            (open > settings->max_connections && can_make_way(each, now))) {
+            cut_off(each);
+            open--;
         }
     }
     pthread_mutex_unlock(&connections->lock);

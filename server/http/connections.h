@@ -6,10 +6,11 @@
 #include "settings.h"
 
 typedef enum {
-    STAGE_NEW,       /* before its first request's headers have come */
-    STAGE_IDLE,      /* the same for a later request */
-    STAGE_RECEIVING, /* a body */
-    STAGE_WORKING,   /* admission keeps the deadlines here */
+    STAGE_NEW,        /* before its first request's headers have come */
+    STAGE_IDLE,       /* the same for a later request */
+    STAGE_RECEIVING,  /* a body */
+    STAGE_DISCARDING, /* a body that isn't wanted */
+    STAGE_WORKING,    /* admission keeps the deadlines here */
     STAGE_SENDING,
     STAGE_COUNT,
 } Stage;
@@ -32,7 +33,8 @@ typedef struct {
 } Connections;
 
 typedef struct {
-    size_t open, fresh, busy; /* fresh ones are new; busy ones are within a request */
+    size_t open, fresh, idle;
+    size_t busy; /* with a request that is being served */
 } ConnectionCounts;
 
 void connections_begin(Connections *connections, const Settings *settings);
@@ -44,5 +46,5 @@ void connection_enter(Connections *connections, Connection *connection, Stage st
 
 ConnectionCounts connections_count(Connections *connections);
 
-/* Shuts those past a deadline, and the longest idle while more than --max-connections are open. */
+/* Shuts those past a deadline, and past --max-connections the oldest of those that aren't busy. */
 void connections_watch(Connections *connections);

@@ -101,8 +101,6 @@ static bool accept_job(Request *request, bool is_early) {
     if (request->job.failed || !check_size(request, declared_size(request)))
         return false;
 
-    request->accepted = true;
-    service->jobs_accepted++;
     if (service->state == SERVICE_DRAINING && !is_early)
         return request_refuse(request, REFUSE_DRAINING, "the server is shutting down; try again");
     if (connections_count(&service->connections).busy > service->settings.max_connections)
@@ -110,7 +108,9 @@ static bool accept_job(Request *request, bool is_early) {
             request, REFUSE_BUSY,
             "all %zu connections are in use (--max-connections); try again shortly",
             service->settings.max_connections);
-    return body_expect(&request->job, &request->body, declared_size(request));
+    request->accepted = body_expect(&request->job, &request->body, declared_size(request));
+    service->jobs_accepted += request->accepted;
+    return request->accepted;
 }
 
 static bool take_headers(Request *request) {
@@ -119,8 +119,12 @@ static bool take_headers(Request *request) {
     request_enter(request, STAGE_RECEIVING);
     request->mid_body =
         declared_size(request) || request_header(request, MHD_HTTP_HEADER_TRANSFER_ENCODING);
-    if (check_site(request) && check_route(request) &&
-        (!request->route->is_job || is_preflight(request) || accept_job(request, is_early)))
+    bool allowed =
+        check_site(request) && check_route(request) &&
+        (!request->route->is_job || is_preflight(request) || accept_job(request, is_early));
+    if (request->mid_body && !request->accepted)
+        request_enter(request, STAGE_DISCARDING);
+    if (allowed)
         return true;
     if (header_is(request, MHD_HTTP_HEADER_EXPECT, "100-continue"))
         request->mid_body = false; /* the client waits to be asked for it */

@@ -32,7 +32,7 @@ static void add_warnings(Reply *reply, const Job *job) {
 }
 
 static bool join(Request *request) {
-    return admission_join(&request->service->admission, &request->ticket);
+    return admission_join(&request->service->admission, &request->ticket, request->body.size);
 }
 
 static bool run_and_reply(Request *request, Work *work, const char *type) {

@@ -46,7 +46,8 @@ static bool has_fresh_connections(Service *service) {
 }
 
 static bool has_requests(Service *service) {
-    return connections_count(&service->connections).busy || has_fresh_connections(service);
+    ConnectionCounts connections = connections_count(&service->connections);
+    return connections.open > connections.idle;
 }
 
 /* Keeps watch while the condition holds, for this long at most. False if a signal cut it short. */

@@ -37,7 +37,7 @@ static bool attempt(Request *request, Work *work) {
 static bool rejoin(Request *request) {
     body_restart_job(&request->job, &request->body);
     return body_join_share(&request->job, &request->body) &&
-           admission_join(&request->service->admission, &request->ticket);
+           admission_join(&request->service->admission, &request->ticket, request->body.size);
 }
 
 bool work_run(Request *request, Work *work) {

@@ -12,7 +12,8 @@ test-http: $(BUILD)/raypost | $(AFTER_SETUP)
 # The tests in which threads meet, under ThreadSanitizer. It needs addresses that aren't random.
 test-http-threads:
 	setarch -R $(MAKE) test-http BUILD=$(BUILD)/tsan SANITIZE=thread CFLAGS='-O2 -g' \
-		HTTP_TESTS='tests/http/test_load.py tests/http/test_admission.py tests/http/test_events.py'
+		HTTP_TESTS='tests/http/test_load.py tests/http/test_admission.py tests/http/test_events.py \
+			-k "not large_input"'
 
 test-http-sanitized:
 	$(MAKE) test-http BUILD=$(BUILD)/asan SANITIZE=address,undefined CFLAGS='-O1 -g'

@@ -10,13 +10,16 @@ from uploads import BALL, ENDLESS, ENDLESS_OPTIONS, RED, assert_problem, centre
 from wire import EVENTS, await_metrics, await_rest, logged
 
 
+def set_aside(server):
+    return server.metrics()["raypost_jobs_set_aside_total"]
+
+
 def occupy(server, call, count):
     """Endless renders, of which one runs and the rest have been set aside."""
     calls = [call(server).post_endless()]
     await_metrics(server, jobs_running=1)
     calls += [call(server).post_endless() for _ in range(count - 1)]
-    wait_until(lambda: server.metrics()["raypost_jobs_set_aside_total"] == count - 1)
-    await_metrics(server, jobs_running=1, queue_length=count - 1)
+    await_metrics(server, jobs_running=1, queue_length=count - 1, jobs_set_aside_total=count - 1)
     return calls
 
 
@@ -36,13 +39,12 @@ def test_a_request_that_was_set_aside_gets_its_turn_and_its_picture(start_server
     holder = call(server).post_endless()
     await_metrics(server, jobs_running=1)
     # How long a render takes depends on the machine, so they grow until one has to wait.
-    for size in (16 << step for step in range(8)):
-        options = {**ENDLESS_OPTIONS, "size": size}
-        rivals = [call(server).post(ENDLESS, **options) for _ in range(2)]
-        ended = wait_until(lambda: server.metrics()["raypost_jobs_set_aside_total"] and "aside"
-                           or all(rival.has_news() for rival in rivals))
-        if ended == "aside":
+    for size in (round(8 * 1.5 ** step) for step in range(16)):
+        rivals = [call(server).post(ENDLESS, size=size) for _ in range(2)]
+        wait_until(lambda: set_aside(server) or all(rival.has_news() for rival in rivals))
+        if set_aside(server):
             break
+    assert set_aside(server)
     holder.hang_up()
     first, second = (rival.reply() for rival in rivals)
     assert first.pixels().shape == (size, size, 3) and first.body == second.body
@@ -58,9 +60,9 @@ def test_a_full_queue_refuses_long_requests_but_not_small_ones(start_server, cal
 
 def test_nobody_waits_in_the_queue_for_ever(start_server, call):
     server = start_server("--workers", 1, "--queue-timeout", 0.2)
-    occupy(server, call, 1)
-    wait_until(lambda: server.render(BALL).status == 200)
-    assert_problem(server.render(ENDLESS, **ENDLESS_OPTIONS), 503, "busy", "--queue-timeout")
+    rivals = [call(server).post_endless() for _ in range(2)]
+    loser, = wait_until(lambda: [rival for rival in rivals if rival.has_news()])
+    assert_problem(loser.reply(), 503, "busy", "--queue-timeout")
 
 
 def test_the_time_limit_stops_a_render(start_server):
@@ -102,7 +104,7 @@ def long_to_build():
 
 
 @pytest.mark.parametrize("phase, files", [("parse", long_to_parse), ("build", long_to_build)])
-def test_hanging_up_stops_the_work_before_any_ray(start_server, call, phase, files):
+def test_hanging_up_stops_the_work_on_a_large_input(start_server, call, phase, files):
     server = start_server("--workers", 1, "--time-limit", 600)
     with call(server).post(files(), {**EVENTS, "X-Request-Id": "left"}, size=8192) as stream:
         stream.await_phase(phase)

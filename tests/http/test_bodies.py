@@ -44,9 +44,9 @@ def test_file_names_as_clients_write_them(server, parameters, name):
 
 
 def test_a_form_as_dotnet_writes_it(server):
-    boundary, text = "8d9b2a4e-6f1c-4b7a-9c3d-2e5f7a1b0c4d", "Content-Type: text/plain; charset=utf-8"
+    boundary = "8d9b2a4e-6f1c-4b7a-9c3d-2e5f7a1b0c4d"
     body = form(boundary, (named("name=scene; filename=a.scn; filename*=utf-8''a.scn"), BALL),
-                (text, named("name=width"), "24"))
+                ("Content-Type: text/plain; charset=utf-8", named("name=width"), "24"))
     assert post_form(server, body, f'boundary="{boundary}"').pixels().shape == (24, 24, 3)
 
 
@@ -127,7 +127,7 @@ def test_two_files_under_one_name_must_be_the_same(server):
     part = named('name="f"; filename="a.scn"')
     assert post_form(server, form("b", (part, BALL), (part, BALL))).status == 200
     reply = post_form(server, form("b", (part, BALL), (part, "cube\n")))
-    assert reply.status in (400, 422) and "a.scn" in reply.body.decode()
+    assert_problem(reply, 400, "bad_request", "a.scn")
 
 
 def test_fields_win_over_the_query(server):
@@ -143,7 +143,7 @@ def test_fields_win_over_the_query(server):
 def test_bad_options_say_what_is_allowed(server):
     assert_problem(server.render(BALL, samples=999), 400, "bad_option", "1 to 256")
     assert_problem(server.render(BALL, widht=9), 400, "bad_option", "width")
-    assert_problem(server.render({"a.scn": BALL}, fields={"look": "x"}), 400, "bad_option", "studio")
+    assert_problem(server.render({"a": BALL}, fields={"look": "x"}), 400, "bad_option", "studio")
     for member in '"width": 1.5', '"zoom": 1e999', '"width": [1]', '"colour": {}':
         assert_problem(server.render(f'{{"scene": "sphere", {member}}}', headers=JSON),
                        400, "bad_option")

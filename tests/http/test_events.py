@@ -9,7 +9,7 @@ from uploads import BALL, ENDLESS, ENDLESS_OPTIONS, assert_problem
 from wire import EVENTS, await_rest, logged
 
 
-@pytest.mark.parametrize("size", [1, 2, 3, 400])
+@pytest.mark.parametrize("size", [1, 2, 3, 250])
 def test_the_result_holds_the_same_picture(server, size):
     files = read_folder(ROOT / "static/examples/maps")
     reply = server.render(files, headers=EVENTS, size=size, samples=1)

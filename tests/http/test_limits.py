@@ -1,4 +1,4 @@
-"""Each limit lets its own value through, refuses the next, and names its flag. Then slow clients."""
+"""Each limit lets its own value through, refuses the next, and names its flag. Slow clients."""
 import contextlib
 import json
 import time
@@ -85,6 +85,13 @@ def test_idle_connections_make_way(start_server, call):
         call(server)
     assert centre(server.render(BALL)) == RED
     assert oldest.is_closed()
+
+
+def test_refused_uploads_cant_fill_the_connections(start_server, call):
+    server = start_server("--max-connections", 2, env={"RAYPOST_TOKEN": "open-sesame"})
+    for _ in range(4):
+        assert call(server).head({"Content-Length": 9}).begin_reply().status == 401
+    assert centre(server.render(BALL, headers={"Authorization": "Bearer open-sesame"})) == RED
 
 
 def trickle(connection):

@@ -21,7 +21,8 @@ def resolved(item):
 
 
 def validate(instance, schema):
-    jsonschema.Draft202012Validator({**schema, "components": DOCUMENT["components"]}).validate(instance)
+    rooted = {**schema, "components": DOCUMENT["components"]}
+    jsonschema.Draft202012Validator(rooted).validate(instance)
 
 
 def assert_documented(reply, method, path):
@@ -63,7 +64,8 @@ def test_an_option_takes_the_values_that_it_says(server, name):
         assert bool(refusal(server, **{name: 1.5})) == (schema["type"] == "integer")
     elif "pattern" in schema:
         for value in "transparent", "#a0B1c2", "a0b1c2", "a0b1c", "red":
-            assert bool(re.match(schema["pattern"], value)) != bool(refusal(server, **{name: value}))
+            matches = re.match(schema["pattern"], value)
+            assert (not matches) == bool(refusal(server, **{name: value}))
     elif words := schema.get("enum", ["false", "true"] * (schema["type"] == "boolean")):
         assert not any(refusal(server, **{name: word}) for word in words)
         allowed = re.search(r"(?:must be|takes) (.*), not", refusal(server, **{name: "?"}))[1]
@@ -71,7 +73,7 @@ def test_an_option_takes_the_values_that_it_says(server, name):
 
 
 def test_it_has_every_code_of_the_server():
-    source = "".join((ROOT / "server/http" / name).read_text() for name in ("problem.h", "problem.c"))
+    source = "".join(path.read_text() for path in ROOT.glob("server/http/problem.[ch]"))
     codes = set(re.findall(r'\{(?:4\d\d|503), "(\w+)"\}', source))
     assert codes == set(SCHEMAS["Problem"]["properties"]["code"]["enum"])
     manual = (ROOT / "api/http.md").read_text()

@@ -25,7 +25,7 @@ def test_the_workers_follow_the_affinity():
     ["--port", "65536"], ["--port", "-1"], ["--port"], ["--workers", "0"], ["--workers", "1.5"],
     ["--max-upload", "5X"], ["--max-upload", "1e3"], ["--time-limit", "nan"], ["--host="],
     ["--allow-origin", "app.example"], ["--allow-origin", "https://app.example/page"],
-    ["--allow-anonymous=maybe"], ["--colour"]])
+    ["--allow-origin", "http://a http://b"], ["--allow-anonymous=maybe"], ["--colour"]])
 def test_a_bad_flag_is_named(flags):
     result = run("serve", "--port", 0, *flags)
     assert result.returncode == 2 and flags[0].split("=")[0] in result.stderr
@@ -55,7 +55,7 @@ def test_the_manual_has_every_flag():
 
 @pytest.mark.skipif(SANITIZED, reason="sanitizers take the place of fortify")
 def test_the_binary_is_hardened():
-    elf = subprocess.check_output(["readelf", "-W", "--segments", "--dynamic", "--dyn-syms", BINARY],
+    elf = subprocess.check_output(["readelf", "-W", "--segments", "-d", "--dyn-syms", BINARY],
                                   text=True, env={**os.environ, "LC_ALL": "C"})
     assert re.search(r"FLAGS_1.* NOW PIE", elf) and "GNU_RELRO" in elf
     assert re.search(r"GNU_STACK.* RW ", elf)

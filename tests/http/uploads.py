@@ -8,9 +8,9 @@ RED = [255, 0, 0]
 BALL = "image 16 16\nsphere 0 0 0 1 1 0 0\n"
 TETRAHEDRON = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"
 
-# Every ray bounces between two mirrors under many lights, so no machine finishes it in a test.
-ENDLESS = {"endless.scn": "image 8192 8192\ndepth 32\ncamera 0 0 0  0 .2 -1  0 1 0  40\n"
-           + "".join(f"light {i} 0 0 .01 .01 .01\n" for i in range(16))
+# Every ray bounces between two mirrors under several lights, so no machine finishes it in a test.
+ENDLESS = {"endless.scn": "image 8192 8192\ndepth 8\ncamera 0 0 0  0 .2 -1  0 1 0  40\n"
+           + "".join(f"light {i} 0 0 .01 .01 .01\n" for i in range(4))
            + "mtllib m.mtl\nusemtl mirror\nplane\ntranslate 0 0 -2\n"
            + "plane\ntranslate 0 0 2\nrotate 180 0 1 0\n",
            "m.mtl": "newmtl mirror\nKd .5 .5 .5\nKs 1 1 1\nNs 50\n"}
