@@ -175,8 +175,7 @@ bool settings_begin(Settings *settings, Scope scope) {
 static const Setting *find(Scope scope, const char *argument) {
     Bytes name = flag_name(argument);
     for (const Setting *setting = TABLE; setting < TABLE + COUNT_OF(TABLE); setting++)
-        if (setting->scope & scope && strlen(setting->name) == name.size &&
-            memcmp(setting->name, name.data, name.size) == 0)
+        if (setting->scope & scope && bytes_equal(name, bytes_of(setting->name)))
             return setting;
     return NULL;
 }

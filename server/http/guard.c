@@ -48,7 +48,7 @@ bool guard_begin(Guard *guard, const Settings *settings, bool loopback) {
     const char *token = getenv("RAYPOST_TOKEN");
     if (settings->token_file
             ? !read_token(guard, settings->token_file)
-            : token && *token && !set_token(guard, field_of(token), "RAYPOST_TOKEN"))
+            : token && *token && !set_token(guard, bytes_of(token), "RAYPOST_TOKEN"))
         return false;
     guard->checks_host = loopback && !guard->has_token;
     return loopback || guard->has_token || settings->allow_anonymous ||
@@ -88,7 +88,7 @@ bool guard_accepts_host(const Guard *guard, const char *host) {
 bool guard_names_origin(const Guard *guard, const char *origin) {
     const Origins *origins = &guard->settings->allow_origin;
     for (size_t i = 0; origin && i < origins->count; i++) {
-        for (Bytes rest = field_of(origins->lists[i]); rest.size;) {
+        for (Bytes rest = bytes_of(origins->lists[i]); rest.size;) {
             Bytes named = field_take(&rest, ',');
             named.size -= named.size && named.data[named.size - 1] == '/';
             if (field_is(named, origin) || field_is(named, "*"))

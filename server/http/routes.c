@@ -9,7 +9,7 @@
 static bool send_text(Request *request, const char *type, const char *text) {
     Reply reply;
     reply_begin(&reply, request, SUCCESS, type);
-    reply.body = (Bytes){text, strlen(text)};
+    reply.body = bytes_of(text);
     return reply_send(&reply, request);
 }
 

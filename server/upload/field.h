@@ -6,9 +6,9 @@
 
 #include "base/bytes.h"
 
-/* NULL gives no bytes. */
+/* A header's value, which is NULL if the header is absent. */
 static inline Bytes field_of(const char *text) {
-    return (Bytes){text, text ? strlen(text) : 0};
+    return bytes_of(text ? text : "");
 }
 
 /* Whether the text is this word, in any case and with any blanks around it. */

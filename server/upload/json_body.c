@@ -3,7 +3,6 @@
 #include <nettle/base64.h>
 #include <stdio.h>
 
-#include "upload/field.h"
 #include "upload/upload.h"
 
 enum { DECODE_STEP = 1 << 20 };
@@ -57,7 +56,7 @@ static bool survey(Job *job, Bytes body, size_t *values) {
 }
 
 static bool copy_text(Job *job, const char *text, Bytes *copy) {
-    *copy = field_of(text);
+    *copy = bytes_of(text);
     copy->data = job_string(job, *copy);
     return copy->data;
 }
@@ -91,10 +90,10 @@ static bool read_file(Job *job, const cJSON *entry, Upload *upload) {
     const char *text = string_at(entry, "text"), *base64 = string_at(entry, "base64");
     if (!name || !*name || !text == !base64)
         return fail(job, "each of `files` needs a `name`, and either `text` or `base64`");
-    SourceFile file = {.name = job_string(job, field_of(name))};
+    SourceFile file = {.name = job_string(job, bytes_of(name))};
     return file.name &&
            (text ? copy_text(job, text, &file.content)
-                 : decode_base64(job, name, field_of(base64), &file.content)) &&
+                 : decode_base64(job, name, bytes_of(base64), &file.content)) &&
            upload_add(job, upload, file);
 }
 
@@ -115,11 +114,11 @@ static bool read_option(Job *job, const cJSON *member, Upload *upload) {
                        : cJSON_IsNumber(member) ? number
                        : cJSON_IsBool(member)   ? (cJSON_IsTrue(member) ? "true" : "false")
                                                 : NULL;
-    if (!text && option_find(field_of(member->string)))
+    if (!text && option_find(bytes_of(member->string)))
         return job_fail(job, FAULT_OPTION, NOWHERE, "%s takes one value, not an array or object",
                         member->string);
-    return options_set(job, &upload->options, field_of(member->string),
-                       field_of(text ? text : "?"));
+    return options_set(job, &upload->options, bytes_of(member->string),
+                       bytes_of(text ? text : "?"));
 }
 
 static bool read_member(Job *job, const cJSON *member, Upload *upload) {
@@ -127,7 +126,7 @@ static bool read_member(Job *job, const cJSON *member, Upload *upload) {
         return true;
     if (strcmp(member->string, "files") == 0)
         return read_files(job, member, upload);
-    SourceFile file = {.name = "", .role = upload_role_of(field_of(member->string))};
+    SourceFile file = {.name = "", .role = upload_role_of(bytes_of(member->string))};
     if (file.role == ROLE_FILE)
         return read_option(job, member, upload);
     if (!cJSON_IsString(member))
