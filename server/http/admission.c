@@ -13,7 +13,7 @@ void admission_begin(Admission *admission, const Settings *settings) {
     *admission = (Admission){
         .settings = settings,
         .lanes = {[LANE_SHORT] = {.free_slots = workers + 2, .allowance = 0.4},
-                  [LANE_BULKY] = {.free_slots = workers + 1, .allowance = 0.4},
+                  [LANE_BULKY] = {.free_slots = workers + 1, .allowance = 1},
                   [LANE_MEDIUM] = {.free_slots = 1 + workers / 4, .allowance = 4},
                   [LANE_LONG] = {.free_slots = 1 + workers / 8, .allowance = INFINITY}}};
     pthread_mutex_init(&admission->lock, NULL);
@@ -45,16 +45,18 @@ static void leave_queue(Admission *admission, Ticket *ticket) {
     admission->counts.waiting--;
 }
 
-/* Hands the slot to whoever has waited longest for this lane. */
+/* Hands the slot to whoever has waited longest for it. The long lane takes medium jobs too. */
 static void give_up_slot(Admission *admission, Ticket *ticket) {
     Lane *lane = &admission->lanes[ticket->lane];
     TAILQ_REMOVE(&lane->running, ticket, link);
     lane->free_slots++;
     admission->counts.running--;
     Ticket *next = TAILQ_FIRST(&lane->waiting);
+    if (!next && ticket->lane == LANE_LONG)
+        next = TAILQ_FIRST(&admission->lanes[LANE_MEDIUM].waiting);
     if (next) {
         leave_queue(admission, next);
-        take_slot(admission, next, next->lane);
+        take_slot(admission, next, ticket->lane);
         next->state = TICKET_CALLED;
         pthread_cond_signal(&next->called);
     }
@@ -170,12 +172,10 @@ static double seconds_left(Ticket *ticket, double spent) {
 static void check_lane(Admission *admission, Ticket *ticket) {
     double spent = cpu_seconds(ticket->clock) - ticket->clock_start;
     double left = seconds_left(ticket, spent), expected = spent + fmax(left, 0);
-    LaneKind fitting = ticket->lane;
-    while (expected > admission->lanes[fitting].allowance)
-        fitting++;
-    if (fitting == ticket->lane)
+    if (expected <= admission->lanes[ticket->lane].allowance)
         return;
 
+    LaneKind fitting = expected > admission->lanes[LANE_MEDIUM].allowance ? LANE_LONG : LANE_MEDIUM;
     LaneKind roomy = lane_with_room(admission, fitting);
     if (roomy < LANE_COUNT) {
         give_up_slot(admission, ticket);
