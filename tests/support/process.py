@@ -52,7 +52,7 @@ class Server(Client):
     def __exit__(self, *_):
         with self.log_file, self.process:
             if self.process.returncode is None:  # else the test has seen to its end
-                assert self.stop() == 0, self.log_text()[-8000:]
+                assert self.stop() == 0, self.complaints()
 
     def stop(self):
         """Sends SIGTERM, and returns the exit status."""
@@ -64,6 +64,10 @@ class Server(Client):
 
     def log_text(self):
         return Path(self.log_file.name).read_text()
+
+    def complaints(self):
+        """What the server wrote besides its log, such as a sanitizer's report."""
+        return "\n".join(line for line in self.log_text().split("\n") if not line.startswith("{"))
 
     def log(self):
         return [json.loads(line) for line in self.log_text().split("\n")[:-1]]
