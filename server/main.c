@@ -1,6 +1,7 @@
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "commands.h"
 #include "flags.h"
@@ -54,6 +55,9 @@ static int run(const char *command, char **arguments) {
 int main(int count, char **arguments) {
     /* Names in archives, and escaping, need UTF-8. Numbers stay in the C locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
+    /* Nothing shows local time, and without TZ libc checks the disk for each date in a zip. */
+    setenv("TZ", "UTC0", true);
+    tzset();
     if (count < 2) {
         print_help(stderr);
         return EXIT_USAGE;
