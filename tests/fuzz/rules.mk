@@ -25,7 +25,7 @@ $(BUILD)/replay_%: $(BUILD)/tests/fuzz/fuzz_%.o $(BUILD)/tests/fuzz/replay.o $(F
 fuzz: $(FUZZ_TARGETS:%=fuzz-%)
 
 fuzzers: | $(AFTER_SETUP)
-	$(FUZZ_MAKE) $(FUZZ_TARGETS:%=$(BUILD)/fuzz/fuzz_%)
+	+$(FUZZ_MAKE) $(FUZZ_TARGETS:%=$(BUILD)/fuzz/fuzz_%)
 
 fuzz-%: fuzzers
 	@mkdir -p $(BUILD)/fuzz/corpus/$*
