@@ -7,6 +7,8 @@
 
 typedef float Quad __attribute__((vector_size(16)));
 
+typedef int QuadBits __attribute__((vector_size(16)));
+
 static inline Quad quad_min(Quad a, Quad b) {
 #ifdef __SSE__
     return _mm_min_ps(a, b);

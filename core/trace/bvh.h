@@ -1,9 +1,8 @@
-/* A bounding volume hierarchy with 16 children a node, laid out so that lanes can hold children
- * as well as rays. */
+/* A bounding volume hierarchy with up to 16 children a node and 16 triangles a leaf, laid out so
+ * that lanes can hold those as well as rays. */
 #pragma once
 
-#include <stdint.h>
-
+#include "base/list.h"
 #include "base/quad.h"
 
 enum {
@@ -11,39 +10,55 @@ enum {
     BVH_MAX_DEPTH = 80, /* nodes from the root to any leaf */
 };
 
-/* What the builder sees of a primitive. */
-typedef union {
-    struct {
-        Quad low, high;
-    };
-    struct {
-        float low_xyz[3];
-        uint32_t first; /* the primitive's number, in the spare lane */
-    };
+typedef struct {
+    Quad low, high;
 } Box;
+
+/* Rounding in a box test or a shape's test moves a hit by less than this share of its coordinates.
+ */
+static inline float box_padding(Box box) {
+    Quad extreme = quad_max(-box.low, box.high);
+    float greater = extreme[0] > extreme[1] ? extreme[0] : extreme[1];
+    return 0x1p-20f * (greater > extreme[2] ? greater : extreme[2]);
+}
 
 typedef struct BvhNode BvhNode;
 
-/* A node's address is even, so its lowest bit tells the two apart. */
-typedef union {
-    const BvhNode *node;
-    struct {
-        uint32_t is_leaf : 1, count : 31;
-        uint32_t first; /* in Bvh.order */
+typedef enum { CHILD_NONE, CHILD_NODE, CHILD_TRIANGLES, CHILD_OBJECT } ChildKind;
+
+/* A leaf's triangles are stored as rows of `count` words: x, y and z of the first corners, of the
+ * second and of the third, and then their numbers in the mesh. */
+enum { TRIANGLE_NUMBER_ROW = 9, TRIANGLE_ROWS = 10, MAX_LEAF_TRIANGLES = 16 };
+
+/* Rows are read and written a register at a time, so this many words follow the last. */
+enum { SPARE_WORDS = 16 };
+
+typedef struct {
+    union {
+        const BvhNode *node;
+        const float *triangles;
     };
+    uint32_t object;
+    uint16_t sheer; /* a bit for each triangle, or 1 for an object, that may let light through */
+    uint8_t count;
+    uint8_t kind;
+    /* A patch of surface fills little of its box. Its points p also lie in the slab
+     * |slab.xyz . p + slab.w| <= 1, which is all of space if it is left zero. */
+    Quad slab;
 } BvhChild;
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "is_leaf must be the address's low bit");
-
 /* Boxes are a little larger than their content, so that rounding never hides a hit. An unused
- * slot is an empty leaf with a negative size. */
+ * slot has a negative size. */
 struct BvhNode {
     _Alignas(64) float center[3][BVH_WIDTH];
     float half_size[3][BVH_WIDTH];
     BvhChild children[BVH_WIDTH];
 };
 
+/* What a tree is built from. */
 typedef struct {
-    const BvhNode *root;
-    const uint32_t *order; /* primitive numbers, leaf by leaf */
-} Bvh;
+    Box box;
+    BvhChild child;
+} Leaf;
+
+typedef LIST(Leaf) LeafList;

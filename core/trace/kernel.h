@@ -7,8 +7,11 @@
 struct Kernel {
     const char *name;
 
-    /* Reorders the boxes. Leaves get about `leaf_size` of them. */
-    bool (*build_bvh)(Job *job, Box *boxes, size_t count, uint32_t leaf_size, Bvh *bvh);
+    /* Groups a mesh's triangles into leaves, and appends them to the list. */
+    bool (*add_mesh_leaves)(Job *job, const MeshPlacing *placing, LeafList *leaves);
+
+    /* Leaves of kind CHILD_NONE are left out. NULL on failure. */
+    const BvhNode *(*build_bvh)(Job *job, const LeafList *leaves);
 
     /* Fills `count` rows, from `first` on, of a mip level from the level before it. */
     void (*shrink_rows)(const Mipmap *mipmap, uint32_t level, uint32_t first, uint32_t count);

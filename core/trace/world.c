@@ -1,7 +1,6 @@
 #include "trace/world.h"
 
 #include "scene/extent.h"
-#include "trace/group.h"
 #include "trace/kernel.h"
 #include "trace/mipmap.h"
 
@@ -14,8 +13,7 @@ enum {
 /* A mesh that many shapes share. */
 typedef struct {
     size_t uses;
-    Group group;
-    Affine from_group; /* to the mesh's own space */
+    const BvhNode *tree;
 } SharedMesh;
 
 typedef struct {
@@ -24,9 +22,9 @@ typedef struct {
     const Scene *scene;
     World *world;
     double rays;
-    SharedMesh *shared; /* one for each of the scene's meshes */
-    uint32_t *first_points;
-    GroupDraft top;
+    SharedMesh *shared;    /* one for each of the scene's meshes */
+    LeafList leaves;       /* the first are one for each shape */
+    float *lone_triangles; /* their rows */
 } Builder;
 
 /* How far along the gaze the camera's rays can go before any of them meets the plane. The picture's
@@ -45,6 +43,11 @@ static double depth_before_plane(const Shot *shot, const Shape *plane) {
     return room <= 0 ? 0 : descent > 0 ? room / descent : INFINITY;
 }
 
+/* A power of two, so that scaling by it rounds nothing. */
+static double scale_to_one(double size) {
+    return size > 0 ? exp2(-round(log2(size))) : 1;
+}
+
 /* Floats are finest near the origin, so it goes on the gaze, just before anything in view. */
 static void choose_space(World *world, const Shot *shot) {
     const View *view = &shot->view;
@@ -55,7 +58,7 @@ static void choose_space(World *world, const Shot *shot) {
         if (world->scene->shapes.items[i].kind == SHAPE_PLANE)
             clear = fmin(clear, depth_before_plane(shot, &world->scene->shapes.items[i]));
     world->origin = vec3_add(view->eye, vec3_scale(view->forward, fmax(clear - size / 8, 0)));
-    world->scale = size > 0 ? exp2(-round(log2(size))) : 1;
+    world->scale = scale_to_one(size);
 }
 
 static Affine to_world_space(const World *world, const Affine *map) {
@@ -98,176 +101,180 @@ static void anchor_ball(Object *ball, const Affine *place) {
     ball->anchor = float3(vec3_add(place->shift, to_anchor));
 }
 
-static void set_place(Object *object, const Affine *place) {
-    Affine inverse = affine_inverse(place);
+/* A shared mesh is kept at a size near 1, like the world. This leads back to its own space. */
+static Affine from_shared_space(const Mesh *mesh) {
+    double scale = 1 / scale_to_one(vec3_length(bounds_size(mesh->bounds)));
+    Affine map = affine_scaling(vec3(scale, scale, scale));
+    map.shift = mesh->origin;
+    return map;
+}
+
+static void set_place(Object *object, Affine place) {
     for (int i = 0; i < 3; i++) {
-        object->to_world[i] = float3(place->rows[i]);
-        object->to_local[i] = float3(inverse.rows[i]);
+        object->to_world[i] = float3(place.rows[i]);
         for (int j = 0; j < 3; j++)
-            object->turned |= place->rows[i].at[j] != (i == j ? fabs(place->rows[0].x) : 0);
+            object->turned |= place.rows[i].at[j] != (i == j ? fabs(place.rows[0].x) : 0);
     }
+    object->mirrored = affine_determinant(&place) < 0;
+    if (object->form == FORM_INSTANCE) {
+        Affine inner = from_shared_space(object->mesh);
+        place = affine_compose(&place, &inner);
+    }
+    Affine inverse = affine_inverse(&place);
+    for (int i = 0; i < 3; i++)
+        object->to_local[i] = float3(inverse.rows[i]);
     if (object->form == FORM_BALL)
-        anchor_ball(object, place);
-    else if (object->form == FORM_TRIANGLE)
-        object->mirrored = affine_determinant(place) < 0;
-    else
-        object->anchor = float3(place->shift);
+        anchor_ball(object, &place);
+    else if (object->form != FORM_TRIANGLE)
+        object->anchor = float3(place.shift);
 }
 
 static Object object_for(const Builder *builder, const Shape *shape) {
     Object object = {.form = form_of(builder, shape),
                      .material = shape->material,
-                     .recolored = shape->recolored,
-                     .group = &builder->world->top};
-    Affine place = to_world_space(builder->world, &shape->to_world);
+                     .recolored = shape->recolored};
     if (shape->kind == SHAPE_CYLINDER)
         object.taper = (float)shape->taper;
+    if (shape->kind == SHAPE_TRIANGLE)
+        object.triangle = &builder->scene->triangles.items[shape->triangle];
     if (shape->kind == SHAPE_MESH)
         object.mesh = &builder->scene->meshes.items[shape->mesh];
-    if (object.form == FORM_INSTANCE) {
-        object.group = &builder->shared[shape->mesh].group;
-        place = affine_compose(&place, &builder->shared[shape->mesh].from_group);
-    }
-    set_place(&object, &place);
+    set_place(&object, to_world_space(builder->world, &shape->to_world));
     return object;
 }
 
-static void place_lone_triangle(Builder *builder, size_t index, Primitive primitive) {
-    const Shape *shape = &builder->scene->shapes.items[index];
-    const Vec3 *corners = builder->scene->triangles.items[shape->triangle].corners;
-    for (uint32_t i = 0; i < 3; i++) {
-        primitive.corners[i] = builder->first_points[index] + i;
-        builder->world->top.points[primitive.corners[i]] =
-            quad_of(world_point(builder->world, affine_point(&shape->to_world, corners[i])));
-    }
-    group_set_triangle(&builder->top, builder->world->objects[index].first_primitive, primitive);
+static Quad world_quad(const World *world, Vec3 point) {
+    point = world_point(world, point);
+    return (Quad){(float)point.x, (float)point.y, (float)point.z, 0};
 }
 
-/* Makes each shape's object, and its primitive if it has just one. */
+static void set_lone_triangle(const Builder *builder, const Shape *shape, BvhChild *child) {
+    float *rows = builder->lone_triangles + (size_t)shape->triangle * TRIANGLE_ROWS;
+    for (int corner = 0; corner < 3; corner++) {
+        Vec3 own = builder->scene->triangles.items[shape->triangle].corners[corner];
+        Quad point = world_quad(builder->world, affine_point(&shape->to_world, own));
+        for (int axis = 0; axis < 3; axis++)
+            rows[3 * corner + axis] = point[axis];
+    }
+    child->kind = CHILD_TRIANGLES;
+    child->triangles = rows;
+}
+
+/* Planes stay outside the tree, and a copied mesh gets its leaves later. */
+static Leaf leaf_for(const Builder *builder, uint32_t index) {
+    const Shape *shape = &builder->scene->shapes.items[index];
+    if (shape->kind == SHAPE_PLANE || (shape->kind == SHAPE_MESH && !is_instanced(builder, shape)))
+        return (Leaf){.child.kind = CHILD_NONE};
+    Bounds bounds = shape_bounds(builder->scene, shape);
+    Leaf leaf = {{world_quad(builder->world, bounds.low), world_quad(builder->world, bounds.high)},
+                 {.object = index,
+                  .sheer = material_is_sheer(&builder->scene->materials.items[shape->material]),
+                  .count = 1,
+                  .kind = CHILD_OBJECT}};
+    if (shape->kind == SHAPE_TRIANGLE)
+        set_lone_triangle(builder, shape, &leaf.child);
+    return leaf;
+}
+
 static void place_shapes(void *context, size_t begin, size_t end) {
     Builder *builder = context;
-    const Scene *scene = builder->scene;
     for (size_t i = begin; i < end; i++) {
-        const Shape *shape = &scene->shapes.items[i];
-        Object *object = &builder->world->objects[i];
-        uint32_t slot = object->first_primitive;
-        *object = object_for(builder, shape);
-        object->first_primitive = object->form == FORM_INSTANCE ? 0 : slot;
-        Primitive primitive = {.object = (uint32_t)i,
-                               .form = object->form,
-                               .sheer =
-                                   material_is_sheer(&scene->materials.items[shape->material])};
-        if (shape->kind == SHAPE_TRIANGLE) {
-            place_lone_triangle(builder, i, primitive);
-        } else if (object->form != FORM_TRIANGLE && object->form != FORM_PLANE) {
-            Bounds bounds = shape_bounds(scene, shape);
-            bounds.low = world_point(builder->world, bounds.low);
-            bounds.high = world_point(builder->world, bounds.high);
-            group_set_solid(&builder->top, slot, primitive, bounds);
-        }
+        builder->world->objects[i] = object_for(builder, &builder->scene->shapes.items[i]);
+        builder->leaves.items[i] = leaf_for(builder, (uint32_t)i);
     }
 }
 
-/* Gives each shape its run of points and primitives in the top group. */
-static bool share_out_slots(Builder *builder) {
+/* Neighbouring rays that fall on few triangles want small leaves; rays that scatter, large ones. */
+static uint32_t leaf_size_for(const Builder *builder) {
     const Scene *scene = builder->scene;
-    size_t points = 0, primitives = 0;
-    for (size_t i = 0; i < scene->shapes.count; i++) {
-        const Shape *shape = &scene->shapes.items[i];
-        builder->first_points[i] = (uint32_t)points;
-        builder->world->objects[i].first_primitive = (uint32_t)primitives;
-        if (shape->kind == SHAPE_PLANE) {
-            if (!list_push(builder->job, &builder->world->planes, (uint32_t)i))
-                return false;
-        } else if (shape->kind == SHAPE_MESH && !is_instanced(builder, shape)) {
-            points += scene->meshes.items[shape->mesh].position_count;
-            primitives += scene->meshes.items[shape->mesh].triangle_count;
-        } else {
-            points += shape->kind == SHAPE_TRIANGLE ? 3 : 0;
-            primitives++;
-        }
+    double triangles = 1;
+    for (size_t i = 0; i < scene->meshes.count; i++)
+        triangles += scene->meshes.items[i].triangle_count;
+    double rays_each = builder->rays / triangles;
+    return rays_each > 40 ? 4 : rays_each > 20 ? 8 : MAX_LEAF_TRIANGLES;
+}
+
+static bool add_mesh(const Builder *builder, MeshPlacing placing, Affine place, LeafList *leaves) {
+    for (int i = 0; i < 3; i++)
+        placing.turn[i] = float3(place.rows[i]);
+    placing.shift = float3(place.shift);
+    return builder->kernel->add_mesh_leaves(builder->job, &placing, leaves);
+}
+
+static bool copy_mesh(Builder *builder, MeshPlacing placing) {
+    const Shape *shape = &builder->scene->shapes.items[placing.object];
+    Affine place = to_world_space(builder->world, &shape->to_world);
+    Affine from_positions = affine_translation(builder->scene->meshes.items[shape->mesh].origin);
+    return add_mesh(builder, placing, affine_compose(&place, &from_positions), &builder->leaves);
+}
+
+static bool share_mesh(Builder *builder, MeshPlacing placing) {
+    Object *instance = &builder->world->objects[placing.object];
+    SharedMesh *shared = &builder->shared[builder->scene->shapes.items[placing.object].mesh];
+    if (!shared->tree) {
+        double scale = 1 / from_shared_space(instance->mesh).rows[0].x;
+        LeafList leaves = {0};
+        if (add_mesh(builder, placing, affine_scaling(vec3(scale, scale, scale)), &leaves))
+            shared->tree = builder->kernel->build_bvh(builder->job, &leaves);
+        job_free(builder->job, leaves.items);
     }
-    return group_begin(builder->job, &builder->world->top, points, primitives, &builder->top);
+    instance->tree = shared->tree;
+    return instance->tree != NULL;
 }
 
-static bool copy_mesh(Builder *builder, uint32_t index) {
-    const Object *object = &builder->world->objects[index];
-    Affine place = to_world_space(builder->world, &builder->scene->shapes.items[index].to_world);
-    Affine from_positions = affine_translation(object->mesh->origin);
-    MeshSlot slot = {affine_compose(&place, &from_positions), builder->first_points[index], object,
-                     index};
-    return group_set_mesh(builder->job, &builder->top, builder->scene, &slot);
-}
-
-/* A shared mesh is kept at a size near 1, like the world. */
-static double shared_mesh_scale(const Mesh *mesh) {
-    double size = vec3_length(bounds_size(mesh->bounds));
-    return size > 0 ? exp2(round(log2(size))) : 1;
-}
-
-static bool build_shared_mesh(Builder *builder, const Shape *shape) {
-    SharedMesh *shared = &builder->shared[shape->mesh];
-    const Mesh *mesh = &builder->scene->meshes.items[shape->mesh];
-    double scale = shared_mesh_scale(mesh);
-    shared->from_group = affine_scaling(vec3(scale, scale, scale));
-    Object any_instance = {.mesh = mesh, .material = shape->material};
-    MeshSlot slot = {.place = affine_inverse(&shared->from_group), .object = &any_instance};
-    shared->from_group.shift = mesh->origin;
-    GroupDraft draft;
-    return group_begin(builder->job, &shared->group, mesh->position_count, mesh->triangle_count,
-                       &draft) &&
-           group_set_mesh(builder->job, &draft, builder->scene, &slot) &&
-           group_end(builder->job, builder->kernel, &draft, builder->rays);
-}
-
-static bool build_shared_meshes(Builder *builder) {
-    const Shape *shapes = builder->scene->shapes.items;
-    size_t count = builder->scene->shapes.count;
-    for (size_t i = 0; builder->scene->meshes.count && i < count; i++)
-        if (shapes[i].kind == SHAPE_MESH)
-            builder->shared[shapes[i].mesh].uses++;
-    for (size_t i = 0; builder->scene->meshes.count && i < count; i++)
-        if (is_instanced(builder, &shapes[i]) && !builder->shared[shapes[i].mesh].group.bvh.root &&
-            !build_shared_mesh(builder, &shapes[i]))
+static bool place_planes_and_meshes(Builder *builder) {
+    MeshPlacing placing = {.world = builder->world, .leaf_size = leaf_size_for(builder)};
+    for (; placing.object < builder->scene->shapes.count; placing.object++) {
+        const Object *object = &builder->world->objects[placing.object];
+        bool placed = true;
+        if (object->form == FORM_PLANE)
+            placed = list_push(builder->job, &builder->world->planes, placing.object);
+        else if (object->form == FORM_INSTANCE)
+            placed = share_mesh(builder, placing);
+        else if (object->form == FORM_TRIANGLE && object->mesh)
+            placed = copy_mesh(builder, placing);
+        if (!placed)
             return false;
+    }
     return true;
 }
 
-static bool build_top(Builder *builder) {
-    size_t count = builder->scene->shapes.count;
-    if (!share_out_slots(builder) ||
-        !job_parallel_ranges(builder->job, count, SHAPES_A_TASK, place_shapes, builder))
+static bool build_tree(Builder *builder) {
+    const Scene *scene = builder->scene;
+    Job *job = builder->job;
+    for (size_t i = 0; scene->meshes.count && i < scene->shapes.count; i++)
+        if (scene->shapes.items[i].kind == SHAPE_MESH)
+            builder->shared[scene->shapes.items[i].mesh].uses++;
+    if (!list_reserve(job, &builder->leaves, scene->shapes.count))
         return false;
-    for (uint32_t i = 0; i < count; i++) {
-        const Shape *shape = &builder->scene->shapes.items[i];
-        if (shape->kind == SHAPE_MESH && !is_instanced(builder, shape) && !copy_mesh(builder, i))
-            return false;
-    }
-    job_free(builder->job, builder->first_points);
-    return group_end(builder->job, builder->kernel, &builder->top, builder->rays);
+    builder->leaves.count = scene->shapes.count;
+    if (job_parallel_ranges(job, scene->shapes.count, SHAPES_A_TASK, place_shapes, builder) &&
+        place_planes_and_meshes(builder))
+        builder->world->tree = builder->kernel->build_bvh(job, &builder->leaves);
+    job_free(job, builder->leaves.items);
+    return builder->world->tree != NULL;
 }
 
 bool world_build(Job *job, const Kernel *kernel, const Scene *scene, const Shot *shot,
                  World *world) {
-    if (scene->shapes.count > MAX_OBJECTS)
-        return job_fail(job, FAULT_LIMIT, NOWHERE, "raypost draws at most %d shapes", MAX_OBJECTS);
     *world = (World){.scene = scene,
                      .linear_light = shot->has_studio,
                      .objects = job_alloc(job, scene->shapes.count, sizeof(Object))};
     choose_space(world, shot);
     for (size_t i = 0; i < scene->meshes.count; i++)
         world->painted |= scene->meshes.items[i].colors != NULL;
+    for (size_t i = 0; i < scene->materials.count; i++)
+        world->sheer |= material_is_sheer(&scene->materials.items[i]);
     Builder builder = {
         .job = job,
         .kernel = kernel,
         .scene = scene,
         .world = world,
-        .rays =
-            (double)shot->width * shot->height * shot->samples * (1 + (double)shot->light_count),
+        .rays = (double)shot->width * shot->height * (shot->has_studio ? 1 : shot->samples),
         .shared = job_calloc(job, scene->meshes.count, sizeof(SharedMesh)),
-        .first_points = job_alloc(job, scene->shapes.count, sizeof(uint32_t)),
+        .lone_triangles =
+            job_calloc(job, scene->triangles.count * TRIANGLE_ROWS + SPARE_WORDS, sizeof(float)),
     };
-    return world->objects && builder.shared && builder.first_points &&
-           build_shared_meshes(&builder) && build_top(&builder) &&
+    return world->objects && builder.shared && builder.lone_triangles && build_tree(&builder) &&
            mipmaps_build(job, kernel, shot, world);
 }

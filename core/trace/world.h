@@ -9,7 +9,7 @@ typedef struct Kernel Kernel;
 
 typedef enum {
     FORM_TRIANGLE,
-    FORM_INSTANCE, /* of a mesh with a Group of its own */
+    FORM_INSTANCE, /* of a mesh with a tree of its own */
     FORM_BALL,     /* a sphere that is still round */
     FORM_ELLIPSOID,
     FORM_CYLINDER,
@@ -17,22 +17,6 @@ typedef enum {
     FORM_SQUARE,
     FORM_PLANE,
 } Form;
-
-enum { MAX_OBJECTS = 1 << 28 };
-
-typedef struct {
-    uint32_t corners[3]; /* a triangle's, in Group.points */
-    uint32_t object : 28;
-    uint32_t form : 3;
-    uint32_t sheer : 1; /* its material may let light through */
-} Primitive;
-
-/* What one BVH holds. */
-typedef struct {
-    Quad *points;
-    Primitive *primitives;
-    Bvh bvh;
-} Group;
 
 /* A placed shape. Its own space is to_local * (p - anchor), but for a ball, whose anchor is the
  * point of its surface nearest the origin: that keeps a planet-sized floor precise. */
@@ -43,15 +27,15 @@ typedef struct {
         float taper;
     };
     Float3 to_local[3];
-    uint32_t material;
-    Float3 to_world[3];
-    uint32_t first_primitive; /* of its triangles, in the group */
-    const Group *group;
-    const Mesh *mesh; /* NULL for the other shapes, lone triangles included */
     uint8_t form;
     bool recolored; /* its material overrides the mesh's */
-    bool mirrored;  /* its triangles in the group wind the other way */
+    bool mirrored;  /* its triangles wind the other way in the world */
     bool turned;    /* its normals differ from those in its own space */
+    Float3 to_world[3];
+    uint32_t material;
+    const Mesh *mesh;
+    const Triangle *triangle; /* a lone one */
+    const BvhNode *tree;      /* an instance's, in its own space */
 } Object;
 
 enum { MAX_MIP_LEVELS = 24 };
@@ -68,10 +52,11 @@ typedef struct {
     const Scene *scene;
     Vec3 origin; /* a scene's point p lies at (p - origin) * scale */
     double scale;
-    bool painted;      /* some mesh has vertex colours */
-    bool linear_light; /* colour maps and vertex colours are sRGB, and are decoded */
-    Object *objects;   /* one for each of the scene's shapes */
-    Group top;         /* all but the planes */
+    bool sheer;          /* some material may let light through */
+    bool painted;        /* some mesh has vertex colours */
+    bool linear_light;   /* colour maps and vertex colours are sRGB, and are decoded */
+    Object *objects;     /* one for each of the scene's shapes */
+    const BvhNode *tree; /* of all but the planes */
     LIST(uint32_t) planes;
     Mipmap *mipmaps; /* one for each of the scene's textures */
 } World;
@@ -92,10 +77,17 @@ static inline bool material_is_sheer(const Material *material) {
            !color_is_black(material->tf);
 }
 
-/* `primitive` is a number in the object's group. */
-static inline uint32_t object_material(const Object *object, uint32_t primitive) {
+static inline uint32_t object_material(const Object *object, uint32_t triangle) {
     if (!object->mesh || !object->mesh->materials || object->recolored)
         return object->material;
-    uint32_t own = object->mesh->materials[primitive - object->first_primitive];
+    uint32_t own = object->mesh->materials[triangle];
     return own == NO_INDEX ? object->material : own;
 }
+
+/* A mesh to be put in a tree. */
+typedef struct {
+    const World *world;
+    uint32_t object;       /* gives the mesh and its materials */
+    Float3 turn[3], shift; /* from the mesh's positions to the tree's space */
+    uint32_t leaf_size;
+} MeshPlacing;

@@ -1,34 +1,21 @@
 /* Builds the BVH from the top: a node cuts its run of boxes until it has one part for each slot. */
 #include "trace/kernel/build.h"
 
-#include <math.h>
-
 #include "base/memory.h"
 #include "base/pool.h"
 #include "trace/kernel/split.h"
 
 enum {
-    MIN_SHARED_RUN = 1024,    /* below this, one thread builds the whole tree */
-    MAX_TASK_RUN = 1 << 17,   /* above this, workers share the cuts of a single node */
-    MAX_NODES_A_BLOCK = 4096, /* nodes are allocated in blocks */
+    MIN_SHARED_RUN = 1024,  /* below this, one thread builds the whole tree */
+    MAX_TASK_RUN = 1 << 17, /* above this, workers share the cuts of a single node */
 };
-
-/* Rounding in a box test or a shape's test moves a hit by less than this share of its coordinates.
- */
-static const float PADDING = 0x1p-20f;
-
-typedef struct {
-    _Alignas(64) BvhNode *next;
-    size_t left;
-} NodeSupply;
 
 typedef struct {
     Job *job;
-    Box *boxes;
-    uint32_t *order;
-    uint32_t leaf_size;
-    size_t nodes_a_block;
-    NodeSupply *supplies; /* one a worker */
+    const Leaf *leaves;
+    BvhNode *nodes; /* usually enough; more come one by one */
+    size_t node_count;
+    atomic_size_t nodes_taken;
 } Builder;
 
 typedef struct {
@@ -37,36 +24,27 @@ typedef struct {
     Run parts[BVH_WIDTH];
     float urgency[BVH_WIDTH]; /* of cutting each part further; negative if it must stay whole */
     int count;
-    uint32_t max_whole; /* parts of up to this many boxes aren't cut */
     int chosen[BVH_WIDTH];
 } Draft;
 
-static BvhNode *new_node(Builder *builder, size_t worker) {
-    NodeSupply *supply = &builder->supplies[worker];
-    if (supply->left == 0) {
-        supply->next = job_alloc(builder->job, builder->nodes_a_block, sizeof(BvhNode));
-        if (!supply->next)
-            return NULL;
-        supply->left = builder->nodes_a_block;
-    }
-    supply->left--;
-    return supply->next++;
+static BvhNode *new_node(Builder *builder) {
+    size_t index = builder->nodes_taken++;
+    return index < builder->node_count ? &builder->nodes[index]
+                                       : job_alloc(builder->job, 1, sizeof(BvhNode));
 }
 
+/* A part that fits one node is left whole. */
 static void rate(Draft *draft, int slot) {
     const Run *part = &draft->parts[slot];
     draft->urgency[slot] =
-        part->count > draft->max_whole ? box_half_area(part->bounds) * (float)part->count : -1;
+        part->count > BVH_WIDTH ? box_half_area(part->bounds) * (float)part->count : -1;
 }
 
-/* Parts that would fill a node of their own are left whole, so the many lowest nodes are full. */
-static bool begin_draft(Draft *draft, Builder *builder, const Run *run, size_t worker) {
-    uint32_t full = BVH_WIDTH * builder->leaf_size;
+static bool begin_draft(Draft *draft, Builder *builder, const Run *run) {
     draft->builder = builder;
-    draft->node = new_node(builder, worker);
+    draft->node = new_node(builder);
     draft->parts[0] = *run;
-    draft->count = 1;
-    draft->max_whole = run->count > 2 * full ? full : builder->leaf_size;
+    draft->count = run->count > 0;
     rate(draft, 0);
     return draft->node && job_continues(builder->job);
 }
@@ -85,54 +63,61 @@ static void cut(Draft *draft, int slot, int new_slot) {
 }
 
 static void set_box(BvhNode *node, int slot, Box box) {
-    Quad extreme = quad_max(-box.low, box.high);
-    float padding = PADDING * fmaxf(fmaxf(extreme[0], extreme[1]), extreme[2]);
+    float padding = box_padding(box);
     for (int axis = 0; axis < 3; axis++) {
         node->center[axis][slot] = (box.high[axis] + box.low[axis]) / 2;
         node->half_size[axis][slot] = (box.high[axis] - box.low[axis]) / 2 + padding;
     }
 }
 
-static void set_boxes(const Draft *draft) {
-    for (int slot = 0; slot < BVH_WIDTH; slot++) {
-        for (int axis = 0; axis < 3; axis++) {
-            draft->node->center[axis][slot] = 0;
-            draft->node->half_size[axis][slot] = -1e19f;
-        }
-        draft->node->children[slot] = (BvhChild){.is_leaf = true};
+/* Gives spare slots to the leaves of parts that fit them, which saves those parts a node. */
+static void fill_spare_slots(Draft *draft) {
+    for (int slot = 0; slot < draft->count; slot++) {
+        Run part = draft->parts[slot];
+        if (part.count - 1 > (uint32_t)(BVH_WIDTH - draft->count))
+            continue;
+        for (uint32_t i = 0; i < part.count; i++)
+            draft->parts[i ? draft->count++ : slot] =
+                (Run){.bounds = part.boxes[i], .boxes = &part.boxes[i], .count = 1};
     }
+}
+
+static void finish_draft(Draft *draft) {
+    fill_spare_slots(draft);
+    BvhNode *node = draft->node;
+    for (int axis = 0; axis < 3; axis++) {
+        for (int first = 0; first < BVH_WIDTH; first += LANES) {
+            store(&node->center[axis][first], splat(0));
+            store(&node->half_size[axis][first], splat(-1e19f));
+        }
+    }
+    for (int slot = 0; slot < BVH_WIDTH; slot++)
+        node->children[slot] = (BvhChild){.kind = slot < draft->count ? CHILD_NODE : CHILD_NONE};
     for (int slot = 0; slot < draft->count; slot++)
-        if (draft->parts[slot].count)
-            set_box(draft->node, slot, draft->parts[slot].bounds);
+        set_box(node, slot, draft->parts[slot].bounds);
 }
 
-static BvhChild leaf_of(const Builder *builder, const Run *run) {
-    uint32_t first = (uint32_t)(run->boxes - builder->boxes);
-    for (uint32_t i = 0; i < run->count; i++)
-        builder->order[first + i] = run->boxes[i].first;
-    return (BvhChild){.is_leaf = true, .count = run->count, .first = first};
-}
-
-static const BvhNode *build_alone(Builder *builder, const Run *run, size_t worker);
+static const BvhNode *build_alone(Builder *builder, const Run *run);
 
 static void build_child(void *context, size_t slot, size_t worker) {
+    (void)worker;
     const Draft *draft = context;
     const Run *part = &draft->parts[slot];
-    if (part->count < 2 * draft->builder->leaf_size)
-        draft->node->children[slot] = leaf_of(draft->builder, part);
+    if (part->count == 1)
+        draft->node->children[slot] = draft->builder->leaves[box_number(part->boxes)].child;
     else if (part->count <= MAX_TASK_RUN)
-        draft->node->children[slot].node = build_alone(draft->builder, part, worker);
+        draft->node->children[slot].node = build_alone(draft->builder, part);
 }
 
-static const BvhNode *build_alone(Builder *builder, const Run *run, size_t worker) {
+static const BvhNode *build_alone(Builder *builder, const Run *run) {
     Draft draft;
-    if (!begin_draft(&draft, builder, run, worker))
+    if (!begin_draft(&draft, builder, run))
         return NULL;
     for (int slot; draft.count < BVH_WIDTH && (slot = most_urgent(&draft)) >= 0; draft.count++)
         cut(&draft, slot, draft.count);
-    set_boxes(&draft);
+    finish_draft(&draft);
     for (int slot = 0; slot < draft.count; slot++)
-        build_child(&draft, (size_t)slot, worker);
+        build_child(&draft, (size_t)slot, 0);
     return draft.node;
 }
 
@@ -158,12 +143,12 @@ static int choose_cuts(Draft *draft) {
 
 static const BvhNode *build_together(Builder *builder, const Run *run) {
     Draft draft;
-    if (!begin_draft(&draft, builder, run, 0))
+    if (!begin_draft(&draft, builder, run))
         return NULL;
     for (int chosen; (chosen = choose_cuts(&draft)) > 0; draft.count += chosen)
         if (!job_parallel(builder->job, (size_t)chosen, cut_chosen, &draft))
             return NULL;
-    set_boxes(&draft);
+    finish_draft(&draft);
     job_parallel(builder->job, (size_t)draft.count, build_child, &draft);
     for (int slot = 0; slot < draft.count; slot++)
         if (draft.parts[slot].count > MAX_TASK_RUN)
@@ -171,20 +156,19 @@ static const BvhNode *build_together(Builder *builder, const Run *run) {
     return draft.node;
 }
 
-bool build_bvh(Job *job, Box *boxes, size_t count, uint32_t leaf_size, Bvh *bvh) {
-    size_t block = 1 + count / (4 * BVH_WIDTH * (size_t)leaf_size);
-    Builder builder = {.job = job,
-                       .boxes = boxes,
-                       .order = job_alloc(job, count, sizeof(uint32_t)),
-                       .leaf_size = leaf_size,
-                       .nodes_a_block = block < MAX_NODES_A_BLOCK ? block : MAX_NODES_A_BLOCK,
-                       .supplies = job_calloc(job, job_workers(job), sizeof(NodeSupply))};
-    if (!builder.order || !builder.supplies)
-        return false;
-    Run all = run_of(boxes, (uint32_t)count, 0);
-    bvh->order = builder.order;
-    bvh->root =
-        count < MIN_SHARED_RUN ? build_alone(&builder, &all, 0) : build_together(&builder, &all);
-    job_free(job, builder.supplies);
-    return job_continues(job);
+const BvhNode *build_bvh(Job *job, const LeafList *leaves) {
+    Builder builder = {.job = job, .leaves = leaves->items, .node_count = 1 + leaves->count / 8};
+    builder.nodes = job_alloc(job, builder.node_count, sizeof(BvhNode));
+    Box *boxes = job_alloc(job, leaves->count, sizeof *boxes);
+    if (!boxes || !builder.nodes)
+        return NULL;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < leaves->count; i++)
+        if (leaves->items[i].child.kind != CHILD_NONE)
+            boxes[count++] = box_numbered(leaves->items[i].box, i);
+    Run all = run_of(boxes, count, 0);
+    const BvhNode *root =
+        count < MIN_SHARED_RUN ? build_alone(&builder, &all) : build_together(&builder, &all);
+    job_free(job, boxes);
+    return job_continues(job) ? root : NULL;
 }

@@ -33,10 +33,12 @@ enum { LANES = 4 };
 #define INLINE static inline __attribute__((always_inline))
 
 /* Visits the number of each set bit, lowest first. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `bit` is declared here
 #define FOR_EACH_BIT(bit, bits)                                                                    \
     for (uint64_t bit##_rest = (bits), bit;                                                        \
          bit##_rest && (bit = (uint64_t)__builtin_ctzll(bit##_rest), true);                        \
          bit##_rest &= bit##_rest - 1)
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef float Lanes __attribute__((vector_size(4 * LANES)));
 typedef int32_t Ints __attribute__((vector_size(4 * LANES)));
@@ -57,6 +59,12 @@ INLINE Lanes load(const void *from) {
 
 INLINE void store(void *to, Lanes value) {
     memcpy(to, &value, sizeof value);
+}
+
+INLINE uint32_t word_at(const void *from) {
+    uint32_t word;
+    memcpy(&word, from, sizeof word);
+    return word;
 }
 
 INLINE Ints lane_numbers(void) {
@@ -188,6 +196,20 @@ INLINE Lanes nmad(Lanes a, Lanes b, Lanes c) {
     return INTRINSIC(fnmadd_ps)(a, b, c);
 #else
     return c - a * b;
+#endif
+}
+
+/* a * b - c * d, without the loss that cancellation brings. */
+INLINE Lanes product_difference(Lanes a, Lanes b, Lanes c, Lanes d) {
+#ifdef __AVX2__
+    Lanes rounded = c * d;
+    return INTRINSIC(fmsub_ps)(a, b, rounded) + nmad(c, d, rounded);
+#else
+    typedef double Doubles __attribute__((vector_size(8 * LANES)));
+    return __builtin_convertvector(
+        __builtin_convertvector(a, Doubles) * __builtin_convertvector(b, Doubles) -
+            __builtin_convertvector(c, Doubles) * __builtin_convertvector(d, Doubles),
+        Lanes);
 #endif
 }
 

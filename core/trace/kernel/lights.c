@@ -35,7 +35,9 @@ INLINE Ray ray_to_light(const Spot *spot, const Lamp *lamp) {
     return ray;
 }
 
+/* In a mirror or through glass, where probes don't reach, the studio's key is a plain sun. */
 static void add_lamp(Shader *shader, Level *level, PacketSet packets, const Lamp *lamp) {
+    bool probed = lamp->kind == LIGHT_FILL || (lamp->kind == LIGHT_KEY && level->unbent);
     PacketSet facing = 0;
     FOR_EACH_BIT (packet, packets) {
         const Surface *surface = &level->surfaces[packet];
@@ -49,7 +51,7 @@ static void add_lamp(Shader *shader, Level *level, PacketSet packets, const Lamp
         lit &= positive(vec_greatest(light));
         shader->unshadowed[packet] = vec_pick(lit, light, vec_of(ZERO));
         facing |= (PacketSet)any(lit) << packet;
-        if (lamp->kind >= LIGHT_KEY) {
+        if (probed) {
             shader->passed[packet] =
                 vec_of(pick(lit, lamp->kind == LIGHT_KEY ? surface->key : surface->sky, ZERO));
         } else {
@@ -58,7 +60,7 @@ static void add_lamp(Shader *shader, Level *level, PacketSet packets, const Lamp
             shader->rays_traced += count_lanes(lit);
         }
     }
-    if (facing && lamp->kind < LIGHT_KEY)
+    if (facing && !probed)
         trace_shadows(shader->frame->job, shader->frame->world, shader->shadow_rays, facing,
                       shader->passed);
     FOR_EACH_BIT (packet, facing)
@@ -71,7 +73,7 @@ void light_surfaces(Shader *shader, Level *level, PacketSet packets) {
     FOR_EACH_BIT (packet, packets) {
         Surface *surface = &level->surfaces[packet];
         Rgb ambient = shot->flat         ? vec_of(ONE)
-                      : shot->has_studio ? studio_ambient(shader, level, packet)
+                      : shot->has_studio ? studio_ambient(shader->frame, surface, level->unbent)
                                          : rgb_splat(shot->ambient);
         level->light[packet].rgb =
             vec_pick(surface->hit, vec_mul(surface->ka, ambient), level->light[packet].rgb);

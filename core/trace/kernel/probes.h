@@ -14,9 +14,6 @@ typedef struct {
     Lanes sky, key;
 } Exposure;
 
-Exposure measure_exposure(Shader *shader, const Spot *spot, Ints pattern, Mask sky_lanes,
-                          Mask key_lanes) PER_KERNEL(measure_exposure);
-
 void measure_probes(Frame *frame, uint32_t x, uint32_t y, size_t worker) PER_KERNEL(measure_probes);
 void smooth_probes(Frame *frame, uint32_t x, uint32_t y, size_t worker) PER_KERNEL(smooth_probes);
 void polish_probes(Frame *frame, uint32_t x, uint32_t y, size_t worker) PER_KERNEL(polish_probes);

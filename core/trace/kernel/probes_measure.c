@@ -8,14 +8,6 @@ enum { PACKETS_A_PROBE = PROBE_RAYS / LANES, WHOLE = 1 << 12 };
 
 _Static_assert(LANES *PACKETS_A_PROBE <= PACKETS, "a packet of probes must fit one bundle");
 
-INLINE Vec of_lane(const Vec *v, size_t lane) {
-    return vec_xyz(v->x[lane], v->y[lane], v->z[lane]);
-}
-
-INLINE Vec directions(const float rows[3][PROBE_RAYS], size_t first) {
-    return (Vec){load(&rows[0][first]), load(&rows[1][first]), load(&rows[2][first])};
-}
-
 /* Where probes send their rays from, and axes with z along the normal. */
 typedef struct {
     Vec origin, facet, axes[3];
@@ -34,19 +26,19 @@ INLINE Launch launch_from(const Spot *spot) {
 /* A ray that would dive under the facet is mirrored back out. */
 INLINE Ray ray_to_sky(const Launch *launch, size_t lane, const ProbePattern *pattern,
                       size_t first) {
-    Vec own = directions(pattern->sky, first), facet = of_lane(&launch->facet, lane);
-    Vec direction = vec_scale(of_lane(&launch->axes[0], lane), own.x);
-    direction = vec_along(direction, of_lane(&launch->axes[1], lane), own.y);
-    direction = vec_along(direction, of_lane(&launch->axes[2], lane), own.z);
+    Vec own = vec_of_rows(pattern->sky, first), facet = vec_of_lane(&launch->facet, lane);
+    Vec direction = vec_scale(vec_of_lane(&launch->axes[0], lane), own.x);
+    direction = vec_along(direction, vec_of_lane(&launch->axes[1], lane), own.y);
+    direction = vec_along(direction, vec_of_lane(&launch->axes[2], lane), own.z);
     direction = vec_along(direction, facet, -2 * min(dot(direction, facet), ZERO));
-    return (Ray){of_lane(&launch->origin, lane), direction, load(pattern->reach + first)};
+    return (Ray){vec_of_lane(&launch->origin, lane), direction, load(pattern->reach + first)};
 }
 
 INLINE Ray ray_to_key(const Launch *launch, size_t lane, const ProbePattern *pattern,
                       size_t first) {
-    Vec direction = directions(pattern->key, first);
-    Mask above = positive(dot(direction, of_lane(&launch->axes[2], lane)));
-    return (Ray){of_lane(&launch->origin, lane), direction, pick(above, ENDLESS, NO_RAY)};
+    Vec direction = vec_of_rows(pattern->key, first);
+    Mask above = positive(dot(direction, vec_of_lane(&launch->axes[2], lane)));
+    return (Ray){vec_of_lane(&launch->origin, lane), direction, pick(above, ENDLESS, NO_RAY)};
 }
 
 /* Light is summed in whole numbers, so that the number of lanes doesn't change the sum. */
@@ -83,14 +75,6 @@ static Lanes measure(Shader *shader, const Launch *launch, Ints patterns, Mask l
     return shares;
 }
 
-Exposure measure_exposure(Shader *shader, const Spot *spot, Ints pattern, Mask sky_lanes,
-                          Mask key_lanes) {
-    Launch launch = launch_from(spot);
-    key_lanes &= shader->frame->shot->studio.lit ? ALL_LANES : NO_LANES;
-    return (Exposure){measure(shader, &launch, pattern, sky_lanes, false),
-                      measure(shader, &launch, pattern, key_lanes, true)};
-}
-
 /* Puts the lanes that missed everything on the floor, and returns those that landed. */
 static Mask land_on_floor(const Frame *frame, const Ray *ray, Mask lanes, Spot *spot) {
     lanes &= frame->shot->studio.floor_shadow ? ALL_LANES : NO_LANES;
@@ -115,8 +99,10 @@ static void measure_packet(Shader *shader, const Ray *ray, const Hit *hit, Ints 
     spot_find(shader->frame->world, ray, hit, &spot, &where);
     Mask placed =
         hit->found | land_on_floor(shader->frame, ray, positive(ray->reach) & ~hit->found, &spot);
-    Exposure exposure =
-        measure_exposure(shader, &spot, pattern_at(column, row), placed, hit->found);
+    Launch launch = launch_from(&spot);
+    Mask keyed = shader->frame->shot->studio.lit ? hit->found : NO_LANES;
+    Exposure exposure = {measure(shader, &launch, pattern_at(column, row), placed, false),
+                         measure(shader, &launch, pattern_at(column, row), keyed, true)};
     const Lanes fields[] = {spot.point.x,  spot.point.y,  spot.point.z, spot.smooth.x,
                             spot.smooth.y, spot.smooth.z, exposure.sky, exposure.key};
     FOR_EACH_BIT (lane, bits_of(placed))

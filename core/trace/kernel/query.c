@@ -2,6 +2,9 @@
 
 #include "trace/kernel/maps.h"
 
+/* Less light than this counts as none, so a shadow ray ends within a bounded number of tints. */
+static const float MIN_PASSED = 0x1p-14f;
+
 static Lanes opacity_at(const Query *query, size_t packet, const Crossing *crossing,
                         const Material *material) {
     if (!material->maps[MAP_OPACITY].used)
@@ -26,7 +29,7 @@ static void dim(Query *query, size_t packet, const Crossing *crossing, Color tf,
     Rgb *passed = &query->passed[packet];
     *passed =
         vec_pick(crossing->lanes, vec_mul(*passed, vec_mix(vec_of(ONE), glass, opacity)), *passed);
-    query_block(query, packet, crossing->lanes & ~positive(vec_greatest(*passed)));
+    query_block(query, packet, crossing->lanes & less(vec_greatest(*passed), splat(MIN_PASSED)));
 }
 
 void query_meet_sheer(Query *query, size_t packet, Crossing *crossing) {

@@ -2,8 +2,6 @@
  * there are no bins to clear or sweep. */
 #include "trace/kernel/split.h"
 
-#include "trace/kernel/vec.h"
-
 enum {
     PLANES = 16,
     MIN_SAMPLES = 16,
@@ -12,19 +10,13 @@ enum {
     BOXES_A_CHECKPOINT = 1 << 18,
 };
 
-/* Centres are kept doubled: low + high. */
-typedef struct {
-    int axis;
-    float place;
-} Plane;
-
 typedef struct {
     const Box *boxes;
     uint32_t count, step;
 } Sample;
 
 Run run_of(Box *boxes, uint32_t count, uint32_t depth) {
-    Run run = {{{quad_all(INFINITY), quad_all(-INFINITY)}}, {0}, boxes, count, depth};
+    Run run = {{quad_all(INFINITY), quad_all(-INFINITY)}, {0}, boxes, count, depth};
     for (uint32_t i = 0; i < count; i++) {
         run.bounds.low = quad_min(run.bounds.low, boxes[i].low);
         run.bounds.high = quad_max(run.bounds.high, boxes[i].high);
@@ -41,7 +33,7 @@ static Sample sample_of(const Run *run) {
 }
 
 static Box centers_of(Sample sample) {
-    Box centers = {{quad_all(INFINITY), quad_all(-INFINITY)}};
+    Box centers = {quad_all(INFINITY), quad_all(-INFINITY)};
     for (size_t i = 0; i < sample.count; i++) {
         Quad center = sample.boxes[i * sample.step].low + sample.boxes[i * sample.step].high;
         centers.low = quad_min(centers.low, center);
@@ -64,8 +56,7 @@ INLINE void side_add(Side *side, Mask lanes, Vec low, Vec high) {
 }
 
 INLINE Lanes side_area(Side side) {
-    Vec size = vec_sub(side.high, side.low);
-    return size.x * (size.y + size.z) + size.y * size.z;
+    return half_areas(vec_sub(side.high, side.low));
 }
 
 static Lanes costs_of(Sample sample, Ints axis, Lanes place) {
@@ -83,7 +74,8 @@ static Lanes costs_of(Sample sample, Ints axis, Lanes place) {
     return pick(positive(left_count) & less(left_count, all), cost, splat(INFINITY));
 }
 
-/* If no plane parts the sample, the one returned has nothing on its left. */
+/* Centres are kept doubled: low + high. If no plane parts the sample, the one returned has nothing
+ * on its left. */
 static Plane best_plane(const Run *run) {
     /* Middles come first, as the first of equal costs wins. */
     static const int32_t axes[PLANES] = {0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0};
@@ -131,7 +123,7 @@ static size_t part_by_plane(Job *job, const Run *run, Plane plane) {
 /* A floor among a million small triangles escapes the sample, and no plane would set it apart. */
 static size_t part_by_size(const Run *run) {
     float large = box_half_area(run->bounds) / 4;
-    if (run->count <= MIN_SAMPLES || half_area(run->largest) <= large)
+    if (run->count <= 4 || half_area(run->largest) <= large)
         return 0;
     size_t left = 0;
     for (size_t i = 0; i < run->count; i++)

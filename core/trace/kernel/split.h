@@ -3,7 +3,22 @@
 
 #include "base/job.h"
 #include "trace/bvh.h"
-#include "trace/kernel/lanes.h"
+#include "trace/kernel/vec.h"
+
+/* While boxes are sorted, each carries its number in the spare lane of `low`. */
+INLINE Box box_numbered(Box box, uint32_t number) {
+    memcpy((float *)&box.low + 3, &number, sizeof number);
+    return box;
+}
+
+INLINE uint32_t box_number(const Box *box) {
+    return word_at((const float *)&box->low + 3);
+}
+
+typedef struct {
+    int axis;
+    float place;
+} Plane;
 
 typedef struct {
     Box bounds;
@@ -21,6 +36,10 @@ Run run_split(Job *job, Run *run) PER_KERNEL(run_split);
 
 INLINE float half_area(Quad size) {
     return size[0] * (size[1] + size[2]) + size[1] * size[2];
+}
+
+INLINE Lanes half_areas(Vec size) {
+    return size.x * (size.y + size.z) + size.y * size.z;
 }
 
 INLINE float box_half_area(Box box) {

@@ -42,7 +42,7 @@ INLINE void gather_normals(const Object *object, uint32_t primitive, Mask lanes,
     const Mesh *mesh = object->mesh;
     if (!mesh || !mesh->normals)
         return;
-    const uint32_t *corners = mesh->normal_corners[primitive - object->first_primitive].at;
+    const uint32_t *corners = mesh->normal_corners[primitive].at;
     if (corners[0] == NO_INDEX)
         return;
     found->smooth |= lanes;
@@ -52,34 +52,41 @@ INLINE void gather_normals(const Object *object, uint32_t primitive, Mask lanes,
             vec_pick(lanes, vec_splat(&mesh->normals[corners[i]]), found->corner_normals[i]);
 }
 
+/* From a triangle's first corner to another, in the object's own space. */
+INLINE Vec edge_of(const Object *object, uint32_t triangle, int corner) {
+    if (!object->mesh) {
+        Float3 edge =
+            float3(vec3_sub(object->triangle->corners[corner], object->triangle->corners[0]));
+        return vec_splat(&edge);
+    }
+    const uint32_t *corners = object->mesh->triangles[triangle].at;
+    return vec_sub(vec_splat(&object->mesh->positions[corners[corner]]),
+                   vec_splat(&object->mesh->positions[corners[0]]));
+}
+
 INLINE void gather_triangles(const Object *object, const Hit *hit, Mask lanes, Gathered *found,
                              Whereabouts *where) {
-    const Quad *points = object->group->points;
-    Vec ab = where->edges[0], ac = where->edges[1];
+    Vec ab = vec_of(ZERO), ac = ab;
     for (Mask rest = lanes; any(rest);) {
-        uint32_t primitive;
-        Mask alike = take_alike(&rest, &hit->primitive, &primitive);
-        const uint32_t *corners = object->group->primitives[primitive].corners;
-        Vec a = vec_of_quad(&points[corners[0]]);
-        ab = vec_pick(alike, vec_sub(vec_of_quad(&points[corners[1]]), a), ab);
-        ac = vec_pick(alike, vec_sub(vec_of_quad(&points[corners[2]]), a), ac);
-        where->material = pick_int(alike, splat_int((int32_t)object_material(object, primitive)),
-                                   where->material);
-        gather_normals(object, primitive, alike, found);
+        uint32_t triangle;
+        Mask alike = take_alike(&rest, &hit->primitive, &triangle);
+        ab = vec_pick(alike, edge_of(object, triangle, 1), ab);
+        ac = vec_pick(alike, edge_of(object, triangle, 2), ac);
+        where->material =
+            pick_int(alike, splat_int((int32_t)object_material(object, triangle)), where->material);
+        gather_normals(object, triangle, alike, found);
     }
-    Vec outward = object->mirrored ? cross(ac, ab) : cross(ab, ac);
-    if (object->form == FORM_INSTANCE) {
-        outward = times_transposed(object->to_local, outward);
-        ab = vec_pick(lanes, times_rows(object->to_world, ab), ab);
-        ac = vec_pick(lanes, times_rows(object->to_world, ac), ac);
-    }
+    ab = times_rows(object->to_world, ab);
+    ac = times_rows(object->to_world, ac);
     for (int i = 0; object->turned && i < 3; i++)
         found->corner_normals[i] =
             vec_pick(lanes, times_transposed(object->to_local, found->corner_normals[i]),
                      found->corner_normals[i]);
-    where->edges[0] = ab;
-    where->edges[1] = ac;
-    found->outward = vec_pick(lanes, outward, found->outward);
+    where->edges[0] = vec_pick(lanes, ab, where->edges[0]);
+    where->edges[1] = vec_pick(lanes, ac, where->edges[1]);
+    Vec outward = precise_cross(ab, ac);
+    found->outward =
+        vec_pick(lanes, vec_flip_by(outward, splat(object->mirrored ? -1 : 1)), found->outward);
 }
 
 /* Shadow rays that left the facets themselves would draw their outlines along the terminator. The
@@ -137,7 +144,7 @@ static void gather_uvs(const Object *object, const Hit *hit, Mask lanes, Vec uvs
     while (mesh && mesh->uvs && any(lanes)) {
         uint32_t primitive;
         Mask alike = take_alike(&lanes, &hit->primitive, &primitive);
-        const uint32_t *corners = mesh->uv_corners[primitive - object->first_primitive].at;
+        const uint32_t *corners = mesh->uv_corners[primitive].at;
         if (corners[0] == NO_INDEX)
             continue;
 #pragma GCC unroll 3
@@ -181,7 +188,7 @@ Rgb spot_paint(const Object *object, const Hit *hit, Mask *painted) {
     for (Mask lanes = *painted; any(lanes);) {
         uint32_t primitive;
         Mask alike = take_alike(&lanes, &hit->primitive, &primitive);
-        const uint32_t *corners = mesh->triangles[primitive - object->first_primitive].at;
+        const uint32_t *corners = mesh->triangles[primitive].at;
         for (int i = 0; i < 3; i++)
             texels[i] = pick_int(alike, splat_int((int32_t)mesh->colors[corners[i]]), texels[i]);
     }

@@ -9,22 +9,6 @@ static const float FLOOR_SHADOW_FADE = 0.07f; /* towards the frame's edge, as a 
 /* The darkest that a surface gets, so that black keeps its form. */
 static const float BLACK_LEVEL = 0.02f;
 
-/* Surfaces seen in a mirror with less weight than this aren't worth rays of their own. */
-static const float MIN_MEASURED_WEIGHT = 0.1f;
-
-/* Probes serve only what the camera sees, and pass through what is mostly clear. */
-static Exposure exposure_of(Shader *shader, const Level *level, size_t packet) {
-    const Surface *surface = &level->surfaces[packet];
-    Mask solid = surface->hit & less(splat(PROBE_CLEAR), surface->opacity);
-    if (level->unbent)
-        return probes_read(shader->frame, surface->spot.point, surface->spot.smooth, solid, true);
-    Ints hash =
-        (Ints)surface->spot.point.x ^ (Ints)surface->spot.point.y ^ (Ints)surface->spot.point.z;
-    solid &= less(splat(MIN_MEASURED_WEIGHT), vec_greatest(level->paths[packet].weight));
-    return measure_exposure(shader, &surface->spot, (hash & 0xff) * PROBE_PATTERNS >> 8, solid,
-                            solid);
-}
-
 INLINE Rgb off_black(Rgb color, Lanes share) {
     return vec_add(color, vec_of(share * BLACK_LEVEL));
 }
@@ -35,10 +19,10 @@ INLINE Rgb sky_towards(const Studio *studio, Vec direction) {
                    mad(dot(direction, vec_splat(&up)), splat(0.5f), splat(0.5f)));
 }
 
-Rgb studio_ambient(Shader *shader, Level *level, size_t packet) {
-    const Shot *shot = shader->frame->shot;
-    Surface *surface = &level->surfaces[packet];
-    Exposure exposure = exposure_of(shader, level, packet);
+Rgb studio_ambient(const Frame *frame, Surface *surface, bool unbent) {
+    const Shot *shot = frame->shot;
+    Mask probed = unbent ? surface->hit & less(splat(PROBE_CLEAR), surface->opacity) : NO_LANES;
+    Exposure exposure = probes_read(frame, surface->spot.point, surface->spot.smooth, probed, true);
     /* Some light finds its way into any corner, or round any shadow, by bouncing. */
     surface->sky = mix(splat(0.15f), ONE, exposure.sky);
     surface->key = mix(0.22f * surface->sky, ONE, exposure.key);

@@ -4,8 +4,8 @@
 #include "trace/kernel/shade.h"
 
 /* Finds how much of the sky and the key light reaches a packet's surface, and returns the ambient
- * light there. */
-Rgb studio_ambient(Shader *shader, Level *level, size_t packet) PER_KERNEL(studio_ambient);
+ * light there. Probes know only what the camera sees unbent; the rest counts as open. */
+Rgb studio_ambient(const Frame *frame, Surface *surface, bool unbent) PER_KERNEL(studio_ambient);
 
 /* The alpha of the contact shadow, for camera rays that hit nothing. */
 Lanes studio_floor_shadow(const Frame *frame, const Ray *ray, Mask lanes)

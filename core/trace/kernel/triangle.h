@@ -31,6 +31,11 @@ INLINE Shear shear_along(const Ray *ray) {
     return (Shear){x_axis, y_axis, -dot(x_axis, ray->origin), -dot(y_axis, ray->origin)};
 }
 
+INLINE Shear shear_of_lane(const Shear *shear, size_t lane) {
+    return (Shear){vec_of_lane(&shear->x_axis, lane), vec_of_lane(&shear->y_axis, lane),
+                   splat(shear->x_shift[lane]), splat(shear->y_shift[lane])};
+}
+
 INLINE Lanes coordinate(Vec axis, Lanes shift, Vec point) {
     return mad(axis.x, point.x, mad(axis.y, point.y, mad(axis.z, point.z, shift)));
 }
@@ -67,14 +72,11 @@ INLINE Mask footprint_owns(const Footprint *footprint) {
     return owned;
 }
 
-/* Not of unit length. Doubles keep it true for slivers. */
-INLINE Vec triangle_normal(const Quad *a, const Quad *b, const Quad *c) {
-    typedef double Doubles __attribute__((vector_size(32)));
-    Doubles from = __builtin_convertvector(*a, Doubles);
-    Doubles ab = __builtin_convertvector(*b, Doubles) - from;
-    Doubles ac = __builtin_convertvector(*c, Doubles) - from;
-    Quad zxy = __builtin_convertvector(ab * __builtin_shufflevector(ac, ac, 1, 2, 0, 3) -
-                                           ac * __builtin_shufflevector(ab, ab, 1, 2, 0, 3),
-                                       Quad);
-    return vec_xyz(zxy[1], zxy[2], zxy[0]);
+/* Not of unit length. */
+INLINE Vec triangle_normal(const Vec corners[3]) {
+    return precise_cross(vec_sub(corners[1], corners[0]), vec_sub(corners[2], corners[0]));
+}
+
+INLINE Lanes triangle_distance(const Vec corners[3], Vec normal, Vec origin, Vec direction) {
+    return dot(normal, vec_sub(corners[0], origin)) / dot(normal, direction);
 }

@@ -29,6 +29,25 @@ INLINE Vec vec_of_quad(const Quad *quad) {
     return vec_xyz(at[0], at[1], at[2]);
 }
 
+INLINE Vec vec_of_lane(const Vec *v, size_t lane) {
+    return vec_xyz(v->x[lane], v->y[lane], v->z[lane]);
+}
+
+/* From three rows of 16, for x, y and z: the lanes from `first` on, or one column in all lanes. */
+INLINE Vec vec_of_rows(const float (*rows)[16], size_t first) {
+    return (Vec){load(&rows[0][first]), load(&rows[1][first]), load(&rows[2][first])};
+}
+
+INLINE Vec vec_of_column(const float (*rows)[16], size_t column) {
+    return vec_xyz(rows[0][column], rows[1][column], rows[2][column]);
+}
+
+INLINE void vec_store_rows(float (*rows)[16], size_t first, Vec v) {
+    store(&rows[0][first], v.x);
+    store(&rows[1][first], v.y);
+    store(&rows[2][first], v.z);
+}
+
 INLINE Rgb rgb_splat(Color color) {
     return vec_xyz(color.r, color.g, color.b);
 }
@@ -97,6 +116,12 @@ INLINE Lanes dot(Vec a, Vec b) {
 
 INLINE Vec cross(Vec a, Vec b) {
     return (Vec){nmad(a.z, b.y, a.y * b.z), nmad(a.x, b.z, a.z * b.x), nmad(a.y, b.x, a.x * b.y)};
+}
+
+/* Stays true for the nearly parallel edges of a sliver. */
+INLINE Vec precise_cross(Vec a, Vec b) {
+    return (Vec){product_difference(a.y, b.z, a.z, b.y), product_difference(a.z, b.x, a.x, b.z),
+                 product_difference(a.x, b.y, a.y, b.x)};
 }
 
 INLINE Lanes length(Vec v) {

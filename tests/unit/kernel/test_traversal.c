@@ -170,7 +170,7 @@ static void no_ray_slips_through_an_edge_or_a_corner(void **state) {
 static int depth_of(const BvhNode *node) {
     int deepest = 0;
     for (int slot = 0; slot < BVH_WIDTH; slot++) {
-        int depth = node->children[slot].is_leaf ? 0 : depth_of(node->children[slot].node);
+        int depth = node->children[slot].kind != CHILD_NODE ? 0 : depth_of(node->children[slot].node);
         deepest = depth > deepest ? depth : deepest;
     }
     return 1 + deepest;
@@ -184,7 +184,7 @@ static void the_first_of_many_coincident_shapes_wins_in_a_shallow_tree(void **st
         write_text(job, &text, "cube\n");
     Scene scene = load_written(job, &text, &obj);
     World world = world_of(job, &scene, 512);
-    assert_in_range(depth_of(world.top.bvh.root), 1, 6);
+    assert_in_range(depth_of(world.tree), 1, 6);
     Ray ray = {.reach = NO_RAY};
     Hit hit;
     set_ray(&world, &ray, 0, vec3(0.1, 0.2, 5), vec3(0, 0, -1), INFINITY);
