@@ -4,7 +4,7 @@ KERNELS = baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null 
 KERNEL_FLAGS_avx2 = -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
 KERNEL_FLAGS_avx512 = $(KERNEL_FLAGS_avx2) -mavx512f -mavx512dq -mavx512bw -mavx512vl
 
-CORE_SOURCES = $(wildcard core/*.c core/*/*.c)
+CORE_SOURCES = $(wildcard core/*.c core/*/*.c core/input/*/*.c)
 KERNEL_SOURCES = $(wildcard core/trace/kernel/*.c)
 CORE_OBJECTS = $(CORE_SOURCES:%.c=$(BUILD)/%.o) \
 	$(foreach kernel,$(KERNELS),$(KERNEL_SOURCES:%.c=$(BUILD)/%.$(kernel).o))

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "input/binding.h"
-#include "input/main_file.h"
+#include "input/files/main_file.h"
+#include "input/material/binding.h"
 
 /* How near a model's lowest point must be to 0, as a share of its size, for it to stand there. */
 #define STANDING_MARGIN 0.02

@@ -3,7 +3,7 @@
 
 #include "base/bytes.h"
 #include "base/job.h"
-#include "input/catalog.h"
+#include "input/files/catalog.h"
 
 typedef enum {
     ROLE_FILE,

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "cli/places.h"
-#include "input/path.h"
+#include "input/files/path.h"
 
 enum {
     MOST_NAMES_SEARCHED = 50000, /* so that a model in a home folder doesn't wait for all of it */

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "image/png_writer.h"
-#include "input/path.h"
+#include "input/files/path.h"
 
 char *text_printed(Job *job, const char *format, ...) {
     va_list arguments;

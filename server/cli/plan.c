@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 
 #include "cli/places.h"
-#include "input/path.h"
+#include "input/files/path.h"
 
 static Job *keeper_of(Plan *plan) {
     return &plan->invocation->keeper;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/list.h"
-#include "input/model.h"
+#include "input/model/model.h"
 #include "unit.h"
 
 typedef LIST(char) Writing;

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <strings.h>
 
-#include "input/path.h"
+#include "input/files/path.h"
 
 #define BINARY(name, text) ((SourceFile){name, ROLE_FILE, {text, sizeof(text) - 1}})
 #define RAW(content) UPLOAD((SourceFile){"", ROLE_FILE, content})

@@ -1,9 +1,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "input/lexer.h"
-#include "input/number.h"
-#include "input/text.h"
+#include "input/text/lexer.h"
+#include "input/text/number.h"
+#include "input/text/text.h"
 #include "meshes.h"
 
 /* Each directive as "line:keyword,word,word;". */

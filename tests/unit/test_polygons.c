@@ -1,4 +1,4 @@
-#include "input/ears.h"
+#include "input/mesh/ears.h"
 #include "meshes.h"
 
 typedef struct {

@@ -1,0 +1,93 @@
+#include "input/files/file_kind.h"
+
+#include <stdbool.h>
+#include <string.h>
+#include <strings.h>
+
+#include "input/files/path.h"
+
+enum { NEAR_START = 512 };
+
+typedef struct {
+    FileType type;
+    const char *extensions[5];
+    Bytes signature;
+    size_t offset; /* of the signature, or NEAR_START */
+} Format;
+
+#define SIGNATURE(text) .signature = {text, sizeof(text) - 1}
+
+static const Format FORMATS[] = {
+    {{FILE_SCENE, "scene"}, .extensions = {".scn", ".scene"}},
+    {{FILE_MODEL, "OBJ"}, .extensions = {".obj"}},
+    {{FILE_MODEL, "STL"}, .extensions = {".stl"}},
+    {{FILE_MTL, "MTL"}, .extensions = {".mtl"}},
+    {{FILE_IMAGE, "PNG"}, {".png"}, SIGNATURE("\x89PNG")},
+    {{FILE_IMAGE, "JPEG"}, {".jpg", ".jpeg"}, SIGNATURE("\xff\xd8\xff")},
+    {{FILE_IMAGE, "PPM"}, .extensions = {".ppm", ".pgm", ".pnm"}},
+    {{FILE_ARCHIVE, "zip"}, {".zip"}, SIGNATURE("PK\3\4")},
+    {{FILE_ARCHIVE, "zip"}, SIGNATURE("PK\5\6")},
+    {{FILE_ARCHIVE, "tar.gz"}, {".tar.gz", ".tgz"}, SIGNATURE("\x1f\x8b\x08")},
+    {{FILE_ARCHIVE, "tar"}, {".tar"}, SIGNATURE("ustar\0"), 257},
+    {{FILE_ARCHIVE, "tar"}, SIGNATURE("ustar  \0"), 257},
+    {{FILE_FOREIGN_MODEL, "glTF (GLB)"}, {".glb"}, SIGNATURE("glTF")},
+    {{FILE_FOREIGN_MODEL, "glTF"}, {".gltf"}, SIGNATURE("\"asset\":"), NEAR_START},
+    {{FILE_FOREIGN_MODEL, "FBX"}, {".fbx"}, SIGNATURE("Kaydara FBX")},
+    {{FILE_FOREIGN_MODEL, "FBX"}, SIGNATURE("; FBX")},
+    {{FILE_FOREIGN_MODEL, "PLY"}, {".ply"}, SIGNATURE("ply\n")},
+    {{FILE_FOREIGN_MODEL, "PLY"}, SIGNATURE("ply\r")},
+    {{FILE_FOREIGN_MODEL, "3MF"}, .extensions = {".3mf", ".model"}},
+    {{FILE_FOREIGN_MODEL, "COLLADA (DAE)"}, {".dae"}, SIGNATURE("<COLLADA"), NEAR_START},
+    {{FILE_FOREIGN_MODEL, "Blender (.blend)"}, {".blend"}, SIGNATURE("BLENDER")},
+    {{FILE_FOREIGN_MODEL, "USD"}, {".usd", ".usda", ".usdc", ".usdz"}, SIGNATURE("PXR-USDC")},
+    {{FILE_FOREIGN_MODEL, "STEP"}, {".step", ".stp"}, SIGNATURE("ISO-10303-21")},
+    {{FILE_FOREIGN_MODEL, "IGES"}, .extensions = {".iges", ".igs"}},
+    {{FILE_FOREIGN_MODEL, "3D Studio (3DS)"}, .extensions = {".3ds"}},
+    {{FILE_FOREIGN_MODEL, "Rhino (3DM)"}, {".3dm"}, SIGNATURE("3D Geometry File")},
+    {{FILE_FOREIGN_MODEL, "SketchUp (SKP)"}, .extensions = {".skp"}},
+    {{FILE_FOREIGN_MODEL, "VRML or X3D"}, {".wrl", ".vrml", ".x3d"}, SIGNATURE("#VRML")},
+    {{FILE_FOREIGN_MODEL, "AMF"}, .extensions = {".amf"}},
+    {{FILE_FOREIGN_MODEL, "OFF"}, .extensions = {".off"}},
+    {{FILE_FOREIGN_MODEL, "LightWave (LWO)"}, .extensions = {".lwo"}},
+    {{FILE_FOREIGN_ARCHIVE, "RAR"}, {".rar"}, SIGNATURE("Rar!\x1a")},
+    {{FILE_FOREIGN_ARCHIVE, "7z"}, {".7z"}, SIGNATURE("7z\xbc\xaf")},
+    {{FILE_FOREIGN_ARCHIVE, "xz"}, {".xz", ".txz"}, SIGNATURE("\3757zXZ")},
+    {{FILE_FOREIGN_ARCHIVE, "bzip2"}, {".bz2", ".tbz2"}, SIGNATURE("1AY&SY"), 4},
+    {{FILE_FOREIGN_ARCHIVE, "Zstandard"}, {".zst"}, SIGNATURE("\x28\xb5\x2f\xfd")},
+    {{FILE_LFS_POINTER, "Git LFS"}, SIGNATURE("version https://git-lfs.")},
+};
+
+static bool ends_with(const char *name, size_t size, const char *extension) {
+    size_t length = strlen(extension);
+    return size >= length && strcasecmp(name + size - length, extension) == 0;
+}
+
+FileType file_type_by_name(const char *name) {
+    size_t size = strlen(name);
+    if (strncmp(path_base(name), "._", 2) == 0) /* macOS keeps another file's attributes there */
+        return (FileType){FILE_OTHER, NULL};
+    for (const Format *format = FORMATS; format < FORMATS + COUNT_OF(FORMATS); format++)
+        for (const char *const *extension = format->extensions; *extension; extension++)
+            if (ends_with(name, size, *extension))
+                return format->type;
+    return (FileType){FILE_OTHER, NULL};
+}
+
+static bool has_signature(Bytes content, const Format *format) {
+    Bytes signature = format->signature;
+    if (!signature.size || !content.size)
+        return false;
+    if (format->offset == NEAR_START) /* JSON or XML */
+        return (content.data[0] == '{' || content.data[0] == '<') &&
+               memmem(content.data, content.size < NEAR_START ? content.size : NEAR_START,
+                      signature.data, signature.size);
+    return content.size >= format->offset + signature.size &&
+           memcmp(content.data + format->offset, signature.data, signature.size) == 0;
+}
+
+FileType file_type_by_signature(Bytes content) {
+    for (const Format *format = FORMATS; format < FORMATS + COUNT_OF(FORMATS); format++)
+        if (has_signature(content, format))
+            return format->type;
+    return (FileType){FILE_OTHER, NULL};
+}

@@ -1,0 +1,168 @@
+#include "input/files/main_file.h"
+
+#include "input/model/model.h"
+#include "input/scene/scene_file.h"
+#include "input/text/listing.h"
+
+static bool is_foreign(FileKind kind) {
+    return kind == FILE_FOREIGN_MODEL || kind == FILE_FOREIGN_ARCHIVE;
+}
+
+/* A signature outweighs the name, except that many formats are archives inside, and that a binary
+ * STL may start with anything. */
+static FileType type_of(const char *path, Bytes content) {
+    FileType named = file_type_by_name(path), found = file_type_by_signature(content);
+    return is_foreign(named.kind) || found.kind == FILE_OTHER || looks_like_stl(content) ? named
+                                                                                         : found;
+}
+
+bool main_file_check_format(Job *job, const char *path, Bytes content) {
+    FileType type = type_of(path, content);
+    Place place = {path, 0};
+    switch (type.kind) {
+    case FILE_FOREIGN_MODEL:
+        return job_fail(job, FAULT_UNSUPPORTED, place,
+                        "raypost doesn't read %s models; export it as OBJ or STL", type.name);
+    case FILE_FOREIGN_ARCHIVE:
+        return job_fail(job, FAULT_UNSUPPORTED, place,
+                        "raypost doesn't read %s archives; pack the files as zip, tar or tar.gz",
+                        type.name);
+    case FILE_ARCHIVE:
+        return job_fail(job, FAULT_UNSUPPORTED, place,
+                        "this is a %s archive inside another, or under the wrong extension; "
+                        "unpack it first",
+                        type.name);
+    case FILE_LFS_POINTER:
+        return job_fail(job, FAULT_UNSUPPORTED, place,
+                        "this is only a Git LFS pointer; fetch the file with 'git lfs pull'");
+    case FILE_IMAGE:
+    case FILE_MTL:
+        return job_fail(job, FAULT_UNSUPPORTED, place,
+                        "this is in the %s format, so it is neither a scene nor a model",
+                        type.name);
+    default:
+        return true;
+    }
+}
+
+static FileKind kind_by_content(Bytes content) {
+    if (looks_like_stl(content))
+        return FILE_MODEL;
+    FileKind kind = file_type_by_signature(content).kind;
+    if (kind != FILE_OTHER)
+        return kind;
+    return looks_like_obj(content) ? FILE_MODEL : looks_like_scene(content) ? FILE_SCENE : kind;
+}
+
+static bool is_renderable(const BundleFile *file) {
+    return file->kind == FILE_SCENE || file->kind == FILE_MODEL;
+}
+
+static bool judge_by_content(Bundle *bundle, uint32_t file) {
+    Bytes content;
+    if (bundle->files.items[file].kind != FILE_OTHER)
+        return true;
+    if (!job_continues(bundle->job) || !bundle_read(bundle, file, &content))
+        return false;
+    bundle->files.items[file].kind = kind_by_content(content);
+    return true;
+}
+
+typedef bool Filter(const BundleFile *file);
+
+static bool came_as_scene(const BundleFile *file) {
+    return file->role == ROLE_SCENE;
+}
+
+static bool is_scene(const BundleFile *file) {
+    return file->kind == FILE_SCENE;
+}
+
+static bool is_unsupported(const BundleFile *file) {
+    return is_foreign(file->kind) || file->kind == FILE_ARCHIVE || file->kind == FILE_LFS_POINTER;
+}
+
+static bool is_any(const BundleFile *file) {
+    return file != NULL;
+}
+
+/* Lists the files that pass, and returns the first or NO_INDEX. */
+static uint32_t select_files(const Bundle *bundle, Filter *passes, Listing *listing) {
+    uint32_t first = NO_INDEX;
+    for (uint32_t i = 0; i < bundle->files.count; i++) {
+        if (passes(&bundle->files.items[i])) {
+            first = first == NO_INDEX ? i : first;
+            listing_add(listing, "%s", bundle_path(bundle, i));
+        }
+    }
+    return first;
+}
+
+/* Leaves NO_INDEX if there is no candidate at all. */
+static bool choose_only(const Bundle *bundle, uint32_t *file) {
+    static Filter *const RANKS[] = {came_as_scene, is_scene, is_renderable};
+    for (size_t rank = 0; rank < COUNT_OF(RANKS) && *file == NO_INDEX; rank++) {
+        Listing candidates = {0};
+        *file = select_files(bundle, RANKS[rank], &candidates);
+        if (candidates.count > 1)
+            return job_fail(bundle->job, FAULT_AMBIGUOUS, NOWHERE,
+                            "several files could be the main one: %s; choose with the option "
+                            "'main'",
+                            candidates.text);
+    }
+    return true;
+}
+
+static bool fail_without_candidate(Bundle *bundle) {
+    Job *job = bundle->job;
+    Listing foreign = {0}, all = {0};
+    uint32_t file = select_files(bundle, is_unsupported, &foreign);
+    Bytes content;
+    if (file != NO_INDEX && (!bundle_read(bundle, file, &content) ||
+                             !main_file_check_format(job, bundle_path(bundle, file), content)))
+        return false;
+    select_files(bundle, is_any, &all);
+    if (all.count == 1 && bundle->files.items->kind == FILE_OTHER)
+        return job_fail(job, FAULT_UNSUPPORTED, (Place){bundle_path(bundle, 0), 0},
+                        "this file is not a scene, an OBJ or STL model, or a zip, tar or tar.gz "
+                        "archive; send one of those");
+    return job_fail(job, FAULT_AMBIGUOUS, NOWHERE,
+                    "there is no scene (.scn, .scene) or model (.obj, .stl) to render; add one. "
+                    "The files are: %s",
+                    all.count ? all.text : "none");
+}
+
+static bool choose_unaided(Bundle *bundle, uint32_t *file) {
+    if (!choose_only(bundle, file))
+        return false;
+    for (uint32_t i = 0; *file == NO_INDEX && i < bundle->files.count; i++)
+        if (!judge_by_content(bundle, i))
+            return false;
+    return choose_only(bundle, file) && (*file != NO_INDEX || fail_without_candidate(bundle));
+}
+
+static bool choose_wanted(Bundle *bundle, const char *wanted, uint32_t *file) {
+    if (!bundle_find(bundle, NOWHERE, bytes_of(wanted), file))
+        return false;
+    if (*file != NO_INDEX)
+        return true;
+    Listing candidates = {0};
+    if (select_files(bundle, is_renderable, &candidates) == NO_INDEX)
+        select_files(bundle, is_any, &candidates);
+    return job_fail(bundle->job, FAULT_AMBIGUOUS, NOWHERE,
+                    "the option 'main' names '%.200s', which is not among the files; choose from: "
+                    "%s",
+                    wanted, candidates.count ? candidates.text : "none");
+}
+
+bool main_file_choose(Bundle *bundle, const char *wanted, MainFile *chosen) {
+    uint32_t file = NO_INDEX;
+    Bytes content;
+    if (!(*wanted ? choose_wanted(bundle, wanted, &file) : choose_unaided(bundle, &file)) ||
+        !judge_by_content(bundle, file) || !bundle_read(bundle, file, &content))
+        return false;
+    BundleFile *entry = &bundle->files.items[file];
+    entry->used = true;
+    *chosen = (MainFile){file, entry->kind != FILE_MODEL};
+    return main_file_check_format(bundle->job, entry->path, content);
+}

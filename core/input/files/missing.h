@@ -1,0 +1,21 @@
+/* The files that are named but absent or unreadable, gathered so that one error lists them all. */
+#pragma once
+
+#include "base/names.h"
+#include "input/text/listing.h"
+
+typedef struct {
+    Job *job;
+    bool skip; /* the option `missing=skip` */
+    NameTable warned, needed;
+    Listing listing;
+    Place first;
+} MissingFiles;
+
+/* `flaw` says why a file that is there can't be read, and is NULL for an absent one. Unless the
+ * file is `needed`, this is a warning. */
+bool missing_add(MissingFiles *missing, Place named_at, Bytes name, const Problem *flaw,
+                 bool needed);
+
+/* Fails if a needed file was missed. */
+bool missing_check(const MissingFiles *missing);

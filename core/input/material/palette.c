@@ -1,0 +1,84 @@
+#include "input/material/palette.h"
+
+Palette palette_start(Bundle *bundle, MissingFiles *missing, Scene *scene) {
+    return (Palette){.job = bundle->job,
+                     .scene = scene,
+                     .textures = {.bundle = bundle, .missing = missing},
+                     .first = (uint32_t)scene->materials.count,
+                     .white = NO_INDEX,
+                     .clay = NO_INDEX};
+}
+
+/* `known` holds the index once there is one. */
+static bool enter(Palette *palette, const Definition *definition, uint32_t *known,
+                  uint32_t *index) {
+    if (*known == NO_INDEX) {
+        if (!list_push(palette->job, &palette->entries, (PaletteEntry){.definition = definition}))
+            return false;
+        *known = palette->first + (uint32_t)palette->entries.count - 1;
+    }
+    *index = *known;
+    return true;
+}
+
+bool palette_use(Palette *palette, Definition *definition, bool on_curved_shape, uint32_t *index) {
+    if (!enter(palette, definition, &definition->drawn_as, index))
+        return false;
+    palette->entries.items[*index - palette->first].on_curved_shape |= on_curved_shape;
+    return true;
+}
+
+bool palette_use_white(Palette *palette, uint32_t *index) {
+    return enter(palette, NULL, &palette->white, index);
+}
+
+bool palette_use_clay(Palette *palette, uint32_t *index) {
+    return enter(palette, NULL, &palette->clay, index);
+}
+
+static bool request_maps(Palette *palette, PaletteEntry *entry) {
+    const Definition *definition = entry->definition;
+    for (MapRole role = 0; definition && role < MAP_COUNT; role++) {
+        const MapLine *line = definition_map(definition, role);
+        entry->requests[role] = NO_INDEX;
+        if (line && !textures_request(&palette->textures,
+                                      (Place){definition->library->file, line->line}, line->file,
+                                      material_map_need(definition, role), &entry->requests[role]))
+            return false;
+    }
+    return true;
+}
+
+static bool add_material(Palette *palette, const PaletteEntry *entry) {
+    Job *job = palette->job;
+    Scene *scene = palette->scene;
+    const Definition *definition = entry->definition;
+    if (scene->materials.count == palette->clay)
+        return list_push(job, &scene->materials, material_clay());
+
+    Material material = material_white();
+    if (definition) {
+        uint32_t textures[MAP_COUNT];
+        for (MapRole role = 0; role < MAP_COUNT; role++)
+            textures[role] = textures_result(&palette->textures, entry->requests[role]);
+        material = material_from_definition(definition, textures, scene);
+        if (definition->name.data && !(material.name = job_string(job, definition->name)))
+            return false;
+    }
+    return material_warn(job, scene, definition, &material, entry->on_curved_shape) &&
+           list_push(job, &scene->materials, material);
+}
+
+bool palette_finish(Palette *palette) {
+    Job *job = palette->job;
+    for (size_t i = 0; i < palette->entries.count; i++)
+        if (!job_continues(job) || !request_maps(palette, &palette->entries.items[i]))
+            return false;
+    if (!textures_decode(&palette->textures, palette->scene) ||
+        !list_reserve(job, &palette->scene->materials, palette->entries.count))
+        return false;
+    for (size_t i = 0; i < palette->entries.count; i++)
+        if (!job_continues(job) || !add_material(palette, &palette->entries.items[i]))
+            return false;
+    return true;
+}

@@ -1,0 +1,121 @@
+#include "input/mesh/polygon.h"
+
+#include "input/mesh/ears.h"
+#include "input/mesh/spans.h"
+
+typedef struct {
+    EarClipper clipper;
+    Point2 outline[MAX_POLYGON_CORNERS];
+    Corners cuts[MAX_POLYGON_CORNERS];
+    uint32_t indices[MAX_POLYGON_CORNERS];
+} Scratch;
+
+typedef struct {
+    Job *job;
+    Mesh *mesh;
+    const bool *continues_fan;
+    Scratch **scratch; /* one a worker, made when first needed */
+} Recutting;
+
+/* A polygon, as the triangles (0 1 2), (0 2 3) and so on. */
+typedef struct {
+    uint32_t first_triangle, corners;
+} Polygon;
+
+static uint32_t index_at(const Corners *triangles, Polygon polygon, uint32_t corner) {
+    const Corners *fan = triangles + polygon.first_triangle;
+    return corner < 2 ? fan[0].at[corner] : fan[corner - 2].at[2];
+}
+
+static Vec3 position_at(const Mesh *mesh, Polygon polygon, uint32_t corner) {
+    return vec3_from_floats(mesh->positions[index_at(mesh->triangles, polygon, corner)].at);
+}
+
+static Vec3 area_vector(Vec3 a, Vec3 b, Vec3 c) {
+    return vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
+}
+
+/* `cuts` number the polygon's corners, and `indices` has room for one index a corner. */
+static void apply_cuts(Mesh *mesh, Polygon polygon, const Corners *cuts, uint32_t *indices) {
+    Corners *arrays[] = {mesh->triangles, mesh->uv_corners, mesh->normal_corners};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
+        if (!arrays[i] || index_at(arrays[i], polygon, 0) == NO_INDEX)
+            continue;
+        for (uint32_t corner = 0; corner < polygon.corners; corner++)
+            indices[corner] = index_at(arrays[i], polygon, corner);
+        for (uint32_t t = 0; t + 2 < polygon.corners; t++)
+            arrays[i][polygon.first_triangle + t] = corners_through(indices, cuts[t]);
+    }
+}
+
+/* A quad, flat or not, keeps its first diagonal unless that folds it over. */
+static void recut_quad(Mesh *mesh, Polygon quad) {
+    Vec3 a = position_at(mesh, quad, 0), b = position_at(mesh, quad, 1);
+    Vec3 c = position_at(mesh, quad, 2), d = position_at(mesh, quad, 3);
+    double agreement = vec3_dot(area_vector(a, b, c), area_vector(a, c, d));
+    if (agreement > 0 || vec3_dot(area_vector(a, b, d), area_vector(b, c, d)) <= agreement)
+        return;
+    static const Corners other_diagonal[] = {{{0, 1, 3}}, {{1, 2, 3}}};
+    uint32_t indices[4];
+    apply_cuts(mesh, quad, other_diagonal, indices);
+}
+
+/* Drops the axis along which the polygon is seen best, and mirrors it to run counter-clockwise. */
+static void flatten(const Mesh *mesh, Polygon polygon, Point2 *outline) {
+    Vec3 first = position_at(mesh, polygon, 0), normal = vec3(0, 0, 0);
+    for (uint32_t i = 2; i < polygon.corners; i++)
+        normal = vec3_add(normal, area_vector(first, position_at(mesh, polygon, i - 1),
+                                              position_at(mesh, polygon, i)));
+    int axis = fabs(normal.x) > fabs(normal.y) ? 0 : 1;
+    axis = fabs(normal.at[axis]) > fabs(normal.z) ? axis : 2;
+    int across = (axis + 1) % 3, up = (axis + 2) % 3;
+    for (uint32_t i = 0; i < polygon.corners; i++) {
+        Vec3 p = position_at(mesh, polygon, i);
+        outline[i] = (Point2){{normal.at[axis] < 0 ? -p.at[across] : p.at[across], p.at[up]}};
+    }
+}
+
+static bool recut_polygon(Recutting *recutting, Polygon polygon, size_t worker) {
+    Scratch *scratch = recutting->scratch[worker];
+    if (!scratch)
+        scratch = recutting->scratch[worker] = job_alloc(recutting->job, 1, sizeof *scratch);
+    if (!scratch)
+        return false;
+    flatten(recutting->mesh, polygon, scratch->outline);
+    if (outline_is_convex(scratch->outline, polygon.corners))
+        return true;
+    clip_ears(&scratch->clipper, scratch->outline, polygon.corners, scratch->cuts);
+    apply_cuts(recutting->mesh, polygon, scratch->cuts, scratch->indices);
+    return job_continues(recutting->job);
+}
+
+/* A polygon belongs to the span that holds its first triangle. */
+static void recut_span(void *context, size_t index, size_t worker) {
+    Recutting *recutting = context;
+    const bool *continues = recutting->continues_fan;
+    uint32_t count = recutting->mesh->triangle_count;
+    Span span = span_at(index, count);
+    for (uint32_t first = span.begin, end; first < span.end; first = end) {
+        for (end = first + 1; end < count && continues[end];)
+            end++;
+        Polygon polygon = {first, end - first + 2};
+        if (continues[first] || polygon.corners == 3)
+            continue;
+        if (polygon.corners == 4)
+            recut_quad(recutting->mesh, polygon);
+        else if (!recut_polygon(recutting, polygon, worker))
+            return;
+    }
+}
+
+bool polygons_recut(Job *job, Mesh *mesh, const bool *continues_fan) {
+    Recutting recutting = {job, mesh, continues_fan,
+                           job_calloc(job, job_workers(job), sizeof(Scratch *))};
+    if (!recutting.scratch ||
+        !job_parallel(job, span_count(mesh->triangle_count), recut_span, &recutting))
+        return false;
+    for (size_t worker = 0; worker < job_workers(job); worker++)
+        job_free(job, recutting.scratch[worker]);
+    job_free(job, recutting.scratch);
+    return true;
+}

@@ -1,0 +1,146 @@
+/* Wavefront OBJ: a survey, then the geometry, each on all workers. */
+#include "input/model/model.h"
+#include "input/model/obj_geometry.h"
+#include "input/text/number.h"
+#include "input/text/text.h"
+
+enum { SNIFFED_DIRECTIVES = 1000 };
+
+typedef struct {
+    Chunks chunks;
+    ObjSurvey survey;
+    Draft draft;
+    const char *text_end;
+    ObjReader *readers; /* one a chunk */
+} ObjFile;
+
+/* An optional array, which is NULL unless it is wanted. A failure shows in the job. */
+static void *alloc_if(Job *job, bool wanted, size_t count, size_t size) {
+    return wanted ? job_alloc(job, count, size) : NULL;
+}
+
+static bool reserve(ObjFile *obj, const Model *model, size_t room) {
+    const ObjSurvey *survey = &obj->survey;
+    Draft *draft = &obj->draft;
+    Job *job = draft->job;
+    Mesh *mesh = draft->mesh;
+    size_t triangles = survey->totals.triangles, vertices = survey->totals.of[OBJ_VERTEX];
+    size_t uvs = survey->totals.of[OBJ_UV], normals = survey->totals.of[OBJ_NORMAL];
+    if (!draft_reserve(draft, vertices, triangles, room))
+        return false;
+    mesh->uvs = alloc_if(job, uvs, uvs, sizeof(Uv));
+    mesh->uv_corners = alloc_if(job, uvs, triangles, sizeof(Corners));
+    mesh->normals = alloc_if(job, normals, normals, sizeof(Float3));
+    mesh->normal_corners = alloc_if(job, normals, triangles, sizeof(Corners));
+    mesh->materials = alloc_if(job, model->materials.count, triangles, sizeof(uint32_t));
+    draft->colors = alloc_if(job, survey->has_colors, vertices, sizeof(Float3));
+    draft->groups = alloc_if(job, survey->mixes_groups, triangles, sizeof(uint32_t));
+    draft->continues_fan = survey->has_polygons ? job_calloc(job, triangles, sizeof(bool)) : NULL;
+    draft->normal_count = normals;
+    draft->group = survey->group;
+    obj->readers = job_alloc(job, obj->chunks.list.count, sizeof(ObjReader));
+    return job_continues(job);
+}
+
+static void fill(uint32_t *values, size_t begin, size_t end, uint32_t value) {
+    for (size_t i = begin; values && i < end; i++)
+        values[i] = value;
+}
+
+static bool read_chunk(void *context, size_t index, Lexer *lexer) {
+    ObjFile *obj = context;
+    const ObjChunk *chunk = &obj->survey.chunks[index];
+    for (size_t i = 0; i + 1 < chunk->runs.count; i++) {
+        const ObjRun *run = &chunk->runs.items[i];
+        size_t begin = chunk->before.triangles + run[0].first_triangle;
+        size_t end = chunk->before.triangles + run[1].first_triangle;
+        fill(obj->draft.mesh->materials, begin, end, run->material);
+        fill(obj->draft.groups, begin, end, run->group);
+    }
+    ObjReader reader = {.draft = &obj->draft,
+                        .text_end = obj->text_end,
+                        .totals = obj->survey.totals,
+                        .so_far = chunk->before};
+    bool read = obj_read_geometry(&reader, lexer);
+    obj->readers[index] = reader;
+    return read;
+}
+
+static ObjReader sum_readers(const ObjFile *obj) {
+    ObjReader all = {0};
+    for (size_t i = 0; i < obj->chunks.list.count; i++) {
+        const ObjReader *reader = &obj->readers[i];
+        all.faces += reader->faces;
+        for (int attribute = 0; attribute < OBJ_ATTRIBUTES; attribute++)
+            all.faces_with[attribute] += reader->faces_with[attribute];
+        all.has_bad_normals |= reader->has_bad_normals;
+        all.has_byte_colors |= reader->has_byte_colors;
+        all.bad_uv_line = all.bad_uv_line ? all.bad_uv_line : reader->bad_uv_line;
+    }
+    return all;
+}
+
+static void drop_unused_attributes(Draft *draft, const ObjReader *all) {
+    Mesh *mesh = draft->mesh;
+    if (!all->faces_with[OBJ_UV]) {
+        job_free(draft->job, mesh->uvs);
+        job_free(draft->job, mesh->uv_corners);
+        mesh->uvs = NULL;
+        mesh->uv_corners = NULL;
+    }
+    if (!all->faces_with[OBJ_NORMAL]) {
+        job_free(draft->job, mesh->normals);
+        job_free(draft->job, mesh->normal_corners);
+        mesh->normals = NULL;
+        mesh->normal_corners = NULL;
+        draft->normal_count = 0;
+    }
+}
+
+static bool conclude(ObjFile *obj) {
+    Draft *draft = &obj->draft;
+    ObjReader all = sum_readers(obj);
+    if (!all.faces)
+        return job_fail(draft->job, FAULT_CONTENT, (Place){draft->file, 0},
+                        "the model has no faces ('f' lines); points, lines and curves aren't "
+                        "drawn, so export it as a polygon mesh");
+    drop_unused_attributes(draft, &all);
+    draft->lacks_normals = all.faces_with[OBJ_NORMAL] < all.faces;
+    draft->has_bad_normals = all.has_bad_normals;
+    draft->color_scale = all.has_byte_colors ? 1 : 255;
+    return obj_warn_of_skipped(&obj->chunks, &obj->survey) &&
+           (!all.bad_uv_line || job_warn(draft->job, (Place){draft->file, all.bad_uv_line},
+                                         "map coordinates that are NaN or infinite count as 0 0"));
+}
+
+bool obj_read(Job *job, const char *file, Bytes content, size_t room, Model *model) {
+    *model = (Model){0};
+    ObjFile obj = {.draft = {.job = job, .file = file, .mesh = &model->mesh}};
+    Bytes text;
+    if (!text_decode(job, file, content, &text))
+        return false;
+    obj.text_end = text.size ? text.data + text.size : NULL;
+    if (!chunks_cut(job, file, text, &obj.chunks) || !obj_survey(&obj.chunks, &obj.survey, model) ||
+        !reserve(&obj, model, room) || !chunks_read(&obj.chunks, read_chunk, &obj) ||
+        !conclude(&obj))
+        return false;
+    job_free(job, obj.readers);
+    obj_survey_free(&obj.chunks, &obj.survey);
+    job_free(job, obj.chunks.list.items);
+    text_release(job, content, text);
+    return draft_finish(&obj.draft);
+}
+
+bool looks_like_obj(Bytes content) {
+    char buffer[TEXT_PEEK_BYTES];
+    Job idle = {0};
+    Lexer lexer = lexer_start(&idle, NULL, text_peek(content, buffer, sizeof buffer));
+    for (int i = 0; i < SNIFFED_DIRECTIVES && lexer_next(&lexer); i++) {
+        Bytes word;
+        if (obj_keyword(lexer.keyword) < OBJ_FACE && lexer_word(&lexer, &word) &&
+            number_scan(word.data, word.data + word.size, &(double){0}) &&
+            lexer_count_words(&lexer) > 0)
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,12 @@
+/* CAD programs cut a flat face into slivers, whose areas say nothing of how much it should count
+ * beside the fillet at its edge. Here faces are joined into plates again, and weighed as such. */
+#pragma once
+
+#include "input/normals/weld.h"
+
+/* For each triangle, the square of its plate's width: unlike the area, that is the same for all the
+ * facets of a cylinder, however it was cut off. The model's own size counts as 1.
+ *
+ * `weights` stays NULL for a mesh with few slivers, or so fine that the difference wouldn't show.
+ */
+bool plates_weigh(Job *job, const Mesh *mesh, Welded welded, float **weights);

@@ -1,0 +1,45 @@
+/* The triangles around one point, sorted into sheets that each share a normal there. */
+#pragma once
+
+#include "base/list.h"
+#include "input/mesh/draft.h"
+
+/* A hair over 40 degrees, so that all edges of a nine-sided prism agree. */
+#define CREASE_COSINE 0.7658
+
+/* One triangle's share of the star. */
+typedef struct {
+    Vec3 normal; /* of unit length */
+    double weight;
+    uint32_t group;
+    uint32_t rim[2];        /* the next and the previous point of the triangle */
+    uint32_t corner, extra; /* for the caller */
+
+    /* The results. A sheet is named by one of its wedges, which holds the sheet's normal. */
+    uint32_t sheet;
+    Vec3 sheet_normal;
+    bool reversed; /* wound against the wedge that `sheet` names */
+    bool alone;    /* it fits the sheet's normal badly, and keeps its own */
+} Wedge;
+
+/* Where a wedge meets the edge from the centre to a point of the rim. */
+typedef struct {
+    uint32_t point, wedge_side;
+} Spoke;
+
+/* A zeroed star is empty, and one star can serve many points in turn. */
+typedef struct {
+    LIST(Wedge) wedges;
+    LIST(Spoke) spokes;
+    uint64_t seed;
+} Star;
+
+/* A checkpoint for loops over wedges, of which one point may have millions. */
+static inline bool star_continues(Job *job, size_t wedge) {
+    return (wedge + 1) % 65536 || job_continues(job);
+}
+
+/* Sets each wedge's results. Sheets end at creases and between smoothing groups. */
+bool star_split(Job *job, Star *star);
+
+void star_free(Job *job, Star *star);

@@ -1,0 +1,214 @@
+/* Reads the directives, checks their numbers, and hands them to their handlers. */
+#include "input/scene/scene_reader.h"
+
+#include <string.h>
+
+#include "base/spelling.h"
+#include "input/files/path.h"
+#include "input/text/listing.h"
+#include "input/text/text.h"
+
+enum { PEEK_BYTES = 16384 };
+
+/* How many numbers a directive may have, as a set of bits. OWN_WORDS leaves them to the handler. */
+#define N(count) (1U << (count))
+#define OWN_WORDS 0U
+
+typedef struct {
+    Bytes keyword;
+    Handler *handle;
+    const char *form;
+    unsigned counts;
+    bool changes_shape;
+} Directive;
+
+static Handler scene_usemtl, scene_mtllib;
+
+#define DIRECTIVE(keyword, number_counts, ...)                                                     \
+    {                                                                                              \
+        {#keyword, sizeof #keyword - 1}, scene_##keyword, .counts = (number_counts),               \
+                                                          .form = __VA_ARGS__                      \
+    }
+
+/* Those that a large scene repeats come first. */
+static const Directive DIRECTIVES[] = {
+    DIRECTIVE(usemtl, OWN_WORDS, "NAME"),
+    DIRECTIVE(sphere, N(0) | N(4) | N(7), "[x y z radius [r g b]]"),
+    DIRECTIVE(translate, N(3), "x y z", .changes_shape = true),
+    DIRECTIVE(scale, N(1) | N(3), "x [y z]", .changes_shape = true),
+    DIRECTIVE(rotate, N(4), "angle x y z", .changes_shape = true),
+    DIRECTIVE(color, N(3), "r g b", .changes_shape = true),
+    DIRECTIVE(triangle, N(9), "ax ay az bx by bz cx cy cz"),
+    DIRECTIVE(tapered_cylinder, N(0) | N(1), "[top_radius]"),
+    DIRECTIVE(cylinder, N(0), ""),
+    DIRECTIVE(cone, N(0), ""),
+    DIRECTIVE(cube, N(0), ""),
+    DIRECTIVE(square, N(0), ""),
+    DIRECTIVE(plane, N(0), ""),
+    DIRECTIVE(model, OWN_WORDS, "FILE"),
+    {{"obj", 3}, scene_model, "FILE", OWN_WORDS, false},
+    DIRECTIVE(mtllib, OWN_WORDS, "FILE..."),
+    DIRECTIVE(image, OWN_WORDS, "width height [name]"),
+    DIRECTIVE(camera, N(10), "px py pz dx dy dz ux uy uz fov"),
+    DIRECTIVE(lookat, N(6) | N(9) | N(10), "ex ey ez ax ay az [ux uy uz [fov]]"),
+    DIRECTIVE(orthographic, N(1), "height"),
+    DIRECTIVE(background, N(3), "r g b"),
+    DIRECTIVE(light, N(6) | N(12), "x y z r g b' or 'light x y z ar ag ab dr dg db sr sg sb"),
+    DIRECTIVE(sun, N(6), "dx dy dz r g b"),
+    DIRECTIVE(ambient, N(3), "r g b"),
+    DIRECTIVE(depth, N(1), "surfaces"),
+    DIRECTIVE(gamma, N(1), "value"),
+    DIRECTIVE(studio, N(0), ""),
+};
+
+static const Directive *find_directive(Bytes keyword) {
+    for (const Directive *known = DIRECTIVES; known < DIRECTIVES + COUNT_OF(DIRECTIVES); known++)
+        if (known->keyword.size == keyword.size &&
+            known->keyword.data[0] == (keyword.data[0] | ' ') &&
+            word_is(keyword, known->keyword.data))
+            return known;
+    return NULL;
+}
+
+static Guess nearest_directive(Bytes keyword) {
+    Guess guess = {.typed = keyword};
+    for (size_t i = 0; i < COUNT_OF(DIRECTIVES); i++)
+        guess_offer(&guess, DIRECTIVES[i].keyword);
+    return guess;
+}
+
+static bool fail_unknown(const Lexer *lexer) {
+    Guess guess = nearest_directive(lexer->keyword);
+    if (guess.nearest.data)
+        return lexer_fail(lexer, "unknown keyword '%.*s'; did you mean '%s'?",
+                          QUOTE(lexer->keyword), guess.nearest.data);
+    Listing known = {0};
+    for (size_t i = 0; i < COUNT_OF(DIRECTIVES); i++)
+        listing_add(&known, "%s", DIRECTIVES[i].keyword.data);
+    return lexer_fail(lexer, "unknown keyword '%.*s'; expected one of: %s", QUOTE(lexer->keyword),
+                      known.text);
+}
+
+static bool read_numbers(SceneReader *reader, unsigned counts) {
+    Lexer *lexer = &reader->lexer;
+    size_t least = (size_t)__builtin_ctz(counts), most = (size_t)(31 - __builtin_clz(counts));
+    if (most == 0 && !lexer_at_end(lexer))
+        return lexer_fail(lexer, "too many numbers or words: expected '%.*s' alone on its line",
+                          QUOTE(lexer->keyword));
+    if (!lexer_numbers(lexer, reader->numbers, least, most, &reader->count, reader->form))
+        return false;
+    if (!(counts & N(reader->count)))
+        return lexer_fail(lexer, "too few or too many numbers (%zu): expected '%.*s %s'",
+                          reader->count, QUOTE(lexer->keyword), reader->form);
+    for (size_t i = 0; i < reader->count; i++)
+        if (fabs(reader->numbers[i]) > MAX_MAGNITUDE)
+            return lexer_fail(lexer, "%g is too large: expected numbers from %g to %g",
+                              reader->numbers[i], -MAX_MAGNITUDE, MAX_MAGNITUDE);
+    return true;
+}
+
+bool reader_color(const SceneReader *reader, size_t first, Color *color) {
+    Vec3 rgb = reader_vector(reader, first);
+    *color = (Color){(float)rgb.x, (float)rgb.y, (float)rgb.z};
+    return (rgb.x >= 0 && rgb.y >= 0 && rgb.z >= 0) ||
+           lexer_fail(&reader->lexer, "the colour %g %g %g is negative: expected 0 or more", rgb.x,
+                      rgb.y, rgb.z);
+}
+
+bool reader_direction(const SceneReader *reader, const char *what, Vec3 *direction) {
+    double largest = largest_magnitude(*direction);
+    if (largest == 0)
+        return lexer_fail(&reader->lexer, "%s is zero: expected a direction", what);
+    if (largest < 1 / MAX_MAGNITUDE)
+        *direction = vec3(direction->x / largest, direction->y / largest, direction->z / largest);
+    return true;
+}
+
+bool reader_mention(SceneReader *reader, NameTable *table, MentionList *list, Bytes name,
+                    uint32_t *index) {
+    if (name.size == 0)
+        return lexer_fail(&reader->lexer, "the name is missing: expected '%.*s %s'",
+                          QUOTE(reader->lexer.keyword), reader->form);
+    *index = names_add(reader->job, table, name);
+    return *index < list->count ||
+           (*index != NO_INDEX &&
+            list_push(reader->job, list, (Mention){name, reader->lexer.line}));
+}
+
+static bool scene_usemtl(SceneReader *reader) {
+    Bytes name;
+    return lexer_name(&reader->lexer, &name) &&
+           reader_mention(reader, &reader->materials, &reader->names->materials, name,
+                          &reader->material);
+}
+
+static bool scene_mtllib(SceneReader *reader) {
+    Bytes line;
+    uint32_t index;
+    return lexer_name(&reader->lexer, &line) &&
+           reader_mention(reader, &reader->libraries, &reader->names->libraries, line, &index);
+}
+
+static bool read_directive(SceneReader *reader) {
+    Lexer *lexer = &reader->lexer;
+    if (lexer->keyword.data[0] == '#')
+        return scene_close_shape(reader);
+    const Directive *directive = find_directive(lexer->keyword);
+    if (!directive)
+        return fail_unknown(lexer);
+    if (directive->changes_shape && !reader->is_open)
+        return lexer_fail(lexer,
+                          "'%s' has no open shape to change: expected it right after a shape, "
+                          "before a lone # or another directive closes that",
+                          directive->keyword.data);
+    reader->form = directive->form;
+    return (directive->changes_shape || scene_close_shape(reader)) &&
+           (directive->counts == OWN_WORDS || read_numbers(reader, directive->counts)) &&
+           directive->handle(reader);
+}
+
+bool scene_file_read(Job *job, const char *file, Bytes text, Scene *scene, SceneNames *names) {
+    SceneReader reader = {.lexer = lexer_start(job, file, text),
+                          .job = job,
+                          .scene = scene,
+                          .names = names,
+                          .material = NO_INDEX};
+    while (lexer_next(&reader.lexer))
+        if (!read_directive(&reader))
+            return false;
+    if (!job_continues(job) || !scene_close_shape(&reader))
+        return false;
+    return reader.saw_shape ||
+           job_fail(job, FAULT_CONTENT, (Place){file, reader.lexer.line ? reader.lexer.line : 1},
+                    "the scene has no shapes: expected at least one, such as 'sphere' or "
+                    "'model FILE'");
+}
+
+bool scene_file_models(Job *job, const char *file, Bytes text, MentionList *models) {
+    for (Lexer lexer = lexer_start(job, file, text); lexer_next(&lexer);) {
+        const Directive *directive = find_directive(lexer.keyword);
+        Bytes rest;
+        if (directive && directive->handle == scene_model &&
+            !(lexer_name(&lexer, &rest) &&
+              list_push(job, models, (Mention){path_in_line(rest), lexer.line})))
+            return false;
+    }
+    return job_continues(job);
+}
+
+bool looks_like_scene(Bytes content) {
+    char buffer[PEEK_BYTES];
+    Bytes text = text_peek(content, buffer, sizeof buffer);
+    if (text.size == 0 || memchr(text.data, '\0', text.size))
+        return false;
+    Job idle = {0}; /* the lexer only asks it whether to go on */
+    for (Lexer lexer = lexer_start(&idle, NULL, text); lexer_next(&lexer);) {
+        double number;
+        if (find_directive(lexer.keyword))
+            return true;
+        if (lexer.keyword.data[0] != '#')
+            return nearest_directive(lexer.keyword).nearest.data &&
+                   (lexer_at_end(&lexer) || lexer_try_number(&lexer, &number));
+    }
+    return false;
+}
