@@ -96,6 +96,33 @@ static void names_find_their_files(void **state) {
     assert_problem(*state, FAULT_AMBIGUOUS, 1, "x/y/m.obj, z/y/M.obj");
 }
 
+static void names_match_in_any_case_and_composition(void **state) {
+    static const char *const CASES[][2] = {
+        {"gr\u00FCn.obj", "gru\u0308n.obj"}, {"GRU\u0308N.obj", "gr\u00FCn.obj"},
+        {"C:\\ДЕРЕВО.OBJ", "x/дерево.obj"},  {"C:\\M\xFCller\\a.obj", "a.obj"},
+        {"v1.0 #2.obj #new", "v1.0 #2.obj"},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        char text[64];
+        snprintf(text, sizeof text, "model %s", CASES[i][0]);
+        Scene scene =
+            must_load(*state, UPLOAD(TEXT("a.scn", text), TEXT(CASES[i][1], TRIANGLE_OBJ)));
+        assert_int_equal(scene.meshes.count, 1);
+    }
+    must_refuse(*state, UPLOAD(TEXT("a.scn", "model grun.obj"), TEXT("grün.obj", TRIANGLE_OBJ)));
+    assert_problem(*state, FAULT_MISSING_FILE, 1, "'grun.obj' is missing;");
+    must_refuse(*state, UPLOAD(TEXT("a.scn", "model gr\xFCn.obj"), TEXT("grün.obj", TRIANGLE_OBJ)));
+    assert_problem(*state, FAULT_MISSING_FILE, 1, "isn't UTF-8");
+}
+
+/* The zip has the byte 0x81 for ü, as it would have other bytes on a Chinese or Japanese Windows.
+ */
+static void a_name_in_a_local_code_page_finds_the_same_bytes_in_a_zip(void **state) {
+    const FileSource *inside =
+        UPLOAD(TEXT("a.scn", "model t\x81r.obj"), TEXT("tür.obj", TRIANGLE_OBJ));
+    assert_int_equal(must_load(*state, RAW(packed(PACK_ZIP, inside, "CP437"))).meshes.count, 1);
+}
+
 static void the_main_file(void **state) {
     SourceFile field = FIELD(ROLE_SCENE, "sphere");
     assert_string_equal(must_load(*state, UPLOAD(MODEL, CUBE, field)).main_file, "scene");
@@ -250,6 +277,8 @@ int main(void) {
         JOB_TEST(paths_resolve),
         JOB_TEST(the_catalog_agrees_with_a_full_search),
         JOB_TEST(names_find_their_files),
+        JOB_TEST(names_match_in_any_case_and_composition),
+        JOB_TEST(a_name_in_a_local_code_page_finds_the_same_bytes_in_a_zip),
         JOB_TEST(the_main_file),
         JOB_TEST(content_decides_without_an_extension),
         JOB_TEST(other_formats_are_refused_by_name),

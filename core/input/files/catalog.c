@@ -1,8 +1,10 @@
-/* The entries are sorted by their paths read backwards, so those that end alike stand together. */
+/* The entries are sorted by their keys read backwards, so those that end alike stand together. */
 #include "input/files/catalog.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#include "input/files/path.h"
 
 enum { PATH_START = -2, PART_START = -1 };
 
@@ -31,12 +33,17 @@ static Comparison compare_ends(Bytes a, Bytes b) {
 
 static int compare_entries(const void *left, const void *right) {
     const CatalogEntry *a = left, *b = right;
-    int order = compare_ends(a->path, b->path).order;
+    int order = compare_ends(a->key, b->key).order;
     return order ? order : strcmp(a->path.data, b->path.data);
 }
 
 bool catalog_add(Job *job, Catalog *catalog, const char *path) {
-    CatalogEntry entry = {{path, strlen(path)}, file_type_by_name(path).kind};
+    Path buffer;
+    const char *key = path_folded(path, &buffer);
+    if (key != path && !(key = job_string(job, bytes_of(key))))
+        return false;
+    CatalogEntry entry = {
+        .path = bytes_of(path), .key = bytes_of(key), .kind = file_type_by_name(path).kind};
     return list_push(job, catalog, entry);
 }
 
@@ -50,7 +57,7 @@ static size_t place_of(const Catalog *catalog, Bytes path) {
     size_t low = 0, high = catalog->count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (compare_ends(catalog->items[middle].path, path).order < 0)
+        if (compare_ends(catalog->items[middle].key, path).order < 0)
             low = middle + 1;
         else
             high = middle;
@@ -60,7 +67,7 @@ static size_t place_of(const Catalog *catalog, Bytes path) {
 
 /* An index out of range, such as the one before 0, shares nothing. */
 static size_t shared_parts(const Catalog *catalog, size_t index, Bytes path) {
-    return index < catalog->count ? compare_ends(catalog->items[index].path, path).shared_parts : 0;
+    return index < catalog->count ? compare_ends(catalog->items[index].key, path).shared_parts : 0;
 }
 
 static Matches entries_between(const Catalog *catalog, size_t first, size_t end) {
@@ -68,7 +75,8 @@ static Matches entries_between(const Catalog *catalog, size_t first, size_t end)
 }
 
 Matches catalog_find_ending(const Catalog *catalog, const char *path) {
-    Bytes wanted = {path, strlen(path)};
+    Path buffer;
+    Bytes wanted = bytes_of(path_folded(path, &buffer));
     size_t first = place_of(catalog, wanted), end = first;
     size_t before = shared_parts(catalog, first - 1, wanted);
     size_t after = shared_parts(catalog, end, wanted);
@@ -81,9 +89,10 @@ Matches catalog_find_ending(const Catalog *catalog, const char *path) {
 }
 
 Matches catalog_find_whole(const Catalog *catalog, const char *path) {
-    Bytes wanted = {path, strlen(path)};
+    Path buffer;
+    Bytes wanted = bytes_of(path_folded(path, &buffer));
     size_t first = place_of(catalog, wanted), end = first;
-    while (end < catalog->count && compare_ends(catalog->items[end].path, wanted).order == 0)
+    while (end < catalog->count && compare_ends(catalog->items[end].key, wanted).order == 0)
         end++;
     return entries_between(catalog, first, end);
 }

@@ -1,4 +1,5 @@
-/* A set of paths, searchable by how they end. Once sorted, any number of jobs may read it. */
+/* A set of paths, searchable by how they end, whatever the case. Once sorted, any number of jobs
+ * may read it. */
 #pragma once
 
 #include "base/list.h"
@@ -6,6 +7,7 @@
 
 typedef struct {
     Bytes path; /* terminated */
+    Bytes key;  /* from path_folded */
     FileKind kind;
 } CatalogEntry;
 
@@ -23,9 +25,8 @@ typedef struct {
     size_t count;
 } Matches;
 
-/* The entries that share the most trailing parts with the path, ignoring case; at least one part.
- */
+/* The entries that share the most trailing parts with the path; at least one part. */
 Matches catalog_find_ending(const Catalog *catalog, const char *path);
 
-/* The entries that are the path, ignoring case. */
+/* The entries that are the path. */
 Matches catalog_find_whole(const Catalog *catalog, const char *path);

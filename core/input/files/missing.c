@@ -1,5 +1,11 @@
 #include "input/files/missing.h"
 
+#include "input/files/path.h"
+
+static const char *encoding_hint(Bytes name) {
+    return is_utf8(name) ? "" : " (this name isn't UTF-8; save the file that holds it as UTF-8)";
+}
+
 bool missing_add(MissingFiles *missing, Place named_at, Bytes name, const Problem *flaw,
                  bool needed) {
     Job *job = missing->job;
@@ -16,14 +22,14 @@ bool missing_add(MissingFiles *missing, Place named_at, Bytes name, const Proble
                         text, flaw->detail);
     if (!fatal)
         return job_warn(job, named_at,
-                        "'%s' is missing, so it is left out; add the file, or remove this line",
-                        text);
+                        "'%s' is missing%s, so it is left out; add the file, or remove this line",
+                        text, encoding_hint(name));
     if (!missing->listing.count)
         missing->first = flaw ? (Place){text, flaw->line} : named_at;
     if (flaw)
         listing_add(&missing->listing, "'%s' can't be read (%s)", text, flaw->detail);
     else
-        listing_add(&missing->listing, "'%s' is missing", text);
+        listing_add(&missing->listing, "'%s' is missing%s", text, encoding_hint(name));
     return list_push(job, &job->missing, text);
 }
 

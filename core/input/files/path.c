@@ -1,6 +1,12 @@
 #include "input/files/path.h"
 
+#include <ctype.h>
+#include <iconv.h>
+#include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unicase.h>
+#include <unistr.h>
 
 static bool is_separator(char c) {
     return c == '/' || c == '\\';
@@ -66,16 +72,59 @@ bool path_same_folder(const char *a, const char *b) {
     return size == folder_size(b) && memcmp(a, b, size) == 0;
 }
 
+bool is_utf8(Bytes text) {
+    return !u8_check((const uint8_t *)text.data, text.size);
+}
+
+const char *path_as_utf8(const char *path, Path *buffer) {
+    if (is_utf8(bytes_of(path)))
+        return path;
+    iconv_t converter = iconv_open("UTF-8", "CP437");
+    if ((intptr_t)converter == -1)
+        return path;
+    char *in = (char *)path, *out = buffer->text;
+    size_t left = strlen(path) + 1, room = sizeof buffer->text;
+    iconv(converter, &in, &left, &out, &room);
+    iconv_close(converter);
+    return left ? path : buffer->text;
+}
+
+static bool is_ascii(const char *text) {
+    while (*text && isascii(*text))
+        text++;
+    return !*text;
+}
+
+const char *path_folded(const char *path, Path *buffer) {
+    if (is_ascii(path))
+        return path;
+    Path converted;
+    const char *text = path_as_utf8(path, &converted);
+    uint8_t *room = (uint8_t *)buffer->text;
+    size_t size = sizeof buffer->text;
+    uint8_t *folded =
+        u8_casefold((const uint8_t *)text, strlen(text) + 1, NULL, UNINORM_NFC, room, &size);
+    if (folded == room)
+        return buffer->text;
+    free(folded); /* it is too long for a name */
+    return path;
+}
+
+static bool starts_extension(Bytes text, size_t at) {
+    return text.data[at] == '.' && at + 1 < text.size && isalpha((unsigned char)text.data[at + 1]);
+}
+
 Bytes path_without_comment(Bytes rest) {
     if (rest.size && rest.data[0] == '#' && !memchr(rest.data, '.', rest.size))
         rest.size = 0;
-    bool past_dot = false;
+    bool past_extension = false;
     for (size_t i = 1, end = 1; i < rest.size; i++) {
-        if (past_dot && rest.data[i] == '#' && end < i)
-            rest.size = end;
-        else if ((unsigned char)rest.data[i] > ' ')
+        if (past_extension && rest.data[i] == '#' && end < i)
+            return (Bytes){rest.data, end};
+        if ((unsigned char)rest.data[i] > ' ')
             end = i + 1;
-        past_dot = rest.data[i] == '.' || (past_dot && !is_separator(rest.data[i]));
+        past_extension =
+            starts_extension(rest, i) || (past_extension && !is_separator(rest.data[i]));
     }
     return rest;
 }

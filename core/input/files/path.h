@@ -20,6 +20,17 @@ const char *path_base(const char *path);
 
 bool path_same_folder(const char *a, const char *b);
 
+/* These two return either their argument or the buffer's text. */
+
+/* A name that isn't UTF-8 is read as code page 437, as the zip format prescribes. */
+const char *path_as_utf8(const char *path, Path *buffer);
+
+/* One spelling for all that differ only in case or in how accents are composed, which macOS does
+ * otherwise than the rest. A path in plain ASCII keeps its case. */
+const char *path_folded(const char *path, Path *buffer);
+
+bool is_utf8(Bytes text);
+
 /* The rest of a line, from lexer_name, without a comment after its file names. A `#` is part of a
  * name until the extension has come, as in `Material #25.png`. */
 Bytes path_without_comment(Bytes rest);

@@ -3,12 +3,11 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
-#include <iconv.h>
 #include <locale.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/list.h"
+#include "input/files/path.h"
 
 enum {
     SLICE_BYTES = 256 << 10, /* unpacked between two checkpoints */
@@ -98,20 +97,6 @@ static bool is_zip(const Reader *reader) {
     return (archive_format(reader->archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_ZIP;
 }
 
-/* The zip format has names in UTF-8 or in code page 437, and Windows still writes the latter. */
-static const char *zip_name(const char *name, char *buffer, size_t capacity) {
-    if (mbstowcs(NULL, name, 0) != (size_t)-1)
-        return name;
-    iconv_t converter = iconv_open("UTF-8", "CP437");
-    if ((intptr_t)converter == -1)
-        return name;
-    char *in = (char *)name, *out = buffer;
-    size_t left = strlen(name) + 1;
-    iconv(converter, &in, &left, &out, &capacity);
-    iconv_close(converter);
-    return left ? name : buffer;
-}
-
 /* A zip can be read past an entry, but a tar.gz only through it. */
 static bool skip_entry(const Reader *reader, size_t stated_size) {
     size_t room = stated_size < SLICE_BYTES ? stated_size : SLICE_BYTES;
@@ -131,13 +116,13 @@ static bool take_entry(const Reader *reader, struct archive_entry *entry) {
         return job_fail(reader->job, FAULT_UNSUPPORTED, reader->place,
                         "the archive is encrypted; pack it again without a password");
 
-    char buffer[MAX_NAME_BYTES + 1];
+    Path buffer;
     Bytes content = {0};
     if (!has_room(reader, stated) ||
         !read_entry(reader, stated < likely ? stated : likely, &content))
         return false;
     if (is_zip(reader))
-        name = zip_name(name, buffer, sizeof buffer);
+        name = path_as_utf8(name, &buffer);
     return reader->unpacker->take(reader->unpacker->context, name, content);
 }
 
