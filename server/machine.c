@@ -11,12 +11,16 @@
 /* The limit that one group's folder sets, or infinity. */
 typedef double GroupLimit(const char *folder);
 
-/* The first number in the file, over the second if there is one. "max" and -1 mean no limit. */
-static double read_limit(const char *folder, const char *name) {
+static FILE *open_in(const char *folder, const char *name) {
     char path[PATH_MAX + NAME_MAX];
     snprintf(path, sizeof path, "%s/%s", folder, name);
+    return fopen(path, "re");
+}
+
+/* The first number in the file, over the second if there is one. "max" and -1 mean no limit. */
+static double read_limit(const char *folder, const char *name) {
     double amount = 0, period = 1;
-    FILE *file = fopen(path, "re");
+    FILE *file = open_in(folder, name);
     if (!file)
         return INFINITY;
     bool limited = fscanf(file, "%lf %lf", &amount, &period) > 0 && amount > 0;
@@ -42,9 +46,10 @@ static double memory_limit_v2(const char *folder) {
 }
 
 /* Every group above ours binds us too. In a container only the top folder may exist. */
-static double tightest_above(const char *controller, const char *group, GroupLimit *limit_of) {
+static double tightest_above(const char *root, const char *controller, const char *group,
+                             GroupLimit *limit_of) {
     char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "/sys/fs/cgroup/%s", controller);
+    snprintf(folder, sizeof folder, "%s/sys/fs/cgroup/%s", root, controller);
     char *top = strchr(folder, '\0');
     snprintf(top, sizeof folder - strlen(folder), "%s", strcmp(group, "/") == 0 ? "" : group);
     double limit = limit_of(folder);
@@ -62,9 +67,10 @@ static bool names_controller(char *list, const char *controller) {
     return false;
 }
 
-static double group_limit(const char *controller, GroupLimit *v1, GroupLimit *v2) {
+static double group_limit(const char *root, const char *controller, GroupLimit *v1,
+                          GroupLimit *v2) {
     double limit = INFINITY;
-    FILE *groups = fopen("/proc/self/cgroup", "re");
+    FILE *groups = open_in(root, "proc/self/cgroup");
     if (!groups)
         return limit;
     for (char line[PATH_MAX]; fgets(line, sizeof line, groups);) {
@@ -72,23 +78,23 @@ static double group_limit(const char *controller, GroupLimit *v1, GroupLimit *v2
         strsep(&rest, ":");
         char *controllers = strsep(&rest, ":"), *group = strsep(&rest, "\n");
         if (group && !*controllers)
-            limit = fmin(limit, tightest_above("", group, v2));
+            limit = fmin(limit, tightest_above(root, "", group, v2));
         else if (group && names_controller(controllers, controller))
-            limit = fmin(limit, tightest_above(controller, group, v1));
+            limit = fmin(limit, tightest_above(root, controller, group, v1));
     }
     fclose(groups);
     return limit;
 }
 
-size_t machine_cpus(void) {
+size_t machine_cpus(const char *root) {
     cpu_set_t allowed;
     double cpus = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                       ? CPU_COUNT(&allowed)
                       : (double)sysconf(_SC_NPROCESSORS_ONLN);
-    return (size_t)fmax(1, fmin(cpus, ceil(group_limit("cpu", cpu_limit_v1, cpu_limit_v2))));
+    return (size_t)fmax(1, fmin(cpus, ceil(group_limit(root, "cpu", cpu_limit_v1, cpu_limit_v2))));
 }
 
-size_t machine_memory(void) {
+size_t machine_memory(const char *root) {
     double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    return (size_t)fmin(installed, group_limit("memory", memory_limit_v1, memory_limit_v2));
+    return (size_t)fmin(installed, group_limit(root, "memory", memory_limit_v1, memory_limit_v2));
 }

@@ -3,5 +3,6 @@
 
 #include <stddef.h>
 
-size_t machine_cpus(void);
-size_t machine_memory(void);
+/* `root` is the folder that holds proc/ and sys/. */
+size_t machine_cpus(const char *root);
+size_t machine_memory(const char *root);

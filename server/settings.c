@@ -75,8 +75,8 @@ static const struct {
 static const char UNITS[] = "KMG";
 
 static Settings defaults(void) {
-    return (Settings){.workers = machine_cpus(),
-                      .max_memory = machine_memory() / 2 >> 20 << 20,
+    return (Settings){.workers = machine_cpus("/"),
+                      .max_memory = machine_memory("/") / 2 >> 20 << 20,
                       .limits = DEFAULT_LIMITS,
                       .host = "127.0.0.1",
                       .port = 8080,

@@ -15,6 +15,9 @@ UNIT_PROGRAMS += $(foreach kernel,$(RUNNABLE_KERNELS), \
 $(UNIT_PROGRAMS): %: %.o $(UNIT_HELPERS:%.c=$(BUILD)/%.o) $(CORE_LIBRARY)
 	$(LINK) $^ $(CORE_LIBS) -lcmocka -o $@
 
+$(BUILD)/tests/unit/test_machine.o: LANGUAGE += -Iserver
+$(BUILD)/tests/unit/test_machine: $(BUILD)/server/machine.o
+
 .PHONY: test-unit test-unit-sanitized
 test-unit: $(UNIT_PROGRAMS)
 	@set -e; for program in $^; do echo $$program; $$program; done
