@@ -4,10 +4,10 @@
 
 /* Books the time since `*start` to the phase that ends, and starts the next. */
 static void end_phase(Job *job, Phase phase, double *start) {
-    double now = clock_seconds();
+    double now = job_clock(job);
     job->progress.seconds[phase] = now - *start;
     *start = now;
-    if (phase + 1 < PHASE_COUNT) {
+    if (phase + 1 < PHASE_COUNT && !job->failed) {
         job->progress.total = job->progress.done = 0;
         job->progress.phase = phase + 1;
     }
@@ -19,28 +19,6 @@ static bool meets_strictness(Job *job, const Options *options) {
     return job_fail(job, FAULT_WARNING, job->warnings[0].place,
                     "%s (warning 1 of %zu; strict makes it an error)", job->warnings[0].text,
                     job->warning_count);
-}
-
-static bool prepare(Job *job, const FileSource *source, const Options *options, Scene *scene,
-                    Shot *shot, NameList *unused) {
-    return scene_load(job, source, options, scene, unused) && meets_strictness(job, options) &&
-           shot_plan(job, scene, options, shot);
-}
-
-bool raypost_render(Job *job, const Kernel *kernel, const FileSource *source,
-                    const Options *options, Bytes *png) {
-    Scene scene;
-    Shot shot;
-    World world;
-    double start = clock_seconds();
-    bool done = prepare(job, source, options, &scene, &shot, NULL);
-    end_phase(job, PHASE_PARSE, &start);
-    done = done && world_build(job, kernel, &scene, &shot, &world);
-    end_phase(job, PHASE_BUILD, &start);
-    done = done &&
-           frame_render(job, kernel, &world, &shot, options->compression == COMPRESSION_SMALL, png);
-    end_phase(job, PHASE_RENDER, &start);
-    return done;
 }
 
 static size_t triangles_drawn(const Scene *scene) {
@@ -65,24 +43,55 @@ static bool list_names(Job *job, const Scene *scene, Report *report) {
     return true;
 }
 
+static bool describe(Job *job, const Scene *scene, const Shot *shot, NameList unused,
+                     Report *report) {
+    *report = (Report){.main_file = scene->main_file,
+                       .studio = scene->studio,
+                       .z_up = scene->z_up,
+                       .width = shot->width,
+                       .height = shot->height,
+                       .shapes = scene->shapes.count,
+                       .triangles = triangles_drawn(scene),
+                       .lights = scene->lights.count,
+                       .bounds = shot->bounds,
+                       .unused_files = unused};
+    return list_names(job, scene, report);
+}
+
+/* The parse phase. The report may be NULL. */
+static bool prepare(Job *job, const FileSource *source, const Options *options, Scene *scene,
+                    Shot *shot, Report *report) {
+    NameList unused = {0};
+    double start = job_clock(job);
+    bool done = scene_load(job, source, options, scene, report ? &unused : NULL) &&
+                meets_strictness(job, options) && shot_plan(job, scene, options, shot) &&
+                (!report || describe(job, scene, shot, unused, report));
+    end_phase(job, PHASE_PARSE, &start);
+    return done;
+}
+
 bool raypost_inspect(Job *job, const FileSource *source, const Options *options, Report *report) {
     Scene scene;
     Shot shot;
-    NameList unused = {0};
-    double start = clock_seconds();
-    bool done = prepare(job, source, options, &scene, &shot, &unused);
-    end_phase(job, PHASE_PARSE, &start);
-    if (!done)
-        return false;
-    *report = (Report){.main_file = scene.main_file,
-                       .studio = scene.studio,
-                       .z_up = scene.z_up,
-                       .width = shot.width,
-                       .height = shot.height,
-                       .shapes = scene.shapes.count,
-                       .triangles = triangles_drawn(&scene),
-                       .lights = scene.lights.count,
-                       .bounds = shot.bounds,
-                       .unused_files = unused};
-    return list_names(job, &scene, report);
+    return prepare(job, source, options, &scene, &shot, report);
+}
+
+bool raypost_inspect_and_render(Job *job, const Kernel *kernel, const FileSource *source,
+                                const Options *options, Report *report, Bytes *png) {
+    Scene scene;
+    Shot shot;
+    World world;
+    bool done = prepare(job, source, options, &scene, &shot, report);
+    double start = job_clock(job);
+    done = done && world_build(job, kernel, &scene, &shot, &world);
+    end_phase(job, PHASE_BUILD, &start);
+    done = done &&
+           frame_render(job, kernel, &world, &shot, options->compression == COMPRESSION_SMALL, png);
+    end_phase(job, PHASE_RENDER, &start);
+    return done;
+}
+
+bool raypost_render(Job *job, const Kernel *kernel, const FileSource *source,
+                    const Options *options, Bytes *png) {
+    return raypost_inspect_and_render(job, kernel, source, options, NULL, png);
 }

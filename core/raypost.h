@@ -30,3 +30,7 @@ typedef struct {
 bool raypost_render(Job *job, const Kernel *kernel, const FileSource *source,
                     const Options *options, Bytes *png);
 bool raypost_inspect(Job *job, const FileSource *source, const Options *options, Report *report);
+
+/* Both at once, reading the files only once. The report may be NULL. */
+bool raypost_inspect_and_render(Job *job, const Kernel *kernel, const FileSource *source,
+                                const Options *options, Report *report, Bytes *png);

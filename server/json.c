@@ -66,9 +66,22 @@ static bool add_names(cJSON *object, const char *key, const NameList *names) {
     return json_add(object, key, json_names(names->items, names->count));
 }
 
-bool json_add_report(cJSON *object, const Report *report) {
+static bool add_subject(cJSON *object, const Report *report) {
     return json_add(object, "main", json_text(report->main_file)) &&
-           cJSON_AddStringToObject(object, "look", report->studio ? "studio" : "classic") &&
+           cJSON_AddStringToObject(object, "look", report->studio ? "studio" : "classic");
+}
+
+static bool add_files(cJSON *object, const Report *report) {
+    return add_names(object, "textures", &report->textures) &&
+           add_names(object, "unused_files", &report->unused_files);
+}
+
+bool json_add_roles(cJSON *object, const Report *report) {
+    return add_subject(object, report) && add_files(object, report);
+}
+
+bool json_add_report(cJSON *object, const Report *report) {
+    return add_subject(object, report) &&
            cJSON_AddStringToObject(object, "up", report->z_up ? "z" : "y") &&
            cJSON_AddNumberToObject(object, "width", report->width) &&
            cJSON_AddNumberToObject(object, "height", report->height) &&
@@ -76,9 +89,7 @@ bool json_add_report(cJSON *object, const Report *report) {
            cJSON_AddNumberToObject(object, "triangles", (double)report->triangles) &&
            cJSON_AddNumberToObject(object, "lights", (double)report->lights) &&
            json_add(object, "bounds", json_bounds(report->bounds)) &&
-           add_names(object, "materials", &report->materials) &&
-           add_names(object, "textures", &report->textures) &&
-           add_names(object, "unused_files", &report->unused_files);
+           add_names(object, "materials", &report->materials) && add_files(object, report);
 }
 
 /* What cJSON takes for a list of names: a node and a copy for each, and a buffer that doubles. */

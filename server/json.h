@@ -25,6 +25,9 @@ bool json_add_warnings(cJSON *object, const Job *job);
 /* Adds what a report says, without the warnings. */
 bool json_add_report(cJSON *object, const Report *report);
 
+/* Adds only the part that tells the files apart: `main`, `look`, `textures` and `unused_files`. */
+bool json_add_roles(cJSON *object, const Report *report);
+
 /* The reply of `inspect` as indented text with a last line end, in the job's memory. On failure
  * the job has failed. */
 bool json_print_report(Job *job, const Report *report, Bytes *text);

@@ -10,10 +10,12 @@
 void job_begin(Job *job, Budget *budget, Pool *pool, Limits limits) {
     *job = (Job){.budget = budget, .pool = pool, .limits = limits};
     pthread_mutex_init(&job->lock, NULL);
+    pthread_cond_init(&job->resumed, NULL);
 }
 
 void job_end(Job *job) {
     job_free_all(job);
+    pthread_cond_destroy(&job->resumed);
     pthread_mutex_destroy(&job->lock);
 }
 
@@ -29,9 +31,28 @@ bool job_fail(Job *job, Fault fault, Place place, const char *format, ...) {
         vsnprintf(problem->detail, sizeof problem->detail, format, arguments);
         va_end(arguments);
         job->failed = true;
+        pthread_cond_signal(&job->resumed);
     }
     pthread_mutex_unlock(&job->lock);
     return false;
+}
+
+void job_set_paused(Job *job, bool paused) {
+    pthread_mutex_lock(&job->lock);
+    job->paused = paused;
+    pthread_cond_signal(&job->resumed);
+    pthread_mutex_unlock(&job->lock);
+}
+
+void job_sit_out_pause(Job *job) {
+    if (job->in_loop)
+        return;
+    double start = clock_seconds();
+    pthread_mutex_lock(&job->lock);
+    while (job->paused && !job->failed)
+        pthread_cond_wait(&job->resumed, &job->lock);
+    pthread_mutex_unlock(&job->lock);
+    job->seconds_paused += clock_seconds() - start;
 }
 
 static const char *copy_of(Job *job, const char *text) {

@@ -20,6 +20,7 @@ typedef struct Pool Pool;
 /* Memory that all jobs share. */
 typedef struct {
     size_t limit;
+    size_t reserve; /* the part of the limit that jobs don't get */
     atomic_size_t used;
 } Budget;
 
@@ -57,7 +58,7 @@ typedef struct Job {
     Limits limits;
     Progress progress;
 
-    atomic_bool failed;
+    atomic_bool failed, paused;
     Problem problem; /* the first failure */
     struct {
         const char **items;
@@ -70,7 +71,11 @@ typedef struct Job {
     size_t failing_allocation, failing_checkpoint;
     atomic_size_t allocations, checkpoints;
 
+    bool in_loop;          /* its work is in the pool's hands, where nothing may wait */
+    double seconds_paused; /* for its own thread to read */
+
     pthread_mutex_t lock;
+    pthread_cond_t resumed;
     Block *blocks;
     atomic_size_t bytes_held;
 } Job;
@@ -93,13 +98,25 @@ static inline size_t job_warnings_kept(const Job *job) {
     return job->warning_count < MAX_WARNINGS_KEPT ? job->warning_count : MAX_WARNINGS_KEPT;
 }
 
+/* A paused job stops at its next checkpoint, or between two tasks of a loop, until it is resumed or
+ * fails. */
+void job_set_paused(Job *job, bool paused);
+void job_sit_out_pause(Job *job) __attribute__((cold));
+
 /* A checkpoint: false once the job has failed or was cancelled. Loops over the input pass one at
  * least every few milliseconds. */
 static inline bool job_continues(Job *job) {
     if (job->failing_checkpoint && ++job->checkpoints == job->failing_checkpoint)
         return job_fail(job, FAULT_CANCELLED, NOWHERE, "the request was cancelled");
+    if (atomic_load_explicit(&job->paused, memory_order_relaxed))
+        job_sit_out_pause(job);
     return !atomic_load_explicit(&job->failed, memory_order_acquire);
 }
 
 /* Seconds on a clock that never jumps. */
 double clock_seconds(void);
+
+/* The same for the job's own thread, on a clock that stands still during its pauses. */
+static inline double job_clock(const Job *job) {
+    return clock_seconds() - job->seconds_paused;
+}

@@ -15,7 +15,7 @@ struct Block {
 
 static bool fail_alone(Job *job) {
     return job_fail(job, FAULT_MEMORY, NOWHERE,
-                    "this needs more than the %zu MiB of memory allowed; send less, or raise "
+                    "this doesn't fit in the %zu MiB of memory allowed; send less, or raise "
                     "--max-memory",
                     job->budget->limit / MEBIBYTE);
 }
@@ -29,11 +29,12 @@ bool job_charge(Job *job, size_t bytes) {
     Budget *budget = job->budget;
     if (job->failing_allocation && ++job->allocations == job->failing_allocation)
         return fail_for_now(job);
-    if (bytes > budget->limit - job->bytes_held)
+    size_t limit = budget->limit - budget->reserve;
+    if (bytes > limit - job->bytes_held)
         return fail_alone(job);
     size_t used = budget->used;
     do {
-        if (bytes > budget->limit - used)
+        if (bytes > limit - used)
             return fail_for_now(job);
     } while (!atomic_compare_exchange_weak(&budget->used, &used, used + bytes));
     job->bytes_held += bytes;

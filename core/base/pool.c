@@ -32,8 +32,10 @@ struct Pool {
     Helper helpers[];
 };
 
-/* False when the loop has no more tasks to start. */
+/* False when the loop has no more tasks to start, or none for now. */
 static bool run_next_task(Loop *loop, size_t worker) {
+    if (loop->job->paused)
+        return false;
     size_t index = atomic_fetch_add_explicit(&loop->next, 1, memory_order_relaxed);
     if (index >= loop->count || !job_continues(loop->job))
         return false;
@@ -46,7 +48,7 @@ static Loop *take_turn(Pool *pool) {
     if (pool->busy >= pool->workers)
         return NULL;
     for (Loop *loop = TAILQ_FIRST(&pool->loops); loop; loop = TAILQ_NEXT(loop, link)) {
-        if (loop->next < loop->count && !loop->job->failed) {
+        if (loop->next < loop->count && !loop->job->failed && !loop->job->paused) {
             TAILQ_REMOVE(&pool->loops, loop, link);
             TAILQ_INSERT_TAIL(&pool->loops, loop, link);
             return loop;
@@ -143,13 +145,19 @@ static void withdraw(Pool *pool, Loop *loop) {
 bool job_parallel(Job *job, size_t count, Task *task, void *context) {
     Loop loop = {.job = job, .task = task, .context = context, .count = count};
     bool shared = count > 1 && job_workers(job) > 1;
-    if (shared)
-        offer(job->pool, &loop);
-    while (run_next_task(&loop, 0)) {
-    }
-    if (shared)
-        withdraw(job->pool, &loop);
-    return job_continues(job);
+    do {
+        job->in_loop = true;
+        if (shared)
+            offer(job->pool, &loop);
+        while (run_next_task(&loop, 0)) {
+        }
+        if (shared)
+            withdraw(job->pool, &loop);
+        job->in_loop = false;
+        if (!job_continues(job))
+            return false;
+    } while (loop.next < count);
+    return true;
 }
 
 typedef struct {

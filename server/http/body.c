@@ -62,10 +62,6 @@ void body_leave_share(Body *body) {
     body->shared = 0;
 }
 
-bool body_join_share(Job *job, Body *body) {
-    return claim(job, body, body->size);
-}
-
 void body_clear(Job *job, Body *body) {
     body_leave_share(body);
     free(body->data);

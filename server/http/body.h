@@ -26,9 +26,8 @@ void body_share_begin(BodyShare *share, const Settings *settings);
 bool body_expect(Job *job, Body *body, size_t size);
 bool body_append(Job *job, Body *body, Bytes more);
 
-/* Takes the body out of the share when its request starts to run, and back in if it must wait. */
+/* Takes the body out of the share when its request starts to run. */
 void body_leave_share(Body *body);
-bool body_join_share(Job *job, Body *body);
 
 void body_clear(Job *job, Body *body);
 

@@ -10,15 +10,14 @@
 #include "http/reply.h"
 #include "http/work.h"
 
-enum { PROGRESS_NANOSECONDS = 100000000, BILLION = 1000000000 };
+/* Progress events also show whether the client is still there. */
+enum { PROGRESS_NANOSECONDS = 50000000, BILLION = 1000000000 };
 
 struct Stream {
     pthread_t thread;
-    pthread_mutex_t lock;
-    pthread_cond_t finished;
-    enum { RENDER_RUNNING, RENDER_DONE, RENDER_FAILED } render;
     bool greeted, joined;
-    Position position;
+    bool rendered;
+    Report report;
 
     char *event;             /* the one being sent */
     Bytes text, png, ending; /* what is left of it, in this order; the PNG goes out as base64 */
@@ -26,30 +25,18 @@ struct Stream {
 
 static void *run_render(void *argument) {
     Request *request = argument;
-    Stream *stream = request->stream;
-    bool done = work_run(request, work_render);
+    request->stream->rendered = work_run(request, work_render);
     request_enter(request, STAGE_SENDING);
-    pthread_mutex_lock(&stream->lock);
-    stream->render = done ? RENDER_DONE : RENDER_FAILED;
-    pthread_cond_signal(&stream->finished);
-    pthread_mutex_unlock(&stream->lock);
     return NULL;
 }
 
 /* Waits for the render, but no longer than until the next progress event is due. */
 static bool await_render(Stream *stream) {
     struct timespec due;
-    clock_gettime(CLOCK_MONOTONIC, &due);
+    clock_gettime(CLOCK_REALTIME, &due);
     due.tv_nsec += PROGRESS_NANOSECONDS;
     due = (struct timespec){due.tv_sec + due.tv_nsec / BILLION, due.tv_nsec % BILLION};
-    pthread_mutex_lock(&stream->lock);
-    while (stream->render == RENDER_RUNNING &&
-           pthread_cond_timedwait(&stream->finished, &stream->lock, &due) == 0) {
-    }
-    stream->joined = stream->render != RENDER_RUNNING;
-    pthread_mutex_unlock(&stream->lock);
-    if (stream->joined)
-        pthread_join(stream->thread, NULL);
+    stream->joined = pthread_timedjoin_np(stream->thread, NULL, &due) == 0;
     return stream->joined;
 }
 
@@ -69,10 +56,9 @@ static bool set_event(Stream *stream, const char *name, cJSON *data, size_t held
     return true;
 }
 
-static cJSON *progress_json(Request *request) {
-    Position *last = &request->stream->position;
-    bool waits = admission_position(&request->service->admission, &request->ticket, last);
-    Position at = *last;
+static cJSON *progress_json(const Job *job) {
+    bool waits = job->paused;
+    Position at = position_of(job);
     cJSON *data = cJSON_CreateObject();
     return json_if(
         cJSON_AddStringToObject(data, "phase", waits ? "queued" : PHASE_NAMES[at.phase]) &&
@@ -85,7 +71,7 @@ static cJSON *progress_json(Request *request) {
 /* It ends in an empty `png`, for the picture to be streamed into. */
 static cJSON *result_json(const Request *request) {
     cJSON *data = cJSON_CreateObject(), *timings = cJSON_AddObjectToObject(data, "timings");
-    bool whole = json_add_warnings(data, &request->job);
+    bool whole = json_add_roles(data, request->report) && json_add_warnings(data, &request->job);
     for (int phase = 0; whole && phase < PHASE_COUNT; phase++)
         whole =
             json_add(timings, PHASE_NAMES[phase], json_milliseconds(request->cost.seconds[phase]));
@@ -95,9 +81,9 @@ static cJSON *result_json(const Request *request) {
 static bool next_event(Request *request, Stream *stream) {
     if (!stream->greeted || !await_render(stream)) {
         stream->greeted = true;
-        return set_event(stream, "progress", progress_json(request), 0);
+        return set_event(stream, "progress", progress_json(&request->job), 0);
     }
-    if (stream->render == RENDER_FAILED) {
+    if (!stream->rendered) {
         request_settle(request, problem_refusal(request));
         return set_event(stream, "error", problem_json(request), 0);
     }
@@ -144,11 +130,7 @@ static bool start_render(Request *request) {
     Stream *stream = request->stream = calloc(1, sizeof *stream);
     if (!stream)
         return false;
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&stream->finished, &monotonic);
-    pthread_mutex_init(&stream->lock, NULL);
+    request->report = &stream->report;
     stream->joined = pthread_create(&stream->thread, NULL, run_render, request) != 0;
     return !stream->joined;
 }
@@ -171,11 +153,9 @@ void events_end(Request *request) {
     if (!stream)
         return;
     if (!stream->joined) {
-        shutdown(request->connection->socket, SHUT_RDWR); /* the monitor takes it for a hang-up */
+        job_fail(&request->job, FAULT_CANCELLED, NOWHERE, "the client closed the connection");
         pthread_join(stream->thread, NULL);
     }
-    pthread_cond_destroy(&stream->finished);
-    pthread_mutex_destroy(&stream->lock);
     free(stream->event);
     free(stream);
 }

@@ -34,7 +34,8 @@ void heap_end(Heap *heap) {
 
 /* Whether the memory kept is both worth returning and close to being in the way. */
 static bool keeps_too_much(const Heap *heap) {
-    size_t resident = heap_resident_bytes(heap), limit = heap->budget->limit;
+    size_t resident = heap_resident_bytes(heap),
+           limit = heap->budget->limit - heap->budget->reserve;
     return resident > heap->floor + limit / 4 * 3 &&
            resident > heap->floor + heap->budget->used + limit / 16;
 }

@@ -168,14 +168,13 @@ static bool take_end(Request *request) {
 enum MHD_Result intake_request(void *service, struct MHD_Connection *http, const char *path,
                                const char *method, const char *version, const char *piece,
                                size_t *piece_size, void **request) {
-    (void)version;
     Bytes bytes = {piece, *piece_size};
     *piece_size = 0;
     if (*request)
         return bytes.size ? take_piece(*request, bytes) : take_end(*request);
     Connection *connection =
         MHD_get_connection_info(http, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
-    *request = connection ? request_begin(service, connection, http, method, path) : NULL;
+    *request = connection ? request_begin(service, connection, http, method, path, version) : NULL;
     return *request && take_headers(*request);
 }
 

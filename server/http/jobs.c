@@ -63,6 +63,7 @@ static bool wants_events(const Request *request) {
 bool answer_render(Request *request) {
     if (!wants_events(request))
         return run_and_reply(request, work_render, "image/png");
+    request->ticket.caller.probe = PROBE_NEEDLESS;
     return join(request) ? events_begin(request) : problem_send(request);
 }
 

@@ -71,8 +71,7 @@ void metrics_write(FILE *out, Service *service) {
     write_one(out, "rays_total", "counter", "Rays traced.", service->metrics.rays);
     write_one(out, "jobs_running", "gauge", "Jobs at work.", jobs.running);
     write_one(out, "queue_length", "gauge", "Jobs waiting for a turn.", jobs.waiting);
-    write_one(out, "jobs_set_aside_total", "counter", "Jobs sent to wait for a longer lane.",
-              jobs.set_aside);
+    write_one(out, "job_pauses_total", "counter", "Pauses to wait for a longer lane.", jobs.pauses);
     write_one(out, "connections", "gauge", "Open connections.",
               connections_count(&service->connections).open);
     write_one(out, "workers", "gauge", "The value of --workers.", service->settings.workers);

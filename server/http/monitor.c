@@ -5,7 +5,8 @@
 
 #include "http/log.h"
 
-enum { BUSY_TICK_NANOSECONDS = 10000000, IDLE_TICK_NANOSECONDS = 50000000 };
+/* Nanoseconds between two looks: while new requests wait, while any run, and otherwise. */
+enum { PRESSED_TICK = 3000000, BUSY_TICK = 10000000, IDLE_TICK = 30000000 };
 
 /* The time allowed for headers that are on their way, and for last replies to leave. */
 static const double GRACE_SECONDS = 1;
@@ -55,14 +56,14 @@ static bool watch(Monitor *monitor, Condition *holds, double seconds) {
     Service *service = monitor->service;
     sigset_t signals = stop_signals();
     for (double end = clock_seconds() + seconds; holds(service) && clock_seconds() < end;) {
-        admission_watch(&service->admission);
+        bool pressed = admission_watch(&service->admission);
         connections_watch(&service->connections);
         size_t ended = service->jobs_ended;
         bool busy = has_jobs(service) || ended != monitor->jobs_seen;
         heap_watch(&service->heap, busy);
         monitor->jobs_seen = ended;
         bool alert = busy || service->state != SERVICE_READY;
-        struct timespec tick = {.tv_nsec = alert ? BUSY_TICK_NANOSECONDS : IDLE_TICK_NANOSECONDS};
+        struct timespec tick = {.tv_nsec = pressed ? PRESSED_TICK : alert ? BUSY_TICK : IDLE_TICK};
         if (sigtimedwait(&signals, NULL, &tick) > 0)
             return false;
     }

@@ -21,7 +21,7 @@ static void choose_id(Request *request) {
 }
 
 Request *request_begin(Service *service, Connection *connection, struct MHD_Connection *http,
-                       const char *method, const char *path) {
+                       const char *method, const char *path, const char *version) {
     Request *request = malloc(sizeof *request);
     if (!request)
         return NULL;
@@ -33,7 +33,9 @@ Request *request_begin(Service *service, Connection *connection, struct MHD_Conn
                          .started = clock_seconds(),
                          .advice = "",
                          .body = {.share = &service->body_share},
-                         .ticket = {.job = &request->job, .socket = connection->socket}};
+                         .ticket = {.job = &request->job, .caller.socket = connection->socket}};
+    if (strcmp(version, MHD_HTTP_VERSION_1_0) == 0)
+        request->ticket.caller.probe = PROBE_IMPOSSIBLE;
     job_begin(&request->job, &service->budget, service->pool, service->settings.limits);
     choose_id(request);
     return request;

@@ -36,6 +36,7 @@ typedef struct {
     size_t received;
     Ticket ticket;
     Stream *stream;
+    Report *report; /* where a render should also say what the upload holds, or NULL */
     Bytes result;
     Cost cost;
 
@@ -46,7 +47,7 @@ typedef struct {
 
 /* NULL if memory ran out. */
 Request *request_begin(Service *service, Connection *connection, struct MHD_Connection *http,
-                       const char *method, const char *path);
+                       const char *method, const char *path, const char *version);
 void request_end(Request *request);
 
 /* NULL if it is absent. */

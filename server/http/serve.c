@@ -48,8 +48,9 @@ static void begin_service(Service *service) {
     uint64_t first_id; /* random, so that the ids of replicas differ */
     if (getentropy(&first_id, sizeof first_id) == 0)
         service->next_request_id = first_id;
-    /* The rest is for what no job counts: connections, stacks and the allocator's free lists. */
-    service->budget.limit = settings->max_memory / 8 * 7;
+    service->budget.limit = settings->max_memory;
+    /* For what no job counts: connections, stacks and the allocator's free lists. */
+    service->budget.reserve = settings->max_memory / 8;
     heap_begin(&service->heap, &service->budget);
     body_share_begin(&service->body_share, settings);
     connections_begin(&service->connections, settings);

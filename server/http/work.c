@@ -8,8 +8,8 @@ enum { NOT_WORTH_A_COPY = 1 << 20 };
 
 bool work_render(Request *request, const Upload *upload) {
     FileSource source = upload_source(upload);
-    return raypost_render(&request->job, request->service->kernel, &source, &upload->options,
-                          &request->result);
+    return raypost_inspect_and_render(&request->job, request->service->kernel, &source,
+                                      &upload->options, request->report, &request->result);
 }
 
 bool work_inspect(Request *request, const Upload *upload) {
@@ -19,37 +19,28 @@ bool work_inspect(Request *request, const Upload *upload) {
            json_print_report(&request->job, &report, &request->result);
 }
 
-static bool attempt(Request *request, Work *work) {
+static bool read_and_work(Request *request, Work *work) {
     body_leave_share(&request->body);
     Upload upload = {.options = request->query};
-    double start = clock_seconds();
+    double start = job_clock(&request->job);
     if (!upload_read(&request->job, request->content_type, body_bytes(&request->body), &upload))
         return false;
-    double splitting = clock_seconds() - start;
+    double splitting = job_clock(&request->job) - start;
     bool done = work(request, &upload);
     const Progress *progress = &request->job.progress;
     memcpy(request->cost.seconds, progress->seconds, sizeof progress->seconds);
     request->cost.seconds[PHASE_PARSE] += splitting;
-    request->cost.rays += progress->rays;
+    request->cost.rays = progress->rays;
     return done;
-}
-
-static bool rejoin(Request *request) {
-    body_restart_job(&request->job, &request->body);
-    return body_join_share(&request->job, &request->body) &&
-           admission_join(&request->service->admission, &request->ticket, request->body.size);
 }
 
 bool work_run(Request *request, Work *work) {
     Admission *admission = &request->service->admission;
-    bool done, set_aside;
-    do {
-        done = admission_wait(admission, &request->ticket) && attempt(request, work);
-        set_aside = admission_leave(admission, &request->ticket);
-    } while (!done && set_aside && rejoin(request));
-    request->cost.queued = request->ticket.waited;
+    bool done = admission_wait(admission, &request->ticket) && read_and_work(request, work);
+    admission_leave(admission, &request->ticket);
+    request->cost.queued = request->job.seconds_paused;
 
-    Fault fault = request->job.problem.fault;
+    Fault fault = done ? FAULT_NONE : request->job.problem.fault;
     if (fault == FAULT_CONTENT || fault == FAULT_UNSUPPORTED || fault == FAULT_AMBIGUOUS)
         request->advice = upload_advice(request->content_type, body_bytes(&request->body));
     return done;

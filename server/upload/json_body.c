@@ -109,7 +109,7 @@ static bool read_files(Job *job, const cJSON *files, Upload *upload) {
 
 static bool read_option(Job *job, const cJSON *member, Upload *upload) {
     char number[32];
-    snprintf(number, sizeof number, "%.17g", member->valuedouble);
+    snprintf(number, sizeof number, "%.15g", member->valuedouble);
     const char *text = cJSON_IsString(member)   ? member->valuestring
                        : cJSON_IsNumber(member) ? number
                        : cJSON_IsBool(member)   ? (cJSON_IsTrue(member) ? "true" : "false")

@@ -1,4 +1,4 @@
-/** The server's two routes, as promises. */
+/** Asking the server for a picture. */
 
 /**
  * @typedef {{detail: string, file?: string, line?: number}} Remark
@@ -9,6 +9,7 @@
  *
  * @typedef {object} Picture
  * @property {Blob} png
+ * @property {Report} report
  * @property {Remark[]} warnings
  * @property {number} warningCount
  * @property {Record<string, number>} timings Milliseconds, by phase.
@@ -45,12 +46,9 @@ export function hasToken() {
   return Boolean(token);
 }
 
-/**
- * @param {string} route
- * @param {Order["options"]} options
- */
-export function routeUrl(route, options) {
-  const url = new URL(`v1/${route}`, location.href);
+/** @param {Order["options"]} options */
+export function renderUrl(options) {
+  const url = new URL("v1/render", location.href);
   url.search = new URLSearchParams(options).toString();
   return url.href;
 }
@@ -89,19 +87,18 @@ function refusalOf(request) {
 
 /**
  * Unlike fetch, XMLHttpRequest tells how an upload is going.
- * @param {string} route
  * @param {Order} order
  * @param {AbortSignal} signal
- * @param {(request: XMLHttpRequest) => void} [prepare]
+ * @param {(request: XMLHttpRequest) => void} prepare
  * @returns {Promise<string>}
  */
-function post(route, order, signal, prepare) {
+function post(order, signal, prepare) {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     const request = new XMLHttpRequest();
-    request.open("POST", routeUrl(route, order.options));
+    request.open("POST", renderUrl(order.options));
     if (token) request.setRequestHeader("Authorization", `Bearer ${token}`);
-    prepare?.(request);
+    prepare(request);
     request.onloadend = () => {
       if (signal.aborted) reject(signal.reason);
       else if (request.status === 200) resolve(request.responseText);
@@ -141,7 +138,7 @@ function decodePng(base64) {
  * @returns {Promise<Picture>}
  */
 export async function render(order, signal, onProgress) {
-  const stream = await post("render", order, signal, (request) => {
+  const stream = await post(order, signal, (request) => {
     request.setRequestHeader("Accept", "text/event-stream");
     request.upload.onprogress = ({ loaded, total }) => onProgress?.("upload", loaded / total);
     request.onprogress = () => {
@@ -152,15 +149,6 @@ export async function render(order, signal, onProgress) {
   const { name, data } = lastEvent(stream);
   if (name === "error") throw new Refusal(data);
   if (name !== "result") throw unreachable();
-  const { png, warnings, warning_count: warningCount, timings } = data;
-  return { png: decodePng(png), warnings, warningCount, timings };
-}
-
-/**
- * @param {Order} order
- * @param {AbortSignal} signal
- * @returns {Promise<Report>}
- */
-export async function inspect(order, signal) {
-  return JSON.parse(await post("inspect", order, signal));
+  const { png, warnings, warning_count: warningCount, timings, ...report } = data;
+  return { png: decodePng(png), report, warnings, warningCount, timings };
 }

@@ -1,6 +1,6 @@
 /** The request as a command for a POSIX shell. */
 
-import { hasToken, routeUrl } from "./api.js";
+import { hasToken, renderUrl } from "./api.js";
 import { find } from "./dom.js";
 
 /** @import { Entry } from "./workspace.js" */
@@ -52,7 +52,7 @@ function curlCommand(entries, options, output) {
   const files = entries.map(fileArguments);
   const steps = files.flatMap(({ step }) => step ?? []);
   const post = [
-    `curl --fail-with-body ${quote(routeUrl("render", options))}`,
+    `curl --fail-with-body ${quote(renderUrl(options))}`,
     ...(hasToken() ? ['-H "Authorization: Bearer $RAYPOST_TOKEN"'] : []),
     ...files.map(({ form }) => `-F ${form}`),
     `-o ${quote(output)}`,

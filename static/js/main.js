@@ -25,8 +25,8 @@ const FRAME_SIZE = 320;
 let workspace = { entries: [] };
 /** @type {Workspace[]} The user's own files that others have replaced, the latest first. */
 let putAside = [];
-/** @type {{report: api.Report, of: Workspace} | undefined} */
-let inspection;
+/** @type {api.Report | undefined} What the last render made of the files. */
+let report;
 /** @type {Example | undefined} The example on its way. Any later change overtakes it. */
 let awaited;
 /** @type {{names: string[], skip: boolean}} */
@@ -45,7 +45,7 @@ function currentOrder() {
 
 /** Never the model's bare name, which its texture often has. */
 function outputName() {
-  const path = inspection?.report.main ?? "raypost";
+  const path = report?.main ?? "raypost";
   return `${path.replace(/^.*\/|\.[^.]*$/gs, "").replace(/[^\p{L}\p{N}]+/gu, "-")}-render.png`;
 }
 
@@ -62,7 +62,8 @@ async function renderFull(signal) {
     const picture = await api.render(order, signal, stage.showProgress);
     await stage.showPicture(picture, signal);
     showRemarks(undefined, picture);
-    if (inspection?.of !== workspace) await learnRoles(order, signal);
+    report = picture.report;
+    showWorkspace();
   } catch (error) {
     if (!signal.aborted) fail(error);
   }
@@ -75,18 +76,6 @@ async function renderFrame(signal) {
   const size = String(Math.min(Number(options.size ?? FRAME_SIZE), FRAME_SIZE));
   const { png } = await api.render({ files, options: { ...options, size, samples: "1" } }, signal);
   await stage.showFrame(png, signal);
-}
-
-/**
- * The picture stands even if this fails.
- * @param {api.Order} order
- * @param {AbortSignal} signal
- */
-async function learnRoles(order, signal) {
-  const report = await api.inspect(order, signal).catch(() => undefined);
-  if (!report) return;
-  inspection = { report, of: workspace };
-  showWorkspace();
 }
 
 /** @param {unknown} error */
@@ -127,12 +116,12 @@ async function open(entry) {
 }
 
 function showWorkspace() {
-  showFiles(workspace, inspection?.report, editor.openEntry(), {
+  showFiles(workspace, report, editor.openEntry(), {
     open,
     choose: ({ name }) => chooseMain(name),
     remove: (entry) => changeFiles(withoutFile(workspace, entry)),
   });
-  allowOrbit(inspection?.report.look === "studio");
+  allowOrbit(report?.look === "studio");
   markExample(workspace.example);
   find("undo-bar", HTMLElement).hidden = !putAside.length;
 }
@@ -146,7 +135,7 @@ function changeFiles(next) {
     resetUpAxis();
   }
   workspace = next;
-  awaited = inspection = undefined;
+  awaited = report = undefined;
   missing = { names: [], skip: false };
   showRemarks(undefined);
   const stillOpen = entries.find(({ name }) => name === editor.openEntry()?.name);

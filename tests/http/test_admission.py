@@ -1,5 +1,7 @@
 """Fairness, the queue, cancelling and draining."""
+import base64
 import signal
+import socket
 import struct
 
 import numpy as np
@@ -10,16 +12,16 @@ from uploads import BALL, ENDLESS, ENDLESS_OPTIONS, RED, assert_problem, centre
 from wire import EVENTS, await_metrics, await_rest, logged
 
 
-def set_aside(server):
-    return server.metrics()["raypost_jobs_set_aside_total"]
+def pauses(server):
+    return server.metrics()["raypost_job_pauses_total"]
 
 
 def occupy(server, call, count):
-    """Endless renders, of which one runs and the rest have been set aside."""
-    calls = [call(server).post_endless()]
-    await_metrics(server, jobs_running=1)
-    calls += [call(server).post_endless() for _ in range(count - 1)]
-    await_metrics(server, jobs_running=1, queue_length=count - 1, jobs_set_aside_total=count - 1)
+    """Endless renders, of which one runs and the rest are paused."""
+    calls = []
+    for waiting in range(count):
+        calls.append(call(server).post_endless())
+        await_metrics(server, jobs_running=1, queue_length=waiting)
     return calls
 
 
@@ -34,21 +36,47 @@ def test_a_small_request_passes_many_endless_ones(start_server, call):
     await_rest(server)
 
 
-def test_a_request_that_was_set_aside_gets_its_turn_and_its_picture(start_server, call):
-    server = start_server("--workers", 1)
+def test_a_paused_request_goes_on_where_it_was(start_server, call):
+    server = start_server("--workers", 2)
     holder = call(server).post_endless()
     await_metrics(server, jobs_running=1)
     # How long a render takes depends on the machine, so they grow until one has to wait.
-    for size in (round(8 * 1.5 ** step) for step in range(16)):
-        rivals = [call(server).post(ENDLESS, size=size) for _ in range(2)]
-        wait_until(lambda: set_aside(server) or all(rival.has_news() for rival in rivals))
-        if set_aside(server):
+    for step in range(1, 16):
+        size = round(16 * 1.5 ** step)
+        rivals = [call(server).post(ENDLESS, EVENTS, size=size) for _ in range(2)]
+        wait_until(lambda: pauses(server)
+                   or server.metrics()["raypost_job_duration_seconds_count"] == 2 * step)
+        if pauses(server):
             break
-    assert set_aside(server)
+    assert pauses(server)
     holder.hang_up()
-    first, second = (rival.reply() for rival in rivals)
-    assert first.pixels().shape == (size, size, 3) and first.body == second.body
+    alone = server.render(ENDLESS, size=size).body
+    for rival in rivals:
+        *progress, (_, result) = rival.reply().events()
+        assert base64.b64decode(result["png"]) == alone
+        steps = [event["done"] for _, event in progress]
+        assert steps == sorted(steps)
     await_rest(server)
+
+
+def test_a_pause_counts_as_time_in_the_queue_and_not_as_work(start_server, call):
+    server = start_server("--workers", 1, "--time-limit", 0.5)
+    calls = [call(server).post_endless({"X-Request-Id": f"r{i}"}) for i in range(4)]
+    for each in calls:
+        assert_problem(each.reply(), 422, "time_limit")
+    last = max((logged(server, f"r{i}") for i in range(4)), key=lambda entry: entry["queued_ms"])
+    assert 0 < last["queued_ms"] <= last["ms"] - last["render_ms"]
+
+
+def test_paused_requests_take_only_part_of_the_memory(start_server, call):
+    server = start_server("--workers", 1, "--max-memory", "66M", "--time-limit", 600)
+    files = {**ENDLESS, "filler.bin": bytes(17 << 20)}
+    rivals = [call(server).post(files, **ENDLESS_OPTIONS)]
+    await_metrics(server, jobs_running=1)
+    rivals.append(call(server).post(files, **ENDLESS_OPTIONS))
+    loser, = wait_until(lambda: [rival for rival in rivals if rival.has_news()])
+    assert_problem(loser.reply(), 503, "busy", "to wait in (--max-memory)")
+    assert centre(server.render(BALL)) == RED
 
 
 def test_a_full_queue_refuses_long_requests_but_not_small_ones(start_server, call):
@@ -82,6 +110,16 @@ def test_hanging_up_frees_a_place_in_the_queue_and_a_running_slot(start_server, 
         each.hang_up()
         assert logged(server, name)["code"] == "cancelled"
     await_rest(server)
+
+
+@pytest.mark.parametrize("headers", [{}, EVENTS])
+def test_shutting_the_sending_side_is_no_hang_up(start_server, call, headers):
+    server = start_server("--time-limit", 0.4)
+    quick, slow = call(server).post({"a.scn": BALL}), call(server).post_endless(headers)
+    for each in quick, slow:
+        each.socket.shutdown(socket.SHUT_WR)
+    assert centre(quick.reply()) == RED
+    assert b'"code":"time_limit"' in slow.reply().body
 
 
 def test_hanging_up_in_an_upload_frees_its_memory(start_server, call):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from support import read_folder, ROOT
-from uploads import BALL, ENDLESS, ENDLESS_OPTIONS, assert_problem
+from uploads import BALL, ENDLESS, ENDLESS_OPTIONS, assert_problem, textured
 from wire import EVENTS, await_rest, logged
 
 
@@ -19,6 +19,13 @@ def test_the_result_holds_the_same_picture(server, size):
     plain = server.render(files, size=size, samples=1)
     assert base64.b64decode(result["png"], validate=True) == plain.body
     assert list(result["timings"]) == ["parse", "build", "render"]
+
+
+def test_the_result_tells_the_files_apart(server):
+    files = {**textured(), "notes.txt": "x"}
+    roles = {"main": "wall.scn", "look": "classic", "textures": ["wall.png"],
+             "unused_files": ["notes.txt"]}
+    assert server.render(files, headers=EVENTS).events()[-1][1].items() >= roles.items()
 
 
 def test_the_result_holds_the_warnings(server):

@@ -52,7 +52,8 @@ def test_the_limits_of_json(server, call):
 def test_what_could_never_fit_the_memory_is_not_asked_to_retry(start_server):
     server = start_server("--max-memory", "8M")
     for upload in padded(9 * MEBIBYTE), textured(side=2000):
-        assert_problem(server.render(upload), 422, "memory_limit", "--max-memory")
+        problem = assert_problem(server.render(upload), 422, "memory_limit", "--max-memory")
+        assert "8 MiB" in problem["detail"]
         await_rest(server)
     assert centre(server.render(padded(5 * MEBIBYTE))) == RED
 
