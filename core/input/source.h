@@ -17,26 +17,28 @@ typedef struct {
     Bytes content; /* unless the source has a disk */
 } SourceFile;
 
-typedef enum {
+/* How far to look. Each step past REACH_TREE takes in the tree one folder further up. */
+typedef size_t Reach;
+enum {
     REACH_FOLDER, /* the files right beside the input */
     REACH_TREE,   /* those and the files below, for a name that is not where its path says */
-    REACH_ALL,    /* all that a name may mean, if nothing in the tree fits it */
-} Reach;
+};
 
 /* Files that are fetched only when something names them. Every path here is in the form that
  * path_resolve gives, and is absolute or relative to the same folder as the input's name. A call
- * that returns false or NULL has failed the job, except for `has`. */
+ * that returns false or NULL has failed the job, unless it says otherwise. */
 typedef struct Disk Disk;
 struct Disk {
     /* Whether this is a plain file that the job may read. The path comes from the input, so it
-     * can point anywhere. */
+     * can point anywhere. It never fails the job. */
     bool (*has)(const Disk *disk, const char *path);
 
     /* Fetches a file into the job's memory. The caller frees it. */
     bool (*read)(const Disk *disk, Job *job, const char *path, Bytes *content);
 
     /* A sorted catalog that lasts as long as the job, and may be kept for other jobs. It is asked
-     * for only when needed, so a model whose paths are right costs no listing. */
+     * for only when needed, so a model whose paths are right costs no listing. Past the
+     * widest reach, the result is NULL and the job goes on. */
     const Catalog *(*list)(const Disk *disk, Job *job, Reach reach);
 };
 

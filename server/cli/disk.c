@@ -138,54 +138,108 @@ static bool add_files(const DiskView *view, Catalog *catalog, const FoundList *f
     return true;
 }
 
-static Catalog *make_catalog(const DiskView *view, const char *folder, size_t most) {
+/* What a catalog lists. */
+typedef struct {
+    const char *folder;
+    size_t most;       /* see walk_folder */
+    bool among_models; /* the folder lies above a model's own, so it may hold other models' files */
+} Search;
+
+/* The first part of a path below the folder, with its slash; empty for a file right in it. */
+static Bytes branch_of(const char *folder, const char *path) {
+    path += strlen(folder);
+    path += *path == '/';
+    const char *slash = strchr(path, '/');
+    return (Bytes){path, slash ? (size_t)(slash + 1 - path) : 0};
+}
+
+/* Half the models in a library have a diffuse.png. A subfolder with a model in it keeps its files
+ * from a neighbour that lacks one, unless that names the subfolder too. */
+static bool reserve_models_files(Job *keeper, const char *folder, Catalog *catalog) {
+    NameTable taken = {0};
+    for (size_t i = 0; i < catalog->count; i++) {
+        Bytes branch = branch_of(folder, catalog->items[i].path.data);
+        if (catalog->items[i].kind == FILE_MODEL && branch.size &&
+            names_add(keeper, &taken, branch) == NO_INDEX)
+            return false;
+    }
+    for (size_t i = 0; i < catalog->count; i++) {
+        CatalogEntry *entry = &catalog->items[i];
+        Bytes branch = branch_of(folder, entry->path.data);
+        if (names_find(&taken, branch) != NO_INDEX)
+            for (const char *part = branch.data; part; part = strchr(part + 1, '/'))
+                entry->least_parts++;
+    }
+    names_free(keeper, &taken);
+    return true;
+}
+
+static Catalog *make_catalog(const DiskView *view, Search search) {
     Job *keeper = view->workplace->keeper;
     Catalog *catalog = job_calloc(keeper, 1, sizeof *catalog);
     FoundList found = {0};
-    if (!catalog || !walk_folder(keeper, folder, most, &found) ||
+    if (!catalog || !walk_folder(keeper, search.folder, search.most, &found) ||
         !add_files(view, catalog, &found, false))
         return NULL;
-    /* Each PNG has to be opened, and right beside the input one matters only as its sole company.
-     */
-    bool pngs_matter = most > 0 || catalog->count <= 2;
-    if (pngs_matter && !add_files(view, catalog, &found, true))
+    /* Each PNG has to be opened, and beside the input one matters only as its sole company. */
+    bool pngs_matter = search.most > 0 || catalog->count <= 2;
+    if ((pngs_matter && !add_files(view, catalog, &found, true)) ||
+        (search.among_models && !reserve_models_files(keeper, search.folder, catalog)))
         return NULL;
     job_free(keeper, found.items);
     catalog_sort(catalog);
     return catalog;
 }
 
+/* The real folder that no search leaves: the working directory only if the input is part of it. */
+static const char *search_limit(const DiskView *view) {
+    const char *directory = view->workplace->real_directory, *root = view->input->real_root;
+    return strcmp(directory, "/") != 0 && lies_within(root, directory) ? directory : root;
+}
+
 /* Each listing is made once, however many inputs share it. Called with the lock held. */
-static const Catalog *shared_catalog(const DiskView *view, const char *folder, size_t most) {
+static const Catalog *shared_catalog(const DiskView *view, Search search) {
     Workplace *workplace = view->workplace;
     Job *keeper = workplace->keeper;
-    char *key = text_printed(keeper, "%zu:%s//%s", most, view->input->real_root, folder);
+    char *key = text_printed(keeper, "%zu %d %s//%s", search.most, search.among_models,
+                             search_limit(view), search.folder);
     uint32_t index = key ? names_find(&workplace->catalog_keys, bytes_of(key)) : NO_INDEX;
     if (index != NO_INDEX) {
         job_free(keeper, key);
         return workplace->catalogs.items[index];
     }
-    Catalog *catalog = key ? make_catalog(view, folder, most) : NULL;
+    Catalog *catalog = key ? make_catalog(view, search) : NULL;
     bool kept = catalog && list_push(keeper, &workplace->catalogs, catalog) &&
                 names_add(keeper, &workplace->catalog_keys, bytes_of(key)) != NO_INDEX;
     return kept && job_continues(keeper) ? catalog : NULL;
 }
 
-/* The working directory is searched only if the input is part of it. */
-static const char *widest_folder(const DiskView *view) {
-    const char *directory = view->workplace->real_directory;
-    bool within = strcmp(directory, "/") != 0 && lies_within(view->input->real_root, directory);
-    return within ? "" : view->input->root;
+/* False if the folder that far above the input's own may not be searched. */
+static bool find_folder(const DiskView *view, Reach reach, Path *folder) {
+    path_resolve(view->file.name, bytes_of("."), folder);
+    if (reach <= REACH_TREE)
+        return true;
+    for (; reach > REACH_TREE; reach--) {
+        char *last = (char *)path_base(folder->text);
+        if (!*last || strcmp(last, "..") == 0)
+            return false;
+        last[last > folder->text + 1 ? -1 : 0] = '\0';
+    }
+    const char *real = real_place(view->job, folder->text);
+    bool within = real && lies_within(real, search_limit(view));
+    job_free(view->job, real);
+    return within;
 }
 
 static const Catalog *list(const Disk *disk, Job *job, Reach reach) {
     const DiskView *view = (const DiskView *)disk;
-    const char *folder = reach == REACH_ALL ? widest_folder(view) : folder_of(job, view->file.name);
-    if (!folder)
+    Path folder;
+    if (!find_folder(view, reach, &folder))
         return NULL;
+    Search search = {folder.text, reach == REACH_FOLDER ? 0 : MOST_NAMES_SEARCHED,
+                     reach > REACH_TREE && file_type_by_name(view->file.name).kind == FILE_MODEL};
     pthread_mutex_lock(&view->workplace->lock);
-    const Catalog *catalog =
-        shared_catalog(view, folder, reach == REACH_FOLDER ? 0 : MOST_NAMES_SEARCHED);
+    const Catalog *catalog = shared_catalog(view, search);
     pthread_mutex_unlock(&view->workplace->lock);
     if (!catalog)
         job_fail(job, FAULT_MEMORY, NOWHERE, "there is no memory to list the folder");

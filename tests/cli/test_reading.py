@@ -18,6 +18,38 @@ def test_a_texture_is_found_in_the_inputs_folder_from_anywhere(desk):
     assert hue(desk.put({"wood.png": picture(GREEN)}).see(other / "a.obj")) == RED
 
 
+@pytest.mark.parametrize("path", ["x/source/a.obj", "{desk}/x/source/a.obj", "../work/x/source/a.obj"])
+def test_the_nearest_texture_wins(desk, path):
+    desk.put({**textured("x/source/a", "t.png"), "x/textures/t.png": picture(RED),
+              "y/textures/t.png": picture(GREEN), "t.png": picture(GREEN)})
+    assert hue(desk.see(path.format(desk=desk.path))) == RED
+
+
+@pytest.mark.parametrize("name", ["maps/t.png", "t.png", "C:\\x\\maps\\t.png"])
+def test_a_model_does_not_borrow_its_neighbours_texture(desk, name):
+    desk.put({**textured("x/a", name), **textured("y/b", name), "y/maps/t.png": picture(GREEN)})
+    assert "is missing" in desk.refusal("x/a.obj")
+    assert "1 of 2 inputs failed" in desk.refusal(".")
+
+
+def test_a_model_does_not_borrow_its_neighbours_library(desk):
+    desk.put({"x/a.obj": "mtllib m.mtl\nusemtl m\n" + SQUARE, "y/b.obj": SQUARE,
+              "y/m.mtl": "newmtl m\nKd 0 1 0\n"})
+    assert hue(desk.see("x/a.obj")) is None
+
+
+@pytest.mark.parametrize("name", ["../y/t.png", "..\\Y\\T.PNG", "C:\\art\\y\\t.png"])
+def test_a_neighbours_texture_is_found_if_its_folder_is_named(desk, name):
+    desk.put({**textured("x/a", name), "y/b.obj": SQUARE, "y/t.png": picture(GREEN)})
+    assert hue(desk.see("x/a.obj")) == GREEN
+
+
+def test_a_scene_finds_a_model_and_its_files_in_another_folder(desk):
+    desk.put({"scenes/a.scn": "studio\nmodel b.obj\n", **textured("y/b", "C:\\t.png"),
+              "y/t.png": picture(GREEN)})
+    assert hue(desk.see("scenes/a.scn")) == GREEN
+
+
 def test_a_tie_lists_the_candidates(desk):
     desk.put({**textured("a", "t.png"), "x/t.png": picture(RED), "y/t.png": picture(GREEN)})
     assert "x/t.png, y/t.png" in desk.refusal("a.obj")

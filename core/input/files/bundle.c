@@ -105,7 +105,9 @@ bool bundle_open(Job *job, const FileSource *source, Bundle *bundle) {
 }
 
 const Catalog *bundle_catalog(Bundle *bundle, Reach reach) {
-    return bundle->disk ? bundle->disk->list(bundle->disk, bundle->job, reach) : &bundle->catalog;
+    if (bundle->disk)
+        return bundle->disk->list(bundle->disk, bundle->job, reach);
+    return reach <= REACH_TREE ? &bundle->catalog : NULL;
 }
 
 bool bundle_file_at(Bundle *bundle, const char *path, uint32_t *file) {
@@ -127,15 +129,6 @@ bool bundle_find_exactly(Bundle *bundle, Place from, Bytes name, uint32_t *file)
     return true;
 }
 
-static bool fail_tie(Job *job, Place from, Bytes name, Matches matches) {
-    Listing candidates = {0};
-    for (size_t i = 0; i < matches.count; i++)
-        listing_add(&candidates, "%s", matches.entries[i].path.data);
-    return job_fail(job, FAULT_AMBIGUOUS, from,
-                    "'%.*s' fits several files: %s; give more of its path, or remove the others",
-                    QUOTE(name), candidates.text);
-}
-
 static Matches best_matches(const Catalog *catalog, Place from, Bytes name) {
     Path path;
     Matches matches = {0};
@@ -146,6 +139,25 @@ static Matches best_matches(const Catalog *catalog, Place from, Bytes name) {
     return matches;
 }
 
+static bool find_in(Bundle *bundle, const Catalog *catalog, Place from, Bytes name,
+                    uint32_t *file) {
+    Matches matches = best_matches(catalog, from, name);
+    Listing candidates = {0};
+    const char *path = NULL;
+    for (const CatalogEntry *entry = matches.entries; matches.count--; entry++) {
+        if (entry->least_parts <= matches.parts) {
+            path = entry->path.data;
+            listing_add(&candidates, "%s", path);
+        }
+    }
+    if (candidates.count > 1)
+        return job_fail(
+            bundle->job, FAULT_AMBIGUOUS, from,
+            "'%.*s' fits several files: %s; give more of its path, or remove the others",
+            QUOTE(name), candidates.text);
+    return !path || bundle_file_at(bundle, path, file);
+}
+
 bool bundle_find(Bundle *bundle, Place from, Bytes name, uint32_t *file) {
     if (name.size > MAX_NAME_BYTES)
         return job_fail(bundle->job, FAULT_LIMIT, from,
@@ -153,19 +165,14 @@ bool bundle_find(Bundle *bundle, Place from, Bytes name, uint32_t *file) {
                         MAX_NAME_BYTES);
     if (!bundle_find_exactly(bundle, from, name, file))
         return false;
-    if (*file != NO_INDEX)
-        return true;
-
-    Matches matches = {0};
-    for (Reach reach = REACH_TREE; reach <= REACH_ALL && !matches.count; reach++) {
+    for (Reach reach = REACH_TREE; *file == NO_INDEX; reach++) {
         const Catalog *catalog = bundle_catalog(bundle, reach);
         if (!catalog)
+            return job_continues(bundle->job);
+        if (!find_in(bundle, catalog, from, name, file))
             return false;
-        matches = best_matches(catalog, from, name);
     }
-    if (matches.count > 1)
-        return fail_tie(bundle->job, from, name, matches);
-    return !matches.count || bundle_file_at(bundle, matches.entries->path.data, file);
+    return true;
 }
 
 bool bundle_read(Bundle *bundle, uint32_t file, Bytes *content) {

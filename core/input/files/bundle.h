@@ -34,7 +34,8 @@ bool bundle_find_exactly(Bundle *bundle, Place from, Bytes name, uint32_t *file)
 /* The index for a path from one of the bundle's catalogs. */
 bool bundle_file_at(Bundle *bundle, const char *path, uint32_t *file);
 
-/* A catalog with at least the files that `reach` asks for, or NULL if the job failed. */
+/* A catalog with at least the files that `reach` asks for, or NULL if the job failed or
+ * nothing lies that far. */
 const Catalog *bundle_catalog(Bundle *bundle, Reach reach);
 
 bool bundle_read(Bundle *bundle, uint32_t file, Bytes *content);

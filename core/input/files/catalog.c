@@ -70,8 +70,8 @@ static size_t shared_parts(const Catalog *catalog, size_t index, Bytes path) {
     return index < catalog->count ? compare_ends(catalog->items[index].key, path).shared_parts : 0;
 }
 
-static Matches entries_between(const Catalog *catalog, size_t first, size_t end) {
-    return first < end ? (Matches){catalog->items + first, end - first} : (Matches){0};
+static Matches entries_between(const Catalog *catalog, size_t first, size_t end, size_t parts) {
+    return first < end ? (Matches){catalog->items + first, end - first, parts} : (Matches){0};
 }
 
 Matches catalog_find_ending(const Catalog *catalog, const char *path) {
@@ -85,7 +85,7 @@ Matches catalog_find_ending(const Catalog *catalog, const char *path) {
         first--;
     while (most && shared_parts(catalog, end, wanted) == most)
         end++;
-    return entries_between(catalog, first, end);
+    return entries_between(catalog, first, end, most);
 }
 
 Matches catalog_find_whole(const Catalog *catalog, const char *path) {
@@ -94,5 +94,5 @@ Matches catalog_find_whole(const Catalog *catalog, const char *path) {
     size_t first = place_of(catalog, wanted), end = first;
     while (end < catalog->count && compare_ends(catalog->items[end].key, wanted).order == 0)
         end++;
-    return entries_between(catalog, first, end);
+    return entries_between(catalog, first, end, SIZE_MAX);
 }

@@ -9,6 +9,7 @@ typedef struct {
     Bytes path; /* terminated */
     Bytes key;  /* from path_folded */
     FileKind kind;
+    uint32_t least_parts; /* a name must share this many with the path to mean this file */
 } CatalogEntry;
 
 /* A zeroed catalog is empty. */
@@ -23,6 +24,7 @@ void catalog_sort(Catalog *catalog);
 typedef struct {
     const CatalogEntry *entries;
     size_t count;
+    size_t parts; /* that each shares with the path */
 } Matches;
 
 /* The entries that share the most trailing parts with the path; at least one part. */
