@@ -156,6 +156,22 @@ static void see_through_and_cut_outs(void **state) {
     assert_false(exported(*state, "map_Kd red.ppm\nmap_d red.ppm").maps[MAP_OPACITY].used);
 }
 
+static void an_empty_or_unmapped_picture_has_its_reason(void **state) {
+    exported(*state, "d 0");
+    assert_warning(*state, 1, "every material has 'd 0'");
+    must_load(*state, LITERAL("cube\ncube\ncolor 1 0 0", "Ka 1\nd 0"));
+    assert_int_equal(((Job *)*state)->warning_count, 0);
+
+    static const char *const MODELS[] = {"usemtl m\n" TRIANGLE_OBJ "usemtl n\nf 1 2 3\n",
+                                         TRIANGLE_STL};
+    for (size_t i = 0; i < COUNT_OF(MODELS); i++) {
+        must_load(*state,
+                  UPLOAD(TEXT("a.scn", "usemtl m\nmodel x\nmodel x"), TEXT("x", MODELS[i]), IMAGES,
+                         library("illum 1\nmap_Kd red.ppm\nnewmtl n\nillum 1\nmap_Kd red.ppm")));
+        assert_warning(*state, 0, "no map coordinates, so 'red.ppm'");
+    }
+}
+
 static void map_options_before_or_after_any_name(void **state) {
     static const char *const LINES[] = {
         "bump -s 2 3 1 -o .5 -bm 4 -clamp on red.ppm",
@@ -278,6 +294,7 @@ int main(void) {
         JOB_TEST(exporters_factors),
         JOB_TEST(exporters_illum),
         JOB_TEST(see_through_and_cut_outs),
+        JOB_TEST(an_empty_or_unmapped_picture_has_its_reason),
         JOB_TEST(map_options_before_or_after_any_name),
         JOB_TEST(only_what_is_drawn_is_read_and_each_file_once),
         JOB_TEST(the_first_definition_wins),

@@ -58,7 +58,8 @@ static void errors_give_line_and_cause(void **state) {
         {"v 0 0 0 1 1\n", 1, "five numbers"},
         {"v 1e200 0 0\n" THREE_VERTICES "f 1 2 3\n", 0, "too large"},
         {THREE_VERTICES "l 1 2 3\n", 0, "no faces"},
-        {"", 0, "no faces"},
+        {"", 0, "no faces and no vertices"},
+        {"<!DOCTYPE html>\n<title>404</title>\n", 0, "not a Wavefront OBJ"},
     };
     Job *job = *state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -182,6 +183,15 @@ static void cuts_and_workers_change_nothing(void **state) {
         assert_int_equal(shared.materials.items[i].line, alone.materials.items[i].line);
 }
 
+static void progress_ends_at_its_total(void **state) {
+    Job *job = *state;
+    Writing text = {0};
+    write_ribbon(job, &text, 5000, "\n");
+    must_read(job, obj_read, written(&text));
+    assert_true(job->progress.total >= text.count);
+    assert_int_equal(job->progress.done, job->progress.total);
+}
+
 static void the_first_error_wins(void **state) {
     Job *job = *state;
     Writing text = {0};
@@ -210,17 +220,12 @@ static void is_known_by_its_content(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        JOB_TEST(reads_each_form_of_corner),
-        JOB_TEST(errors_give_line_and_cause),
-        JOB_TEST(reads_vertex_colors_on_either_scale),
-        JOB_TEST(far_off_models_keep_their_detail),
-        JOB_TEST(lists_the_materials_that_faces_use),
-        JOB_TEST(warns_once_of_each_kind_skipped),
-        JOB_TEST(refuses_what_is_past_a_limit),
-        JOB_TEST(cuts_and_workers_change_nothing),
-        JOB_TEST(the_first_error_wins),
-        JOB_TEST(fails_cleanly_at_every_point),
-        cmocka_unit_test(is_known_by_its_content),
+        JOB_TEST(reads_each_form_of_corner),           JOB_TEST(errors_give_line_and_cause),
+        JOB_TEST(reads_vertex_colors_on_either_scale), JOB_TEST(far_off_models_keep_their_detail),
+        JOB_TEST(lists_the_materials_that_faces_use),  JOB_TEST(warns_once_of_each_kind_skipped),
+        JOB_TEST(refuses_what_is_past_a_limit),        JOB_TEST(cuts_and_workers_change_nothing),
+        JOB_TEST(progress_ends_at_its_total),          JOB_TEST(the_first_error_wins),
+        JOB_TEST(fails_cleanly_at_every_point),        cmocka_unit_test(is_known_by_its_content),
     };
     return cmocka_run_group_tests_name("obj", tests, NULL, NULL);
 }

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t any;        /* a material that its faces use, unless all take the shape's */
     bool has_implied;    /* `implied` has been looked for */
     Definition *implied; /* what its files suggest for faces that name nothing */
+    bool told_unmapped;
 } ModelState;
 
 typedef struct {
@@ -108,6 +109,19 @@ static bool has_no_library(const Binder *binder, const Shelf *shelf) {
            (shelf->absent.count || !binder->binding->shelf.found.count);
 }
 
+static bool warn_if_unmapped(Binder *binder, const LoadedModel *loaded,
+                             const Definition *definition) {
+    ModelState *state = &binder->models[loaded - binder->binding->models.items];
+    const MapLine *map = definition ? definition_map(definition, MAP_KD) : NULL;
+    if (!map || loaded->model.mesh.uvs || state->told_unmapped)
+        return true;
+    state->told_unmapped = true;
+    return job_warn(binder->binding->job, (Place){loaded->path, 0},
+                    "the model has no map coordinates, so '%.*s' gives it only one colour; export "
+                    "it as OBJ with UVs ('vt' lines)",
+                    QUOTE(map->file));
+}
+
 /* `index` becomes NO_INDEX where the faces take the shape's material. */
 static bool use_for_faces(Binder *binder, const LoadedModel *loaded, Mention name,
                           uint32_t *index) {
@@ -116,7 +130,8 @@ static bool use_for_faces(Binder *binder, const LoadedModel *loaded, Mention nam
         !find_for_model(binder, loaded, name.name, &definition))
         return false;
     if (definition)
-        return palette_use(&binder->palette, definition, true, index);
+        return warn_if_unmapped(binder, loaded, definition) &&
+               palette_use(&binder->palette, definition, true, index);
     *index = NO_INDEX;
     return has_no_library(binder, &loaded->shelf) ||
            (palette_use_clay(&binder->palette, index) &&
@@ -215,6 +230,8 @@ static bool bind_shape(Binder *binder, Shape *shape) {
             return false;
         state->has_implied |= !definition;
         definition = definition ? definition : state->implied;
+        if (!warn_if_unmapped(binder, loaded, definition))
+            return false;
         clay |= loaded->model.materials.count || loaded->model.libraries.count;
     }
     bool flat =

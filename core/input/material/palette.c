@@ -69,6 +69,18 @@ static bool add_material(Palette *palette, const PaletteEntry *entry) {
            list_push(job, &scene->materials, material);
 }
 
+/* Some exporters write `d` the wrong way round. */
+static bool warn_if_all_invisible(const Palette *palette) {
+    const Scene *scene = palette->scene;
+    for (size_t i = 0; i < scene->materials.count; i++)
+        if (scene->materials.items[i].opacity > 0)
+            return true;
+    const Definition *first = palette->entries.count ? palette->entries.items->definition : NULL;
+    return !first || job_warn(palette->job, (Place){first->library->file, first->line},
+                              "the picture is empty, because every material has 'd 0', which means "
+                              "invisible; write 'd 1' for opaque");
+}
+
 bool palette_finish(Palette *palette) {
     Job *job = palette->job;
     for (size_t i = 0; i < palette->entries.count; i++)
@@ -80,5 +92,5 @@ bool palette_finish(Palette *palette) {
     for (size_t i = 0; i < palette->entries.count; i++)
         if (!job_continues(job) || !add_material(palette, &palette->entries.items[i]))
             return false;
-    return true;
+    return warn_if_all_invisible(palette);
 }

@@ -100,6 +100,10 @@ static void drop_unused_attributes(Draft *draft, const ObjReader *all) {
 static bool conclude(ObjFile *obj) {
     Draft *draft = &obj->draft;
     ObjReader all = sum_readers(obj);
+    if (!all.faces && !draft->vertex_count)
+        return job_fail(draft->job, FAULT_CONTENT, (Place){draft->file, 0},
+                        "the file has no faces and no vertices, so it is empty or is not a "
+                        "Wavefront OBJ model; export or download it again");
     if (!all.faces)
         return job_fail(draft->job, FAULT_CONTENT, (Place){draft->file, 0},
                         "the model has no faces ('f' lines); points, lines and curves aren't "

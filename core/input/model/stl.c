@@ -70,6 +70,7 @@ bool stl_read(Job *job, const char *file, Bytes content, size_t room, Model *mod
     if (!(text ? stl_read_text : read_binary)(&draft, content, room))
         return false;
     if (model->mesh.triangle_count == 0)
-        return job_fail(job, FAULT_CONTENT, (Place){file, 0}, "the model has no faces");
+        return job_fail(job, FAULT_CONTENT, (Place){file, 0}, "the model has no faces%s",
+                        text ? ": expected 'vertex x y z' lines, three for each facet" : "");
     return draft_finish(&draft);
 }

@@ -8,7 +8,7 @@
 #include "input/text/listing.h"
 #include "input/text/text.h"
 
-enum { PEEK_BYTES = 16384 };
+enum { PEEK_BYTES = 16384, DIRECTIVES_A_REPORT = 1024 };
 
 /* How many numbers a directive may have, as a set of bits. OWN_WORDS leaves them to the handler. */
 #define N(count) (1U << (count))
@@ -173,9 +173,14 @@ bool scene_file_read(Job *job, const char *file, Bytes text, Scene *scene, Scene
                           .scene = scene,
                           .names = names,
                           .material = NO_INDEX};
-    while (lexer_next(&reader.lexer))
+    job->progress.total = text.size;
+    for (size_t count = 1; lexer_next(&reader.lexer); count++) {
         if (!read_directive(&reader))
             return false;
+        if (count % DIRECTIVES_A_REPORT == 0)
+            job->progress.done = (size_t)(reader.lexer.at - text.data);
+    }
+    job->progress.done = text.size;
     if (!job_continues(job) || !scene_close_shape(&reader))
         return false;
     return reader.saw_shape ||

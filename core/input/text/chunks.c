@@ -4,8 +4,11 @@
 
 enum { CHUNKS_WANTED = 64, SMALLEST_CHUNK = 32 << 10, LARGEST_CHUNK = 256 << 10 };
 
+enum { READINGS = 2 }; /* one to count, and one to store */
+
 bool chunks_cut(Job *job, const char *file, Bytes text, Chunks *chunks) {
     *chunks = (Chunks){.job = job, .file = file};
+    job->progress.total += READINGS * text.size;
     size_t size = text.size / CHUNKS_WANTED;
     size = size < SMALLEST_CHUNK ? SMALLEST_CHUNK : size > LARGEST_CHUNK ? LARGEST_CHUNK : size;
     while (text.size) {
@@ -33,6 +36,8 @@ static void read_chunk(Reading *reading, size_t index, bool quiet) {
     chunk->line_count = lexer.lines_read - chunk->lines_before;
     if (chunk->refused)
         reading->refused = index;
+    else
+        lexer.job->progress.done += chunk->text.size;
 }
 
 static void read_quietly(void *context, size_t index, size_t worker) {

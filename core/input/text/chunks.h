@@ -21,6 +21,7 @@ typedef struct {
  * chunk that fails, and must then fail in the same way. */
 typedef bool ChunkReader(void *context, size_t index, Lexer *lexer);
 
+/* The job's progress then expects the chunks to be read twice. */
 bool chunks_cut(Job *job, const char *file, Bytes text, Chunks *chunks);
 
 /* Of several errors, the job gets the one on the earliest line. */
