@@ -166,14 +166,6 @@ bool images_decode(Job *job, ImageOrder *orders, size_t count) {
     return going;
 }
 
-bool image_decode(Job *job, const char *name, Bytes file, Image *image, Problem *flaw) {
-    ImageOrder order = {.name = name, .file = file};
-    bool going = images_decode(job, &order, 1);
-    *image = order.image;
-    *flaw = order.flaw;
-    return going && !flaw->fault;
-}
-
 bool image_is_grey(const Image *image) {
     for (size_t y = 0; y < image->height; y++) {
         const uint32_t *row = image->texels + y * image->width;

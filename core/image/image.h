@@ -18,12 +18,6 @@ typedef enum { IMAGE_UNKNOWN, IMAGE_PPM, IMAGE_PNG, IMAGE_JPEG } ImageFormat;
 /* Judges by content alone. */
 ImageFormat image_format(Bytes file);
 
-/* Decodes a PPM, PGM, PNG or JPEG file. It may use the pool, so don't call it from a task.
- *
- * A damaged or foreign file is not always fatal, so it doesn't fail the job: the result is false,
- * and `flaw` holds the fault, line and reason. Limits, memory and cancellation do fail the job. */
-bool image_decode(Job *job, const char *name, Bytes file, Image *image, Problem *flaw);
-
 typedef struct {
     const char *name;
     Bytes file;
@@ -31,7 +25,11 @@ typedef struct {
     Problem flaw;
 } ImageOrder;
 
-/* The same for several files, which it decodes at once. False only if the job has failed. */
+/* Decodes PPM, PGM, PNG and JPEG files, all at once. It uses the pool, so don't call it from a
+ * task.
+ *
+ * A damaged or foreign file is not always fatal, so it only gets its `flaw` filled in. Limits,
+ * memory and cancellation fail the job, and only then is the result false. */
 bool images_decode(Job *job, ImageOrder *orders, size_t count);
 
 /* Whether red, green and blue are equal in every texel. */

@@ -18,7 +18,8 @@ def test_a_texture_is_found_in_the_inputs_folder_from_anywhere(desk):
     assert hue(desk.put({"wood.png": picture(GREEN)}).see(other / "a.obj")) == RED
 
 
-@pytest.mark.parametrize("path", ["x/source/a.obj", "{desk}/x/source/a.obj", "../work/x/source/a.obj"])
+@pytest.mark.parametrize("path", ["x/source/a.obj", "{desk}/x/source/a.obj",
+                                  "../work/x/source/a.obj"])
 def test_the_nearest_texture_wins(desk, path):
     desk.put({**textured("x/source/a", "t.png"), "x/textures/t.png": picture(RED),
               "y/textures/t.png": picture(GREEN), "t.png": picture(GREEN)})

@@ -16,3 +16,6 @@ void assert_flaw(Job *job, Bytes file, Fault fault, size_t line, const char *wor
 /* Cuts the file at every length, and fails each allocation and checkpoint in turn. The last
  * `spare_bytes` hold no pixels; any shorter file must be refused. */
 void assert_survives_mishaps(const Job *job, Bytes file, size_t spare_bytes);
+
+/* One file through images_decode. False if the job fails or the file has a flaw. */
+bool image_decode(Job *job, const char *name, Bytes file, Image *image, Problem *flaw);
