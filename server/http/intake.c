@@ -79,12 +79,19 @@ static bool check_size(Request *request, size_t size) {
                MAX_JSON_BYTES >> 20);
 }
 
+static bool check_encoding(Request *request, const char *header, const char *plain) {
+    return !request_header(request, header) || header_is(request, header, plain) ||
+           request_refuse(request, REFUSE_ENCODING,
+                          "a body with this %s isn't supported; send a zip or a tar.gz", header);
+}
+
 static enum MHD_Result set_query_option(void *context, enum MHD_ValueKind kind, const char *name,
                                         size_t name_size, const char *value, size_t value_size) {
     (void)kind;
     Request *request = context;
+    /* A bare `?strict` means what it seems to. */
     return !name_size || options_set(&request->job, &request->query, (Bytes){name, name_size},
-                                     (Bytes){value ? value : "", value_size});
+                                     value ? (Bytes){value, value_size} : bytes_of("true"));
 }
 
 /* All that can be refused before the body is read. A connection that was open when draining began
@@ -92,11 +99,9 @@ static enum MHD_Result set_query_option(void *context, enum MHD_ValueKind kind, 
 static bool accept_job(Request *request, bool is_early) {
     Service *service = request->service;
     request->content_type = field_of(request_header(request, MHD_HTTP_HEADER_CONTENT_TYPE));
-    if (request_header(request, MHD_HTTP_HEADER_CONTENT_ENCODING) &&
-        !header_is(request, MHD_HTTP_HEADER_CONTENT_ENCODING, "identity"))
-        return request_refuse(
-            request, REFUSE_ENCODING,
-            "a body with a Content-Encoding isn't supported; send a zip or a tar.gz");
+    if (!check_encoding(request, MHD_HTTP_HEADER_CONTENT_ENCODING, "identity") ||
+        !check_encoding(request, MHD_HTTP_HEADER_TRANSFER_ENCODING, "chunked"))
+        return false;
     MHD_get_connection_values_n(request->http, MHD_GET_ARGUMENT_KIND, set_query_option, request);
     if (request->job.failed || !check_size(request, declared_size(request)))
         return false;

@@ -51,13 +51,19 @@ static bool run_and_reply(Request *request, Work *work, const char *type) {
     return reply_send(&reply, request);
 }
 
-static bool wants_events(const Request *request) {
+/* The weight that the Accept header gives to this very type, and 0 if it doesn't name it. */
+static double weight_of(const Request *request, const char *type) {
     for (Bytes rest = field_of(request_header(request, MHD_HTTP_HEADER_ACCEPT)); rest.size;) {
-        Bytes range = field_take(&rest, ',');
-        if (field_is(field_kind(range), "text/event-stream"))
-            return !field_is(field_parameter(range, "q"), "0");
+        Bytes range = field_take(&rest, ','), weight = field_parameter(range, "q");
+        if (field_is(field_kind(range), type))
+            return weight.size ? strtod(weight.data, NULL) : 1; /* the header is terminated */
     }
-    return false;
+    return 0;
+}
+
+static bool wants_events(const Request *request) {
+    double weight = weight_of(request, "text/event-stream");
+    return weight > 0 && weight >= weight_of(request, "image/png");
 }
 
 bool answer_render(Request *request) {

@@ -31,8 +31,6 @@ Refusal problem_refusal(const Request *request) {
 cJSON *problem_json(const Request *request) {
     const Job *job = &request->job;
     Refusal refusal = problem_refusal(request);
-    char detail[2 * MAX_DETAIL_BYTES];
-    snprintf(detail, sizeof detail, "%s%s", job->problem.detail, request->advice);
     size_t missing =
         job->missing.count < MAX_MISSING_LISTED ? job->missing.count : MAX_MISSING_LISTED;
 
@@ -41,7 +39,7 @@ cJSON *problem_json(const Request *request) {
         cJSON_AddNumberToObject(object, "status", refusal.status) &&
             cJSON_AddStringToObject(object, "title", MHD_get_reason_phrase_for(refusal.status)) &&
             cJSON_AddStringToObject(object, "code", refusal.code) &&
-            json_add(object, "detail", json_text(detail)) &&
+            json_add(object, "detail", json_text(job->problem.detail)) &&
             json_add_place(object, (Place){job->problem.file, job->problem.line}) &&
             (job->problem.fault != FAULT_MISSING_FILE ||
              json_add(object, "missing", json_names(job->missing.items, missing))),

@@ -20,6 +20,15 @@ static void choose_id(Request *request) {
                  request->service->next_request_id++);
 }
 
+/* A request may name its target by a whole URL (RFC 9112, 3.2.2). */
+static const char *path_of(const char *target) {
+    static const char SCHEME[] = "http://";
+    if (strncasecmp(target, SCHEME, strlen(SCHEME)) != 0)
+        return target;
+    const char *path = strchr(target + strlen(SCHEME), '/');
+    return path ? path : "/";
+}
+
 Request *request_begin(Service *service, Connection *connection, struct MHD_Connection *http,
                        const char *method, const char *path, const char *version) {
     Request *request = malloc(sizeof *request);
@@ -29,9 +38,8 @@ Request *request_begin(Service *service, Connection *connection, struct MHD_Conn
                          .connection = connection,
                          .http = http,
                          .method = method,
-                         .path = path,
+                         .path = path_of(path),
                          .started = clock_seconds(),
-                         .advice = "",
                          .body = {.share = &service->body_share},
                          .ticket = {.job = &request->job, .caller.socket = connection->socket}};
     if (strcmp(version, MHD_HTTP_VERSION_1_0) == 0)

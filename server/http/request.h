@@ -28,8 +28,7 @@ typedef struct {
 
     Job job;         /* any failure is recorded here */
     Refusal refusal; /* its kind, when that is HTTP's own and no Fault */
-    const char *advice;
-    bool accepted; /* as a job, which draining waits for */
+    bool accepted;   /* as a job, which draining waits for */
     Bytes content_type;
     Options query;
     Body body;

@@ -34,15 +34,23 @@ static bool read_and_work(Request *request, Work *work) {
     return done;
 }
 
+static void blame_how_it_was_sent(Request *request) {
+    Problem *problem = &request->job.problem;
+    if (problem->fault != FAULT_CONTENT && problem->fault != FAULT_UNSUPPORTED &&
+        problem->fault != FAULT_AMBIGUOUS)
+        return;
+    const char *advice = upload_advice(request->content_type, body_bytes(&request->body));
+    if (advice)
+        snprintf(problem->detail, sizeof problem->detail, "%s", advice);
+}
+
 bool work_run(Request *request, Work *work) {
     Admission *admission = &request->service->admission;
     bool done = admission_wait(admission, &request->ticket) && read_and_work(request, work);
     admission_leave(admission, &request->ticket);
     request->cost.queued = request->job.seconds_paused;
-
-    Fault fault = done ? FAULT_NONE : request->job.problem.fault;
-    if (fault == FAULT_CONTENT || fault == FAULT_UNSUPPORTED || fault == FAULT_AMBIGUOUS)
-        request->advice = upload_advice(request->content_type, body_bytes(&request->body));
+    if (!done)
+        blame_how_it_was_sent(request);
     return done;
 }
 

@@ -64,6 +64,17 @@ static bool skip_preamble(Splitter *splitter) {
            fail(splitter->job, "doesn't hold the boundary that its Content-Type names");
 }
 
+/* A header goes on over any lines that start with a blank, as mail libraries write long ones. */
+static Bytes take_header(Bytes *rest) {
+    Bytes header = field_take(rest, '\n');
+    while (header.size && rest->size && isblank((unsigned char)*rest->data) &&
+           rest->data - header.data <= MAX_PART_HEADER_BYTES) {
+        Bytes more = field_take(rest, '\n');
+        header.size = (size_t)(more.data + more.size - header.data);
+    }
+    return header;
+}
+
 static bool read_part(Splitter *splitter, Part *part) {
     const char *start = splitter->cursor;
     bool crlf = splitter->crlf;
@@ -73,7 +84,7 @@ static bool read_part(Splitter *splitter, Part *part) {
 
     Bytes rest = {start, (size_t)(stop - start) - (crlf && stop[-1] == '\r')};
     *part = (Part){0};
-    for (Bytes line; (line = field_take(&rest, '\n')).size;) {
+    for (Bytes line; (line = take_header(&rest)).size;) {
         if (rest.data - start > MAX_PART_HEADER_BYTES)
             return fail(splitter->job, "has a part with more than 16 KiB of headers");
         Bytes name = field_take(&line, ':');

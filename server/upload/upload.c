@@ -2,6 +2,8 @@
 
 #include "upload/field.h"
 
+enum { STL_HEADER_BYTES = 84 }; /* they may begin with any text, but hardly lack a NUL */
+
 FileRole upload_role_of(Bytes field) {
     return field_is(field, "scene") ? ROLE_SCENE : field_is(field, "mtl") ? ROLE_MTL : ROLE_FILE;
 }
@@ -20,8 +22,12 @@ bool upload_is_json(Bytes content_type) {
     return field_is(field_kind(content_type), "application/json");
 }
 
+static bool is_form(Bytes content_type) {
+    return field_is(field_kind(content_type), "multipart/form-data");
+}
+
 static bool read_any(Job *job, Bytes content_type, Bytes body, Upload *upload) {
-    if (field_is(field_kind(content_type), "multipart/form-data"))
+    if (is_form(content_type))
         return upload_read_multipart(job, field_parameter(content_type, "boundary"), body, upload);
     if (upload_is_json(content_type))
         return upload_read_json(job, body, upload);
@@ -37,14 +43,20 @@ bool upload_read(Job *job, Bytes content_type, Bytes body, Upload *upload) {
                     "`curl -F scene=@room.scn`");
 }
 
+static bool starts_with(Bytes body, const char *start) {
+    return body.size >= strlen(start) && memcmp(body.data, start, strlen(start)) == 0;
+}
+
 const char *upload_advice(Bytes content_type, Bytes body) {
-    Bytes kind = field_kind(content_type);
-    if (!body.size || upload_is_json(content_type) || field_is(kind, "multipart/form-data"))
-        return "";
-    bool is_gltf = memmem(body.data, body.size, "\"asset\"", 7);
-    if (body.data[0] == '{' && !is_gltf)
-        return " (a JSON request needs the header Content-Type: application/json)";
-    if (body.size > 2 && memcmp(body.data, "--", 2) == 0)
-        return " (a form needs the header Content-Type: multipart/form-data, with its boundary)";
-    return "";
+    if (!body.size || upload_is_json(content_type) || is_form(content_type) ||
+        memchr(body.data, '\0', body.size < STL_HEADER_BYTES ? body.size : STL_HEADER_BYTES))
+        return NULL;
+    if (starts_with(body, "{") && !memmem(body.data, body.size, "\"asset\"", 7)) /* not glTF */
+        return "the body looks like JSON, which needs the header Content-Type: application/json";
+    if (starts_with(body, "--"))
+        return "the body looks like a form, which needs the header Content-Type: "
+               "multipart/form-data, with its boundary";
+    if (starts_with(body, "scene="))
+        return "a URL-encoded form isn't supported; send multipart/form-data, as `curl -F` does";
+    return NULL;
 }

@@ -20,7 +20,7 @@ static inline FileSource upload_source(const Upload *upload) {
 
 bool upload_is_json(Bytes content_type);
 
-/* Advice for a body that was refused because of how it was sent, or an empty string. */
+/* For a raw body that was refused: the real cause, if that is how it was sent. Otherwise NULL. */
 const char *upload_advice(Bytes content_type, Bytes body);
 
 /* For the reader of each format. */

@@ -1,0 +1,44 @@
+"""Requests that are rare, but that HTTP and MIME allow."""
+import json
+
+import pytest
+
+from uploads import BALL, RED, assert_problem, centre
+
+
+def test_a_target_may_be_a_whole_url(server, call):
+    assert call(server).head({}, f"{server.url}/healthz", "GET").reply().json()["status"] == "ok"
+
+
+@pytest.mark.parametrize("accept, kind", [
+    ("text/event-stream, */*", "text/event-stream"),
+    ("image/png;q=0.5, text/event-stream", "text/event-stream"),
+    ("image/png, text/event-stream;q=0.1", "image/png"),
+    ("text/event-stream;q=0.0", "image/png")])
+def test_the_weights_of_accept_choose_the_reply(server, accept, kind):
+    assert server.render(BALL, headers={"Accept": accept}).headers["Content-Type"] == kind
+
+
+def test_a_switch_in_the_query_needs_no_value(server):
+    files = {"a.scn": BALL + "mtllib b.mtl\n"}
+    assert_problem(server.post("/v1/render?missing=skip&strict", files), 422, "strict_warning")
+    assert server.post("/v1/render?missing=skip&strict=", files).status == 200
+
+
+def test_a_parts_header_may_be_folded(server):
+    body = ('--X\r\nContent-Disposition: form-data;\r\n name="f";\r\n\tfilename="a.scn"\r\n\r\n'
+            f" {BALL}\r\n--X--")
+    headers = {"Content-Type": "multipart/form-data; boundary=X"}
+    assert centre(server.render(body, headers=headers)) == RED
+
+
+def test_an_unknown_transfer_encoding_is_refused_at_once(server, call):
+    reply = call(server).head({"Transfer-Encoding": "gzip"}).reply()
+    assert_problem(reply, 415, "unsupported_encoding", "Transfer-Encoding")
+
+
+@pytest.mark.parametrize("body, cause", [(json.dumps({"scene": BALL}), "application/json"),
+                                         ("scene=sphere+0+0+0+1", "multipart/form-data")])
+def test_a_body_of_the_wrong_type_gets_one_cause(server, body, cause):
+    problem = assert_problem(server.render(body), 415, "unsupported_type", cause)
+    assert "line ends" not in problem["detail"]
