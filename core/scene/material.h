@@ -64,5 +64,5 @@ typedef struct {
     bool ambient_on_kd; /* Ka is ignored: Kd, after its map, stands in for it */
     bool highlight;     /* lights show in Ks */
     bool reflects;      /* Ir is traced */
-    bool unlit;         /* from `color`: Ke is drawn as it is, in either look */
+    bool unlit;         /* from `color`: neither vertex colours nor the studio alter its Ke */
 } Material;

@@ -60,7 +60,7 @@ static void choose_background(const Scene *scene, const Background *option, Shot
         shot->background = (Color){decode(shot, option->rgb[0]), decode(shot, option->rgb[1]),
                                    decode(shot, option->rgb[2])};
     shot->transparent = option->kind == BACKGROUND_TRANSPARENT || (scene->studio && !colored);
-    shot->cut_out = shot->transparent || scene->studio;
+    shot->has_backdrop = shot->transparent || scene->studio;
     shot->studio.sky_is_background = scene->studio && !scene->has_background;
 }
 

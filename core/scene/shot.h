@@ -22,9 +22,9 @@ typedef struct {
     bool has_studio;
     Studio studio;
 
-    double gamma;     /* 0 for sRGB */
-    bool cut_out;     /* camera rays that hit nothing leave the pixel uncovered... */
-    bool transparent; /* ...and it stays so in the PNG, or else is laid over the background */
+    double gamma;      /* 0 for sRGB */
+    bool has_backdrop; /* camera rays that hit nothing leave the pixel uncovered... */
+    bool transparent;  /* ...and it stays so in the PNG, or else is laid over the background */
 } Shot;
 
 bool shot_plan(Job *job, const Scene *scene, const Options *options, Shot *shot);

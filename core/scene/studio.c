@@ -5,6 +5,7 @@ Studio studio_around(Bounds subject, const View *view, bool z_up, bool floor_sha
     Vec3 up = z_up ? vec3(0, 0, 1) : vec3(0, 1, 0);
     return (Studio){
         .up = up,
+        .center = empty ? view->eye : bounds_center(subject),
         .floor = empty ? 0 : vec3_dot(subject.low, up),
         .size = empty ? 1 : vec3_length(bounds_size(subject)),
         .floor_shadow =
@@ -27,7 +28,7 @@ static Light lamp(LightKind kind, const View *view, Vec3 place, float diffuse, f
  * where it is best lit. */
 void studio_switch_on(Studio *studio, const View *view) {
     studio->lit = true;
-    studio->lights[0] = lamp(LIGHT_KEY, view, vec3(-0.66, 0.56, 0.5), 0.84f, 0.6f);
+    studio->lights[0] = lamp(LIGHT_KEY, view, vec3(-0.66, 0.56, 0.5), 0.8f, 0.6f);
     studio->lights[1] = lamp(LIGHT_FILL, view, vec3(0.35, -0.1, 0.9), 0.14f, 0.1f);
     studio->lights[2] = lamp(LIGHT_FILL, view, vec3(0.7, 0.4, -0.65), 0.2f, 0.25f);
 }

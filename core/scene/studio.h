@@ -5,7 +5,7 @@
 #include "scene/camera.h"
 
 typedef struct {
-    Vec3 up;
+    Vec3 up, center;
     double floor;      /* its height along `up` */
     double size;       /* the diagonal of what stands on it */
     bool floor_shadow; /* draw the contact shadow */

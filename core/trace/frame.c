@@ -9,6 +9,9 @@ enum { PIXELS_A_BAND = 1 << 20 };
 /* How far occluders count, as a share of the subject's size. */
 static const double OCCLUSION_REACH = 0.25;
 
+/* How much the key light changes over that size. */
+static const double KEY_FALL_OFF = 0.6;
+
 static uint32_t parts_of(uint32_t whole, uint32_t part) {
     return (whole + part - 1) / part;
 }
@@ -82,9 +85,12 @@ static bool measure_soft_shadows(Frame *frame, const Kernel *kernel) {
         return false;
     probes->up = float3(studio->up);
     probes->floor = (float)((studio->floor - vec3_dot(world->origin, studio->up)) * world->scale);
-    probe_patterns_fill(probes->patterns,
-                        studio->lit ? vec3_unit(studio->lights[0].place) : studio->up,
-                        studio->size * world->scale * OCCLUSION_REACH);
+    double size = studio->size * world->scale;
+    Vec3 key = studio->lit ? vec3_unit(studio->lights[0].place) : studio->up;
+    Vec3 gradient = vec3_scale(key, KEY_FALL_OFF / size);
+    probes->key_gradient = float3(gradient);
+    probes->key_at_origin = (float)(1 - vec3_dot(gradient, world_point(world, studio->center)));
+    probe_patterns_fill(probes->patterns, key, size * OCCLUSION_REACH);
     uint32_t columns = parts_of(probes->columns, TILE_SIDE);
     frame->job->progress.total += 3 * columns * parts_of(probes->rows, TILE_SIDE);
     return for_each_tile((Tiling){frame, kernel->measure_probes, columns, 0, 1}, probes->rows) &&

@@ -64,6 +64,9 @@ typedef struct {
     ProbePattern *patterns;
     Float3 up;
     float floor;
+    Float3
+        key_gradient; /* the key light falls off across the subject, so no face is one flat tone */
+    float key_at_origin;
 } Probes;
 
 typedef struct Shader Shader;

@@ -24,9 +24,9 @@ static bool add_levels(Job *job, const Kernel *kernel, Mipmap *mipmap) {
         next->width = (last->width + 1) / 2;
         next->height = (last->height + 1) / 2;
         next->texels = job_alloc(job, (size_t)next->width * next->height, sizeof *next->texels);
-        if (!next->texels ||
-            !job_parallel_ranges(job, next->height, 1 + TEXELS_A_TASK / next->width, shrink,
-                                 &(Shrinking){kernel, mipmap}))
+        size_t rows_a_task = 1 + TEXELS_A_TASK / (1 + (size_t)next->width);
+        if (!next->texels || !job_parallel_ranges(job, next->height, rows_a_task, shrink,
+                                                  &(Shrinking){kernel, mipmap}))
             return false;
     }
     return true;

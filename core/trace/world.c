@@ -49,12 +49,12 @@ static double scale_to_one(double size) {
 }
 
 /* Floats are finest near the origin, so it goes on the gaze, just before anything in view. */
-static void choose_space(World *world, const Shot *shot) {
+static void choose_space(const Job *job, World *world, const Shot *shot) {
     const View *view = &shot->view;
     double size = bounds_are_empty(shot->bounds) ? 0 : vec3_length(bounds_size(shot->bounds));
     Vec3 to_center = vec3_sub(bounds_center(shot->bounds), view->eye);
     double clear = size > 0 ? vec3_dot(to_center, view->forward) - size / 2 : 0;
-    for (size_t i = 0; clear > 0 && i < world->scene->shapes.count; i++)
+    for (size_t i = 0; clear > 0 && i < world->scene->shapes.count && !job->failed; i++)
         if (world->scene->shapes.items[i].kind == SHAPE_PLANE)
             clear = fmin(clear, depth_before_plane(shot, &world->scene->shapes.items[i]));
     world->origin = vec3_add(view->eye, vec3_scale(view->forward, fmax(clear - size / 8, 0)));
@@ -226,7 +226,7 @@ static bool place_planes_and_meshes(Builder *builder) {
     MeshPlacing placing = {.world = builder->world, .leaf_size = leaf_size_for(builder)};
     for (; placing.object < builder->scene->shapes.count; placing.object++) {
         const Object *object = &builder->world->objects[placing.object];
-        bool placed = true;
+        bool placed = !builder->job->failed;
         if (object->form == FORM_PLANE)
             placed = list_push(builder->job, &builder->world->planes, placing.object);
         else if (object->form == FORM_INSTANCE)
@@ -242,7 +242,7 @@ static bool place_planes_and_meshes(Builder *builder) {
 static bool build_tree(Builder *builder) {
     const Scene *scene = builder->scene;
     Job *job = builder->job;
-    for (size_t i = 0; scene->meshes.count && i < scene->shapes.count; i++)
+    for (size_t i = 0; scene->meshes.count && i < scene->shapes.count && !job->failed; i++)
         if (scene->shapes.items[i].kind == SHAPE_MESH)
             builder->shared[scene->shapes.items[i].mesh].uses++;
     if (!list_reserve(job, &builder->leaves, scene->shapes.count))
@@ -257,10 +257,13 @@ static bool build_tree(Builder *builder) {
 
 bool world_build(Job *job, const Kernel *kernel, const Scene *scene, const Shot *shot,
                  World *world) {
+    if (scene->shapes.count >= MAX_OBJECTS)
+        return job_fail(job, FAULT_LIMIT, NOWHERE, "raypost draws fewer than %d shapes",
+                        MAX_OBJECTS);
     *world = (World){.scene = scene,
                      .linear_light = shot->has_studio,
                      .objects = job_alloc(job, scene->shapes.count, sizeof(Object))};
-    choose_space(world, shot);
+    choose_space(job, world, shot);
     for (size_t i = 0; i < scene->meshes.count; i++)
         world->painted |= scene->meshes.items[i].colors != NULL;
     for (size_t i = 0; i < scene->materials.count; i++)

@@ -18,6 +18,8 @@ typedef enum {
     FORM_PLANE,
 } Form;
 
+enum { MAX_OBJECTS = 1 << 29 };
+
 /* A placed shape. Its own space is to_local * (p - anchor), but for a ball, whose anchor is the
  * point of its surface nearest the origin: that keeps a planet-sized floor precise. */
 typedef struct {

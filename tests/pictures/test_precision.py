@@ -135,3 +135,41 @@ def test_a_ray_tree_is_cut_short_and_layers_are_counted(server):
         lines = ["image 1 1", "lookat 0 0 5 0 0 0", "usemtl veil", *veils,
                  "sphere 0 0 -999 1 1 1 1"]
         assert (draw(server, lines, files).min() > 0) == seen
+
+
+FLOOR = "plane\nrotate -90 1 0 0\n"
+RUG = "square\nrotate 20 0 1 0\nrotate -90 1 0 0\n"
+
+
+@pytest.mark.parametrize("flush, apart", [
+    ([FLOOR, RUG + "color 1 0 0"], [FLOOR, RUG + "color 1 0 0\ntranslate 0 0 .001"]),
+    (["cube\ncolor 0 1 0\nscale 2 1 2\ntranslate 0 -1 0", RUG],
+     ["cube\ncolor 0 1 0\nscale 2 1 2\ntranslate 0 -1 0"]),
+    (["usemtl glass", "cube\ntranslate 0 1 0", "usemtl matte", FLOOR],
+     ["usemtl glass", "cube\ntranslate 0 .5 0\nscale 1 1.5 1", "usemtl matte", FLOOR]),
+    (["usemtl veil", RUG, "usemtl matte", RUG + "scale 2"], [RUG + "scale 2"]),
+])
+def test_surfaces_in_one_plane_do_not_fight(server, flush, apart):
+    lines = ["lookat 2.1 3.3 6.2 0 0 0", "light -3 8 4 1 1 1", "ambient .5 .5 .5"]
+    files = {"a.mtl": MATTE + "newmtl veil\nKd 1 0 0\nd .5\n"}
+    assert share_off(draw(server, lines + flush, files), draw(server, lines + apart, files)) < 0.002
+
+
+def test_a_coarse_smooth_mesh_stays_dark_in_a_closed_room(server):
+    lines = ["lookat .9 .9 .9 0 0 0 0 1 0 90", "sun 1 2 -1 1 1 1", "cube\nscale 1.001", "obj a.obj"]
+    assert draw(server, lines, {"a.obj": globe(4)}).max() == 0
+
+
+@pytest.mark.parametrize("width", [511, 512, 513, 600])
+def test_a_map_of_any_size_keeps_its_mean_from_afar(server, width):
+    row = np.arange(width) >= width - 50
+    band = f"P5 {width} 3 255\n".encode() + (np.tile(row, 3) * 255).astype(np.uint8).tobytes()
+    files = {"a.mtl": "newmtl matte\nKa 1\nmap_Ka band.pgm\n", "band.pgm": band}
+    picture = draw(server, ["lookat 0 0 5000 0 0 0", "plane"], files, samples=4)
+    assert abs(picture - 255 * row.mean()).max() < 2.5
+
+
+def test_a_distant_cut_out_does_not_sparkle(server):
+    files = {"a.mtl": "newmtl matte\nKa 1\nmap_d bars.pgm\n", "bars.pgm": "P2 4 1 1  1 0 0 0\n"}
+    picture = draw(server, ["lookat 0 0 900 0 0 0", "plane"], files, samples=4)
+    assert abs(picture - 64).max() <= 2

@@ -80,10 +80,10 @@ def test_sizes_keep_the_aspect(server, options, size):
 
 
 def test_edges_are_smooth_and_unfringed(server):
-    picture = thumbnail(server, globe(24), "Kd 0\nKe .2 .5 .8", shadow="false")
+    picture = thumbnail(server, globe(24), "Kd 0\nKe .2 .5 .6", shadow="false")
     alpha = picture[..., 3]
     assert len(np.unique(alpha)) >= 15
-    assert abs(picture[alpha > 0][:, :3] - (124, 188, 231)).max() <= 1
+    assert abs(picture[alpha > 0][:, :3] - (124, 188, 203)).max() <= 1
 
 
 def test_the_contact_shadow_is_faint_black_and_fades_before_the_edge(server):
@@ -124,8 +124,9 @@ def test_corners_are_darker_and_free_of_noise(server):
     room = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 0 0 1\nv 1 0 1\nf 1 2 3 4\nf 1 5 6 2\n"
     picture = thumbnail(server, room, size=512, azimuth=0, elevation=0, projection="orthographic")
     wall = picture[40:478, 150:360, 0]
-    assert wall[-5:].mean() < wall[:5].mean() - 10
-    assert wall.std(axis=1).max() < 1.2
+    assert wall[-5:].mean() < wall[200:205].mean() - 10
+    assert abs(np.diff(wall, 2, axis=1)).max() <= 2
+    assert (wall - np.linspace(wall[:, 0], wall[:, -1], wall.shape[1], axis=1)).std() < 1
 
 
 def test_a_scenes_own_light_and_background_win(server):
@@ -133,3 +134,14 @@ def test_a_scenes_own_light_and_background_win(server):
     picture = server.render({"a.scn": scene, "a.obj": globe(16)}, size=64).pixels("RGBA")
     assert tuple(picture[0, 0]) == (0, 0, 255, 255)
     assert picture[24, 32, 0] > 100 and picture[24, 32, 1] == 0
+
+
+@pytest.mark.parametrize("material", ["Kd .8\nKs .9\nNs 300\nillum 3", "Kd 1\nKe 5 5 5"])
+def test_reflections_and_glow_do_not_clip_either(server, material):
+    assert 235 < thumbnail(server, globe(24), material)[..., :3].max() < 255
+
+
+def test_the_page_shows_through_glass(server):
+    glass = "Kd 0\nTf 1\nNi 1.5\nillum 7"
+    assert thumbnail(server, globe(24), glass)[80, 80, 3] < 64
+    assert thumbnail(server, globe(24), glass, background="00ff00")[80, 80, 1] > 190

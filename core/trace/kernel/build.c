@@ -163,7 +163,7 @@ const BvhNode *build_bvh(Job *job, const LeafList *leaves) {
     if (!boxes || !builder.nodes)
         return NULL;
     uint32_t count = 0;
-    for (uint32_t i = 0; i < leaves->count; i++)
+    for (uint32_t i = 0; i < leaves->count && !job->failed; i++)
         if (leaves->items[i].child.kind != CHILD_NONE)
             boxes[count++] = box_numbered(leaves->items[i].box, i);
     Run all = run_of(boxes, count, 0);

@@ -48,13 +48,14 @@ INLINE Crossing span_end(const Query *query, size_t packet, const Span *span, Ma
 INLINE void intersect_solid(Query *query, const BvhChild *solid, const Entrants *entrants,
                             bool shadows) {
     const Object *object = &query->world->objects[solid->object];
+    Rank rank = object->form == FORM_PLANE ? RANK_PLANE : RANK_OPAQUE;
     FOR_EACH_BIT (packet, entrants->packets) {
         Span span = solid_span(object, &query->rays[packet], entrants->lanes[packet]);
         if (!any(span.met))
             continue;
         if (!solid->sheer) {
             Crossing first = span_end(query, packet, &span, positive(span.enter), solid->object);
-            query_meet_opaque(query, packet, &first, shadows);
+            query_meet_opaque(query, packet, &first, rank, shadows);
             continue;
         }
         for (int end = 0; end < 2; end++) {
@@ -112,6 +113,7 @@ INLINE Ints sift_by_rays(const Query *query, const TriangleTest *test, const Vec
     return packets;
 }
 
+/* A copied mesh is mirrored with its winding; an instance's rays are mirrored instead. */
 INLINE void meet_sheer_triangle(Query *query, size_t packet, Crossing crossing, Lanes slope) {
     const Object *object = &query->world->objects[crossing.object];
     crossing.entering =
@@ -140,8 +142,9 @@ INLINE void intersect_triangle(Query *query, const TriangleTest *test, size_t in
             .v = footprint.areas[2] / area,
             .object = leaf->object,
             .primitive = word_at(leaf->triangles + TRIANGLE_NUMBER_ROW * leaf->count + index)};
+        crossing.lanes &= shadows ? ~query_excuses(query, packet, &crossing) : ALL_LANES;
         if (!(leaf->sheer >> index & 1)) {
-            query_meet_opaque(query, packet, &crossing, shadows);
+            query_meet_opaque(query, packet, &crossing, RANK_OPAQUE, shadows);
         } else if (any(crossing.lanes)) {
             crossing.lanes &= shadows ? footprint_owns(&footprint) : ALL_LANES;
             meet_sheer_triangle(query, packet, crossing, dot(normal, ray->direction));

@@ -105,7 +105,7 @@ static bool write_apart(LeafWriter *writer, const Patch *patch, const uint32_t *
     Run whole = run_of(boxes, count, 0), left = whole, right = run_split(writer->job, &left);
     if (cost_of(writer, &left) + cost_of(writer, &right) >= cost_of(writer, &whole))
         return false;
-    uint32_t sorted[MAX_LEAF_TRIANGLES];
+    uint32_t sorted[MAX_LEAF_TRIANGLES] = {0};
     for (uint32_t i = 0; i < count; i++)
         sorted[i] = box_number(&boxes[i]);
     write_leaves(writer, sorted, left.count, rows);
@@ -114,6 +114,8 @@ static bool write_apart(LeafWriter *writer, const Patch *patch, const uint32_t *
 }
 
 void write_leaves(LeafWriter *writer, const uint32_t *triangles, uint32_t count, float *rows) {
+    if (count == 0)
+        return;
     const MeshPlacing *placing = writer->placing;
     Patch patch;
     copy_corners(placing->world->objects[placing->object].mesh, triangles, count, &patch);

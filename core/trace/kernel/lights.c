@@ -21,48 +21,54 @@ INLINE Rgb phong(const Surface *surface, const Lamp *lamp, Vec to_light, Vec to_
                     diffuse);
 }
 
-/* The lift matters only where light grazes; elsewhere it would just move other things' shadows. */
 INLINE Ray ray_to_light(const Spot *spot, const Lamp *lamp) {
-    Ray ray = {vec_along(spot->point, spot->facet, spot->margin), vec_splat(&lamp->place), ENDLESS};
-    if (lamp->kind == LIGHT_POINT) {
-        Vec offset = vec_sub(ray.direction, ray.origin);
-        Lanes distance = length(offset);
-        ray.direction = vec_scale(offset, 1 / distance);
-        ray.reach = distance * SHADOW_REACH;
-    }
-    Lanes grazing = saturate(nmad(splat(3), dot(spot->smooth, ray.direction), splat(2)));
-    ray.origin = vec_along(ray.origin, spot->lift, grazing);
-    return ray;
+    Vec origin = vec_along(spot->point, spot->facet, spot->margin), place = vec_splat(&lamp->place);
+    if (lamp->kind != LIGHT_POINT)
+        return (Ray){origin, place, ENDLESS};
+    Vec offset = vec_sub(place, origin);
+    Lanes distance = length(offset);
+    return (Ray){origin, vec_scale(offset, 1 / distance), distance * SHADOW_REACH};
 }
 
-/* In a mirror or through glass, where probes don't reach, the studio's key is a plain sun. */
+/* Long enough for the ray to climb from the facet to well above the surface that it stands for. */
+INLINE Grace grace_for(const Surface *surface, Lanes rise) {
+    return (Grace){surface->object, surface->spot.depth * 3 / max(rise, splat(0.03f))};
+}
+
+/* Adds at once the light that the studio's probes have measured, and returns the lanes left. */
+INLINE Mask add_probed(Rgb *sum, const Surface *surface, const Lamp *lamp, Rgb light, Mask lit) {
+    Mask known = lamp->kind == LIGHT_KEY ? lit & surface->probed : lit;
+    *sum = vec_pick(
+        known, vec_along(*sum, light, lamp->kind == LIGHT_KEY ? surface->key : surface->sky), *sum);
+    return lit & ~known;
+}
+
 static void add_lamp(Shader *shader, Level *level, PacketSet packets, const Lamp *lamp) {
-    bool probed = lamp->kind == LIGHT_FILL || (lamp->kind == LIGHT_KEY && level->unbent);
     PacketSet facing = 0;
     FOR_EACH_BIT (packet, packets) {
         const Surface *surface = &level->surfaces[packet];
         Ray ray = ray_to_light(&surface->spot, lamp);
-        Mask lit = surface->hit & positive(dot(surface->normal, ray.direction)) &
-                   positive(dot(surface->spot.smooth, ray.direction));
+        Lanes rise = dot(surface->spot.smooth, ray.direction);
+        Mask lit = surface->hit & positive(rise) & positive(dot(surface->normal, ray.direction));
         if (!any(lit))
             continue;
         Vec to_eye = vec_sub(vec_of(ZERO), level->rays[packet].direction);
         Rgb light = phong(surface, lamp, ray.direction, to_eye, lit);
         lit &= positive(vec_greatest(light));
+        if (lamp->kind >= LIGHT_KEY)
+            lit = add_probed(&level->light[packet].rgb, surface, lamp, light, lit);
+        if (!any(lit))
+            continue;
+        ray.reach = pick(lit, ray.reach, NO_RAY);
+        shader->shadow_rays[packet] = ray;
+        shader->graces[packet] = grace_for(surface, rise);
         shader->unshadowed[packet] = vec_pick(lit, light, vec_of(ZERO));
-        facing |= (PacketSet)any(lit) << packet;
-        if (probed) {
-            shader->passed[packet] =
-                vec_of(pick(lit, lamp->kind == LIGHT_KEY ? surface->key : surface->sky, ZERO));
-        } else {
-            ray.reach = pick(lit, ray.reach, NO_RAY);
-            shader->shadow_rays[packet] = ray;
-            shader->rays_traced += count_lanes(lit);
-        }
+        shader->rays_traced += count_lanes(lit);
+        facing |= 1U << packet;
     }
-    if (facing && !probed)
+    if (facing)
         trace_shadows(shader->frame->job, shader->frame->world, shader->shadow_rays, facing,
-                      shader->passed);
+                      shader->graces, shader->passed);
     FOR_EACH_BIT (packet, facing)
         level->light[packet].rgb =
             vec_mad(shader->passed[packet], shader->unshadowed[packet], level->light[packet].rgb);
@@ -75,15 +81,9 @@ void light_surfaces(Shader *shader, Level *level, PacketSet packets) {
         Rgb ambient = shot->flat         ? vec_of(ONE)
                       : shot->has_studio ? studio_ambient(shader->frame, surface, level->unbent)
                                          : rgb_splat(shot->ambient);
-        level->light[packet].rgb =
-            vec_pick(surface->hit, vec_mul(surface->ka, ambient), level->light[packet].rgb);
+        level->light[packet].rgb = vec_pick(
+            surface->hit, vec_mad(surface->ka, ambient, surface->ke), level->light[packet].rgb);
     }
     for (size_t i = 0; i < shot->light_count && !shader->frame->job->failed; i++)
         add_lamp(shader, level, packets, &shader->frame->lamps[i]);
-    FOR_EACH_BIT (packet, packets) {
-        const Surface *surface = &level->surfaces[packet];
-        Rgb *light = &level->light[packet].rgb;
-        Rgb reflected = shot->studio.lit ? studio_soften(*light) : *light;
-        *light = vec_pick(surface->hit, vec_add(surface->ke, reflected), *light);
-    }
 }

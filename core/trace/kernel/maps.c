@@ -70,7 +70,6 @@ Lanes map_opacity(const World *world, const Material *material, const Lookup *lo
     const Map *map = &material->maps[MAP_OPACITY];
     const Mipmap *mipmap = &world->mipmaps[map->texture];
     TexturePoint point = point_on(map, lookup);
-    point.u_blur = point.v_blur = ZERO;
     point.bicubic = false;
     Rgba texel = texture_read(mipmap, &point);
     /* Weights that sum to a hair under 1 must not make solid parts see-through. */

@@ -26,7 +26,7 @@ Rgb map_color(const World *world, const Map *map, const Lookup *lookup) PER_KERN
 Lanes map_exponent(const World *world, const Material *material, const Lookup *lookup)
     PER_KERNEL(map_exponent);
 
-/* Always read sharp: shadow rays have no width, and holes must be where their shadows are. */
+/* Always bilinear, so that the shader finds the holes where the rays did. */
 Lanes map_opacity(const World *world, const Material *material, const Lookup *lookup)
     PER_KERNEL(map_opacity);
 

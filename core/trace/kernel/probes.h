@@ -6,9 +6,6 @@
 
 #include "trace/kernel/shade.h"
 
-/* Probes pass through surfaces that are at most this opaque. */
-#define PROBE_CLEAR 0.5f
-
 /* The share of each light that arrives. It is 1 in the lanes not asked about. */
 typedef struct {
     Lanes sky, key;

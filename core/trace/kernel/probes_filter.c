@@ -55,8 +55,8 @@ INLINE Vec one_of(const Probes *probes, ProbeField field, size_t index) {
                    probes->fields[field + 2][index]);
 }
 
-/* Takes the mean of 3 x 3 probes, `step` apart. A neighbour that differs by `edge` or more is on
- * the other side of a shadow's edge, and is left out. */
+/* Takes the mean of 3 x 3 probes, `step` apart. A neighbour whose key light differs by `edge` or
+ * more is across a shadow's edge, and is left out. The sky's shadows are three times as soft. */
 INLINE void smooth_lanes(Frame *frame, size_t own, ProbeField from, ProbeField to, ptrdiff_t step,
                          float edge) {
     Probes *probes = &frame->probes;
@@ -71,7 +71,8 @@ INLINE void smooth_lanes(Frame *frame, size_t own, ProbeField from, ProbeField t
             for (int light = 0; light < 2; light++) {
                 const float *shares = probes->fields[from + light];
                 Lanes share = load(shares + index), gap = absolute(share - load(shares + own));
-                mean_add(&means[light], share, like * saturate(2 - gap * (2 / edge)));
+                mean_add(&means[light], share,
+                         like * saturate(2 - gap * (2 / (light ? edge : 3 * edge))));
             }
         }
     }

@@ -6,39 +6,45 @@
 
 enum { PACKETS_A_PROBE = PROBE_RAYS / LANES, WHOLE = 1 << 12 };
 
-_Static_assert(LANES *PACKETS_A_PROBE <= PACKETS, "a packet of probes must fit one bundle");
+_Static_assert((int)PROBE_RAYS <= PACKETS, "a packet of probes must fit one bundle");
 
 /* Where probes send their rays from, and axes with z along the normal. */
 typedef struct {
     Vec origin, facet, axes[3];
 } Launch;
 
-/* The axes are those of Duff and others, "Building an Orthonormal Basis, Revisited" (2017). */
+/* The axes are those of Duff and others, "Building an Orthonormal Basis, Revisited" (2017). They
+ * flip at a tilt that few faces have, since a flip on a flat wall would show as noise. */
 INLINE Launch launch_from(const Spot *spot) {
     Vec n = spot->smooth;
     Lanes sign = flip_by(ONE, n.z + 0.3f), a = -1 / (sign + n.z), b = n.x * n.y * a;
     return (Launch){
-        vec_add(vec_along(spot->point, spot->facet, spot->margin), spot->lift),
+        vec_along(spot->point, spot->facet, spot->margin),
         spot->facet,
         {{1 + sign * n.x * n.x * a, sign * b, -sign * n.x}, {b, sign + n.y * n.y * a, -n.y}, n}};
 }
 
 /* A ray that would dive under the facet is mirrored back out. */
+INLINE Ray ray_from(const Launch *launch, size_t lane, Vec direction, Lanes reach) {
+    Vec facet = vec_of_lane(&launch->facet, lane);
+    return (Ray){vec_of_lane(&launch->origin, lane),
+                 vec_along(direction, facet, -2 * min(dot(direction, facet), ZERO)), reach};
+}
+
 INLINE Ray ray_to_sky(const Launch *launch, size_t lane, const ProbePattern *pattern,
                       size_t first) {
-    Vec own = vec_of_rows(pattern->sky, first), facet = vec_of_lane(&launch->facet, lane);
+    Vec own = vec_of_rows(pattern->sky, first);
     Vec direction = vec_scale(vec_of_lane(&launch->axes[0], lane), own.x);
     direction = vec_along(direction, vec_of_lane(&launch->axes[1], lane), own.y);
     direction = vec_along(direction, vec_of_lane(&launch->axes[2], lane), own.z);
-    direction = vec_along(direction, facet, -2 * min(dot(direction, facet), ZERO));
-    return (Ray){vec_of_lane(&launch->origin, lane), direction, load(pattern->reach + first)};
+    return ray_from(launch, lane, direction, load(pattern->reach + first));
 }
 
 INLINE Ray ray_to_key(const Launch *launch, size_t lane, const ProbePattern *pattern,
                       size_t first) {
     Vec direction = vec_of_rows(pattern->key, first);
     Mask above = positive(dot(direction, vec_of_lane(&launch->axes[2], lane)));
-    return (Ray){vec_of_lane(&launch->origin, lane), direction, pick(above, ENDLESS, NO_RAY)};
+    return ray_from(launch, lane, direction, pick(above, ENDLESS, NO_RAY));
 }
 
 /* Light is summed in whole numbers, so that the number of lanes doesn't change the sum. */
@@ -68,7 +74,7 @@ static Lanes measure(Shader *shader, const Launch *launch, Ints patterns, Mask l
         }
     }
     if (packets)
-        trace_shadows(frame->job, frame->world, shader->shadow_rays, packets, shader->passed);
+        trace_shadows(frame->job, frame->world, shader->shadow_rays, packets, NULL, shader->passed);
     Lanes shares = ONE;
     FOR_EACH_BIT (lane, bits_of(lanes))
         shares[lane] = share_passed(shader, lane);
@@ -82,7 +88,6 @@ static Mask land_on_floor(const Frame *frame, const Ray *ray, Mask lanes, Spot *
     spot->point = vec_pick(lanes, point, spot->point);
     spot->facet = vec_pick(lanes, up, spot->facet);
     spot->smooth = vec_pick(lanes, up, spot->smooth);
-    spot->lift = vec_pick(lanes, vec_of(ZERO), spot->lift);
     /* Starting just below it, rays also meet what lies flat on the floor. */
     spot->margin = pick(lanes, splat(-1e-4f), spot->margin);
     return lanes;
@@ -114,6 +119,7 @@ static void measure_packet(Shader *shader, const Ray *ray, const Hit *hit, Ints 
 void measure_probes(Frame *frame, uint32_t x, uint32_t y, size_t worker) {
     Shader *shader = shader_for(frame, worker);
     const Probes *probes = &frame->probes;
+    static const Sight sight = {.clear = PROBE_CLEAR};
     for (int32_t first = 0; shader && first < TILE_AREA; first += BUNDLE_RAYS) {
         Ints columns[PACKETS], rows[PACKETS];
         Ray *rays = shader->first.rays;
@@ -128,8 +134,7 @@ void measure_probes(Frame *frame, uint32_t x, uint32_t y, size_t worker) {
                          (to_floats(rows[packet]) + 0.5f) * (float)probes->spacing, inside);
             shader->rays_traced += count_lanes(inside);
         }
-        trace_nearest(frame->job, frame->world, rays, first_packets(PACKETS), PROBE_CLEAR,
-                      shader->hits);
+        trace_nearest(frame->job, frame->world, rays, first_packets(PACKETS), &sight, shader->hits);
         for (size_t packet = 0; packet < PACKETS; packet++)
             measure_packet(shader, &rays[packet], &shader->hits[packet], columns[packet],
                            rows[packet]);

@@ -20,6 +20,9 @@ static Lanes opacity_at(const Query *query, size_t packet, const Crossing *cross
     Lookup lookup;
     spot_find(query->world, &query->rays[packet], &hit, &spot, &where);
     lookup_prepare(query->world, &hit, &spot, &where, hit.found, &lookup);
+    if (query->hits && query->sight)
+        lookup_widen(&lookup, &spot, query->rays[packet].direction,
+                     mad(hit.distance, splat(query->sight->spread), query->sight->widths[packet]));
     return material->opacity * map_opacity(query->world, material, &lookup);
 }
 
@@ -32,14 +35,20 @@ static void dim(Query *query, size_t packet, const Crossing *crossing, Color tf,
     query_block(query, packet, crossing->lanes & less(vec_greatest(*passed), splat(MIN_PASSED)));
 }
 
+static Ints rank_of(const Material *material, Lanes opacity) {
+    Mask solid = color_is_black(material->tf) ? equal(opacity, ONE) : NO_LANES;
+    return pick_int(solid, splat_int(material->maps[MAP_OPACITY].used ? RANK_LABEL : RANK_OPAQUE),
+                    splat_int(RANK_SHEER));
+}
+
 void query_meet_sheer(Query *query, size_t packet, Crossing *crossing) {
     const World *world = query->world;
     uint32_t index = object_material(&world->objects[crossing->object], crossing->primitive);
     const Material *material = &world->scene->materials.items[index];
     Lanes opacity = opacity_at(query, packet, crossing, material);
     if (query->hits) {
-        crossing->lanes &= less(splat(query->clear), opacity);
-        query_record(query, packet, crossing);
+        crossing->lanes &= less(splat(query->sight ? query->sight->clear : 0), opacity);
+        query_record(query, packet, crossing, rank_of(material, opacity));
     } else {
         dim(query, packet, crossing, material->tf, opacity);
     }

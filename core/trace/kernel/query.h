@@ -1,7 +1,7 @@
 /* What a bundle's rays have found so far, and what becomes of each surface that they cross. */
 #pragma once
 
-#include "trace/kernel/rays.h"
+#include "trace/kernel/traverse.h"
 
 /* One number for each ray, to be read by packet or by ray. */
 typedef union {
@@ -10,15 +10,21 @@ typedef union {
 } Column;
 
 typedef struct {
-    Column reach; /* shrinks to the nearest hit; NO_RAY once a shadow ray is blocked */
+    Column reach; /* shrinks to just past the nearest hit; NO_RAY once a shadow ray is blocked */
     Job *job;
     const World *world;
     const Ray *rays;
-    Hit *hits;   /* for the nearest surface, or else NULL... */
-    Rgb *passed; /* ...and this is for shadows */
-    float clear;
+    Hit *hits; /* for the nearest surface, or else NULL... */
+    const Sight *sight;
+    Rgb *passed; /* ...and these are for shadows */
+    const Grace *graces;
     PacketSet live;
 } Query;
+
+/* Which of the surfaces in one plane is seen: a cut-out label before its wall, a rug before the
+ * endless floor, and either before the glass on it. While a query runs, the rank is kept above the
+ * object's number. */
+typedef enum { RANK_LABEL, RANK_OPAQUE, RANK_PLANE, RANK_SHEER } Rank;
 
 /* A surface that some rays of a packet cross within their reach. */
 typedef struct {
@@ -37,27 +43,43 @@ INLINE void query_block(Query *query, size_t packet, Mask lanes) {
     query->live &= ~((PacketSet)!any(positive(reach)) << packet);
 }
 
-INLINE void query_record(Query *query, size_t packet, const Crossing *crossing) {
+/* Up to here, another surface is as near as one at this distance, but for rounding. */
+INLINE Lanes just_past(const Ray *ray, Lanes distance) {
+    return mad(distance + vec_greatest(vec_abs(ray->origin)), splat(0x1p-17f), distance);
+}
+
+INLINE void query_record(Query *query, size_t packet, const Crossing *crossing, Ints rank) {
     Hit *hit = &query->hits[packet];
-    Ints object = splat_int((int32_t)crossing->object);
+    Ints object = rank * MAX_OBJECTS + (int32_t)crossing->object;
     Ints primitive = splat_int((int32_t)crossing->primitive);
-    Mask lanes = crossing->lanes;
-    Mask tied = lanes & equal(crossing->distance, query->reach.packets[packet]);
+    Lanes reach = just_past(&query->rays[packet], crossing->distance);
+    Mask lanes = crossing->lanes, tied = lanes & at_most(hit->distance, reach);
     if (__builtin_expect(any(tied), false))
-        lanes &= ~(tied & (less_int(hit->object, object) |
-                           (equal_int(hit->object, object) & less_int(hit->primitive, primitive))));
-    query->reach.packets[packet] = pick(lanes, crossing->distance, query->reach.packets[packet]);
+        lanes &= ~(tied & (less_int(hit->object, object) | (equal_int(hit->object, object) &
+                                                            ~less_int(primitive, hit->primitive))));
+    query->reach.packets[packet] = pick(lanes, reach, query->reach.packets[packet]);
+    hit->distance = pick(lanes, crossing->distance, hit->distance);
     hit->u = pick(lanes, crossing->u, hit->u);
     hit->v = pick(lanes, crossing->v, hit->v);
     hit->object = pick_int(lanes, object, hit->object);
     hit->primitive = pick_int(lanes, primitive, hit->primitive);
 }
 
-INLINE void query_meet_opaque(Query *query, size_t packet, const Crossing *crossing, bool shadows) {
+/* The lanes whose shadow rays pass this part of the mesh that they left. */
+INLINE Mask query_excuses(const Query *query, size_t packet, const Crossing *crossing) {
+    if (!query->graces)
+        return NO_LANES;
+    const Grace *grace = &query->graces[packet];
+    return equal_int(grace->object, splat_int((int32_t)crossing->object)) &
+           less(crossing->distance, grace->distance);
+}
+
+INLINE void query_meet_opaque(Query *query, size_t packet, const Crossing *crossing, Rank rank,
+                              bool shadows) {
     if (shadows)
         query_block(query, packet, crossing->lanes);
     else
-        query_record(query, packet, crossing);
+        query_record(query, packet, crossing, splat_int(rank));
 }
 
 /* For a surface that may have holes, or let light through. */

@@ -86,6 +86,15 @@ INLINE void spawn(Level *level, size_t packet, Branch branch) {
     next->ray_count += count_lanes(lanes);
 }
 
+/* Lets the backdrop show through by the grey part of a share. Alpha can't tint it, so a glass's
+ * colour is painted on, and it keeps a little body. */
+INLINE void uncover(Rgba *light, Rgb share, Lanes backdrop, Branch branch) {
+    share = vec_pick(positive(backdrop), vec_scale(share, backdrop), vec_of(ZERO));
+    Lanes grey = vec_least(share) * (branch == REFRACTED ? 0.92f : 1);
+    light->rgb = vec_along(light->rgb, vec_sub(share, vec_of(grey)), splat(0.6f));
+    light->alpha -= grey;
+}
+
 static void collect(Level *level, PacketSet packets, Branch branch) {
     uint32_t count = 0;
     FOR_EACH_BIT (packet, packets) {
@@ -99,9 +108,8 @@ static void collect(Level *level, PacketSet packets, Branch branch) {
         count += count_lanes(lanes);
         light->rgb =
             vec_pick(lanes, vec_mad(level->shares[packet], found.rgb, light->rgb), light->rgb);
-        if (branch == UNBENT)
-            light->alpha =
-                pick(lanes, nmad(level->shares[packet].x, 1 - found.alpha, ONE), light->alpha);
+        if (level->next->uncovered)
+            uncover(light, level->shares[packet], pick(lanes, 1 - found.alpha, ZERO), branch);
         level->paths[packet].allowance =
             pick(lanes, path.allowance, level->paths[packet].allowance);
     }
@@ -121,6 +129,9 @@ static void follow(Shader *shader, Level *level, PacketSet packets, Branch branc
     next->depth_left = level->depth_left - (branch != UNBENT);
     next->layers = level->layers + (branch == UNBENT);
     next->unbent = level->unbent && branch == UNBENT;
+    next->uncovered = level->uncovered &&
+                      (branch == UNBENT ||
+                       (branch == REFRACTED && shader->frame->shot->studio.sky_is_background));
     shade(shader, next);
     collect(level, packets, branch);
 }
@@ -128,8 +139,10 @@ static void follow(Shader *shader, Level *level, PacketSet packets, Branch branc
 /* What rays see that hit nothing. Those that hit something get an alpha of 1. */
 INLINE Rgba beyond(const Frame *frame, const Level *level, const Ray *ray, Mask missed) {
     const Shot *shot = frame->shot;
-    if (level->unbent && shot->cut_out) {
-        Lanes shadow = shot->studio.floor_shadow ? studio_floor_shadow(frame, ray, missed) : ZERO;
+    if (level->uncovered) {
+        Lanes shadow = level->unbent && shot->studio.floor_shadow
+                           ? studio_floor_shadow(frame, ray, missed)
+                           : ZERO;
         return (Rgba){vec_of(ZERO), pick(missed, shadow, ONE)};
     }
     return (Rgba){shot->studio.sky_is_background ? studio_scenery(&shot->studio, ray->direction)
@@ -146,7 +159,10 @@ static Findings find_surfaces(Shader *shader, Level *level) {
     const Frame *frame = shader->frame;
     bool traced = level->depth_left > 0 && level->layers <= MAX_LAYERS;
     if (traced) {
-        trace_nearest(frame->job, frame->world, level->rays, level_packets(level), 0, shader->hits);
+        FOR_EACH_BIT (packet, frame->world->sheer ? level_packets(level) : 0)
+            shader->sight.widths[packet] = level->paths[packet].width;
+        trace_nearest(frame->job, frame->world, level->rays, level_packets(level), &shader->sight,
+                      shader->hits);
         shader->rays_traced += level->ray_count;
     }
     Findings found = {0};
@@ -159,7 +175,7 @@ static Findings find_surfaces(Shader *shader, Level *level) {
             continue;
         Surface *surface = &level->surfaces[packet];
         Lanes *width = &level->paths[packet].width;
-        *width = mad(hit->distance, splat(shader->spread), *width);
+        *width = mad(hit->distance, splat(shader->sight.spread), *width);
         surface_find(frame->world, ray, hit, *width, frame->shot->bicubic, surface);
         found.hit |= 1U << packet;
         found.branches[REFRACTED] |= (PacketSet)any(surface->glass) << packet;
@@ -182,6 +198,9 @@ void shade(Shader *shader, Level *level) {
     for (Branch branch = shader->frame->shot->flat ? UNBENT : 0; branch <= UNBENT; branch++)
         if (found.branches[branch] && !shader->frame->job->failed)
             follow(shader, level, found.branches[branch], branch);
+    if (level == &shader->first && shader->frame->shot->studio.lit)
+        FOR_EACH_BIT (packet, found.hit)
+            studio_soften(&level->light[packet].rgb, &level->surfaces[packet]);
 }
 
 Shader *shader_for(Frame *frame, size_t worker) {

@@ -4,6 +4,7 @@
 #include "trace/frame.h"
 #include "trace/kernel/color.h"
 #include "trace/kernel/surface.h"
+#include "trace/kernel/traverse.h"
 
 enum { MAX_SPAWNED_RAYS = 4096, MAX_LAYERS = 256 };
 
@@ -25,17 +26,19 @@ typedef struct Level {
     Mask spawned[PACKETS]; /* ...for these lanes */
     uint32_t ray_count;
     uint32_t depth_left, layers;
-    bool unbent; /* these are still the camera's rays */
+    bool unbent;    /* these are still the camera's rays */
+    bool uncovered; /* what they miss is left to the picture's backdrop */
     struct Level *next;
 } Level;
 
 struct Shader {
     Level first;
     Hit hits[PACKETS];
+    Sight sight;
     Ray shadow_rays[PACKETS];
+    Grace graces[PACKETS];
     Rgb unshadowed[PACKETS], passed[PACKETS];
     Frame *frame;
-    float spread; /* how much wider a ray gets with each unit of distance */
     size_t rays_traced;
 };
 

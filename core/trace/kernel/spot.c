@@ -89,22 +89,25 @@ INLINE void gather_triangles(const Object *object, const Hit *hit, Mask lanes, G
         vec_pick(lanes, vec_flip_by(outward, splat(object->mirrored ? -1 : 1)), found->outward);
 }
 
-/* Shadow rays that left the facets themselves would draw their outlines along the terminator. The
- * lift to the corners' tangent planes is Hanika's, "Hacking the Shadow Terminator" (2021). */
+/* The depth is the mean distance up to the corners' tangent planes, as in Hanika's "Hacking the
+ * Shadow Terminator" (2021). */
 INLINE void round_off(Spot *spot, const Hit *hit, const Whereabouts *where, const Gathered *found) {
     Vec from_first = vec_along(vec_scale(where->edges[0], hit->u), where->edges[1], hit->v);
-    Vec normals[3], lifts[3];
+    Vec normals[3];
+    Lanes depths[3];
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        Vec normal = found->corner_normals[i];
         Vec from_corner = i ? vec_sub(from_first, where->edges[i - 1]) : from_first;
-        normals[i] = normal = vec_flip_by(normal, dot(normal, spot->facet));
-        lifts[i] = vec_scale(normal, max(-dot(from_corner, normal) / dot(normal, normal), ZERO));
+        normals[i] =
+            vec_flip_by(found->corner_normals[i], dot(found->corner_normals[i], spot->facet));
+        depths[i] = max(-dot(from_corner, normals[i]), ZERO);
     }
     Vec normal = blend(normals, hit);
+    Lanes scale = 1 / length(normal);
+    Lanes depth = mad(depths[2] - depths[0], hit->v, mix(depths[0], depths[1], hit->u));
     Mask smooth = found->smooth & positive(dot(normal, spot->facet));
-    spot->smooth = vec_pick(smooth, unit(normal), spot->smooth);
-    spot->lift = vec_pick(smooth, blend(lifts, hit), spot->lift);
+    spot->smooth = vec_pick(smooth, vec_scale(normal, scale), spot->smooth);
+    spot->depth = pick(smooth, depth * scale, ZERO);
 }
 
 void spot_find(const World *world, const Ray *ray, const Hit *hit, Spot *spot, Whereabouts *where) {
@@ -130,7 +133,7 @@ void spot_find(const World *world, const Ray *ray, const Hit *hit, Spot *spot, W
         vec_add(vec_abs(found.arm), vec_add(vec_abs(where->edges[0]), vec_abs(where->edges[1])));
     Lanes magnitude =
         vec_greatest(vec_abs(point)) + hit->distance + dot(vec_abs(facet), spread) / 4;
-    *spot = (Spot){point, facet, facet, none, magnitude * HIT_ERROR, negative(slope)};
+    *spot = (Spot){point, facet, facet, ZERO, magnitude * HIT_ERROR, negative(slope)};
     if (any(found.smooth))
         round_off(spot, hit, where, &found);
 }

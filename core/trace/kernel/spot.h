@@ -8,7 +8,7 @@ typedef struct {
     Vec point;
     Vec facet;    /* the true surface's normal */
     Vec smooth;   /* a mesh's interpolated normal; elsewhere the facet's */
-    Vec lift;     /* from the facet up to the curved surface that its normals suggest */
+    Lanes depth;  /* of the facet, under the curved surface that its normals suggest */
     Lanes margin; /* a ray that starts this far off the facet is clear of it */
     Mask entering;
 } Spot;

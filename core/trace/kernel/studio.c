@@ -21,14 +21,17 @@ INLINE Rgb sky_towards(const Studio *studio, Vec direction) {
 
 Rgb studio_ambient(const Frame *frame, Surface *surface, bool unbent) {
     const Shot *shot = frame->shot;
-    Mask probed = unbent ? surface->hit & less(splat(PROBE_CLEAR), surface->opacity) : NO_LANES;
-    Exposure exposure = probes_read(frame, surface->spot.point, surface->spot.smooth, probed, true);
+    surface->probed &= unbent ? ALL_LANES : NO_LANES;
+    Exposure exposure =
+        probes_read(frame, surface->spot.point, surface->spot.smooth, surface->probed, true);
     /* Some light finds its way into any corner, or round any shadow, by bouncing. */
     surface->sky = mix(splat(0.15f), ONE, exposure.sky);
     surface->key = mix(0.22f * surface->sky, ONE, exposure.key);
     if (!shot->studio.lit)
         return vec_scale(rgb_splat(shot->ambient), surface->sky);
 
+    Lanes nearness = dot(surface->spot.point, vec_splat(&frame->probes.key_gradient));
+    surface->key *= clamp(nearness + frame->probes.key_at_origin, 0.7f, 1.3f);
     Lanes darkness = pick(positive(vec_greatest(vec_add(surface->ke, surface->tf))), ZERO,
                           saturate(1 - 10 * vec_greatest(surface->kd)));
     surface->ka = off_black(surface->ka, darkness);

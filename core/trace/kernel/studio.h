@@ -4,7 +4,8 @@
 #include "trace/kernel/shade.h"
 
 /* Finds how much of the sky and the key light reaches a packet's surface, and returns the ambient
- * light there. Probes know only what the camera sees unbent; the rest counts as open. */
+ * light there. Probes know only what the camera sees unbent; the rest counts as open. A
+ * black surface is lightened a little, so that it keeps its form. */
 Rgb studio_ambient(const Frame *frame, Surface *surface, bool unbent) PER_KERNEL(studio_ambient);
 
 /* The alpha of the contact shadow, for camera rays that hit nothing. */
@@ -20,8 +21,9 @@ INLINE Lanes studio_gloss(Lanes ns) {
 }
 
 /* Rolls bright light off before it clips, and keeps its hue. */
-INLINE Rgb studio_soften(Rgb light) {
-    const float knee = 0.7f, room = 0.29f;
-    Lanes peak = max(vec_greatest(light), splat(knee)), excess = peak - knee;
-    return vec_scale(light, (knee + excess * room / (room + excess)) / peak);
+INLINE void studio_soften(Rgb *light, const Surface *surface) {
+    const float knee = 0.7f, room = 0.27f;
+    Lanes peak = max(vec_greatest(*light), splat(knee)), excess = peak - knee;
+    Lanes scale = (knee + excess * room / (room + excess)) / peak;
+    *light = vec_scale(*light, pick(surface->hit & ~surface->unlit, scale, ONE));
 }

@@ -19,6 +19,8 @@ INLINE void set_traits(Surface *surface, const Material *material, Mask lanes) {
     surface->shiny |= specular && material->highlight ? lanes : NO_LANES;
     surface->mirror |= specular && material->reflects ? lanes : NO_LANES;
     surface->glass |= color_is_black(material->tf) ? NO_LANES : lanes;
+    surface->unlit |= material->unlit ? lanes : NO_LANES;
+    surface->probed |= material->opacity > PROBE_CLEAR ? lanes : NO_LANES;
 }
 
 INLINE bool has_maps(const Material *material) {
@@ -69,7 +71,8 @@ void surface_find(const World *world, const Ray *ray, const Hit *hit, Lanes widt
     spot_find(world, ray, hit, &surface->spot, &where);
     surface->normal = surface->spot.smooth;
     surface->hit = hit->found;
-    surface->shiny = surface->mirror = surface->glass = NO_LANES;
+    surface->object = hit->object;
+    surface->shiny = surface->mirror = surface->glass = surface->unlit = surface->probed = NO_LANES;
     Mask rest = hit->found;
     for (bool first = true; any(rest); first = false) {
         uint32_t index;

@@ -3,6 +3,9 @@
 
 #include "trace/kernel/spot.h"
 
+/* The studio's probes pass through surfaces that are at most this opaque. */
+#define PROBE_CLEAR 0.9f
+
 /* Colours and Ns are after their maps. Only the lanes in `hit` mean anything. */
 typedef struct {
     Spot spot;
@@ -10,7 +13,9 @@ typedef struct {
     Rgb ka, kd, ks, ke, tf;
     Lanes ns, ni, opacity;
     Lanes sky, key; /* the share of the studio's sky and key light that reaches it */
-    Mask hit, shiny, mirror, glass;
+    Ints object;
+    Mask hit, shiny, mirror, glass, unlit;
+    Mask probed; /* the studio's probes may lie on it */
 } Surface;
 
 /* `width` is that of each ray where it hits. */

@@ -106,17 +106,29 @@ INLINE Ints texels_of_row(const Image *image, uint32_t row, Ints columns) {
                               columns - columns[0]);
 }
 
-/* The mean of two by two texels. Squares stand in for linear light, at a fraction of its cost. */
+/* The share of texel 2 * place + tap, for a tap of -1, 0 or 1, in that place of the next level. An
+ * odd size shrinks by a little less than half, so three texels overlap each. */
+INLINE Lanes tap_share(Lanes place, int32_t tap, uint32_t size) {
+    if (size % 2 == 0)
+        return splat(0.5f);
+    float next_size = (float)(size + 1) / 2;
+    return (tap < 0 ? place : tap > 0 ? next_size - 1 - place : splat(next_size)) / (float)size;
+}
+
+/* Squares stand in for linear light, at a fraction of its cost. */
 INLINE Ints shrunk(const Mipmap *mipmap, const Image *from, uint32_t x, uint32_t y) {
     Blend blend = {0};
-    for (uint32_t row = 2 * y; row < 2 * y + 2; row++) {
-        for (int32_t column = 0; column < 2; column++) {
-            Ints columns =
-                wrap(2 * (lane_numbers() + (int32_t)x) + column, (int32_t)from->width, NO_LANES);
-            Ints texel = texels_of_row(from, row < from->height ? row : row - 1, columns);
+    Ints places = lane_numbers() + (int32_t)x;
+    for (int32_t down = -(int32_t)(from->height % 2); down < 2; down++) {
+        Ints row = wrap(splat_int(2 * (int32_t)y + down), (int32_t)from->height, NO_LANES);
+        Lanes row_share = tap_share(splat((float)y), down, from->height);
+        for (int32_t across = -(int32_t)(from->width % 2); across < 2; across++) {
+            Ints columns = wrap(2 * places + across, (int32_t)from->width, NO_LANES);
+            Ints texel = texels_of_row(from, (uint32_t)row[0], columns);
             Rgb rgb = texel_bytes(texel);
             blend_in(&blend, (Rgba){mipmap->srgb ? vec_mul(rgb, rgb) : rgb, texel_alpha(texel)},
-                     splat(0.25f), mipmap->cut_out);
+                     row_share * tap_share(to_floats(places), across, from->width),
+                     mipmap->cut_out);
         }
     }
     Rgb mean = vec_scale(blend.rgb, 1 / blend.rgb_weight);

@@ -59,7 +59,7 @@ static void aim(const Tile *tile, const SamplePattern *pattern, uint32_t first, 
     const Frame *frame = shader->frame;
     Level *level = &shader->first;
     float share = 1 / sqrtf((float)pattern->count); /* of a pixel's width, for each sample */
-    shader->spread = frame->lens.pixel_growth * share;
+    shader->sight.spread = frame->lens.pixel_growth * share;
     Path path = {vec_of(ONE), splat(frame->lens.pixel_size * share), splat(MAX_SPAWNED_RAYS)};
     for (uint32_t done = 0; done < count; done += LANES) {
         uint32_t pixel = (first + done) / pattern->count, sample = (first + done) % pattern->count;
@@ -75,10 +75,13 @@ static void aim(const Tile *tile, const SamplePattern *pattern, uint32_t first, 
     level->ray_count = count;
     level->depth_left = frame->shot->depth;
     level->unbent = true;
+    level->uncovered = frame->shot->has_backdrop;
 }
 
+/* A highlight on something clear covers as much of the backdrop as it needs to show. */
 INLINE Rgba clamped(Rgba light) {
-    return (Rgba){vec_min(vec_max(light.rgb, vec_of(ZERO)), vec_of(light.alpha)), light.alpha};
+    Rgb rgb = vec_min(vec_max(light.rgb, vec_of(ZERO)), vec_of(ONE));
+    return (Rgba){rgb, max(light.alpha, vec_greatest(rgb))};
 }
 
 INLINE Tally tally_for(uint32_t pixel) {
@@ -132,10 +135,10 @@ static void sample_pixels(Tile *tile, const SamplePattern *pattern) {
 /* An uncovered pixel is laid over the background as a browser would lay the transparent PNG. */
 INLINE Ints developed(const Shot *shot, Rgba mean) {
     float gamma = (float)shot->gamma;
-    if (shot->cut_out)
+    if (shot->has_backdrop)
         mean.rgb = vec_scale(mean.rgb, 1 / max(mean.alpha, splat(1e-6f)));
     Rgb rgb = encoded(mean.rgb, gamma);
-    if (shot->cut_out && !shot->transparent)
+    if (shot->has_backdrop && !shot->transparent)
         rgb = vec_mix(encoded(rgb_splat(shot->background), gamma), rgb, mean.alpha);
     return texel_of((Rgba){vec_scale(rgb, splat(255)), saturate(mean.alpha) * 255});
 }
@@ -178,7 +181,7 @@ static bool is_empty(const Tile *tile) {
 static void fill_with_background(const Tile *tile) {
     const Frame *frame = tile->shader->frame;
     const Shot *shot = frame->shot;
-    Rgba nothing = shot->cut_out ? (Rgba){0} : (Rgba){rgb_splat(shot->background), ONE};
+    Rgba nothing = shot->has_backdrop ? (Rgba){0} : (Rgba){rgb_splat(shot->background), ONE};
     int32_t texel = developed(shot, nothing)[0];
     size_t pixel_size = shot->transparent ? 4 : 3;
     uint8_t row[4 * TILE_SIDE];

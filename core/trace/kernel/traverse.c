@@ -117,24 +117,28 @@ INLINE void run_query(Query *query, Job *job, const World *world, const Ray *ray
     walk_tree(query, world->tree, rays, query->live, NULL);
 }
 
-void trace_nearest(Job *job, const World *world, const Ray *rays, PacketSet packets, float clear,
-                   Hit *hits) {
+void trace_nearest(Job *job, const World *world, const Ray *rays, PacketSet packets,
+                   const Sight *sight, Hit *hits) {
     Query query;
     query.hits = hits;
-    query.clear = clear;
-    FOR_EACH_BIT (packet, packets)
+    query.sight = sight;
+    FOR_EACH_BIT (packet, packets) {
+        hits[packet].distance = ENDLESS;
         hits[packet].object = splat_int(INT32_MAX);
+    }
     run_query(&query, job, world, rays, packets);
     FOR_EACH_BIT (packet, packets) {
-        hits[packet].distance = query.reach.packets[packet];
         hits[packet].found = less_int(hits[packet].object, splat_int(INT32_MAX));
+        hits[packet].object &= MAX_OBJECTS - 1;
     }
 }
 
-void trace_shadows(Job *job, const World *world, const Ray *rays, PacketSet packets, Rgb *passed) {
+void trace_shadows(Job *job, const World *world, const Ray *rays, PacketSet packets,
+                   const Grace *graces, Rgb *passed) {
     Query query;
     query.hits = NULL;
     query.passed = passed;
+    query.graces = graces;
     FOR_EACH_BIT (packet, packets)
         passed[packet] = vec_of(ONE);
     run_query(&query, job, world, rays, packets);

@@ -4,14 +4,30 @@
 
 #include "trace/kernel/rays.h"
 
-/* The nearest surface along each ray that is more opaque than `clear`. Of surfaces equally near,
- * the one that the scene lists first wins. */
-void trace_nearest(Job *job, const World *world, const Ray *rays, PacketSet packets, float clear,
-                   Hit *hits) PER_KERNEL(trace_nearest);
+/* How rays see surfaces that aren't quite opaque. */
+typedef struct {
+    Lanes widths[PACKETS]; /* of the rays at their origins, which blurs cut-outs... */
+    float spread;          /* ...and how much they widen with each unit of distance */
+    float clear;           /* they pass what is at most this opaque */
+} Sight;
 
-/* The share of light that passes along each ray. It is 0 in lanes without one. */
-void trace_shadows(Job *job, const World *world, const Ray *rays, PacketSet packets, Rgb *passed)
-    PER_KERNEL(trace_shadows);
+/* A smooth mesh's flat facets would draw their outlines along the edge of its shadow, so a shadow
+ * ray may be let through that mesh for a short way. */
+typedef struct {
+    Ints object;
+    Lanes distance;
+} Grace;
+
+/* The nearest surface along each ray. Of surfaces in one plane, the lowest Rank wins, and then the
+ * one that the scene lists first. Without a `sight`, rays have no
+ * width and pass only holes. */
+void trace_nearest(Job *job, const World *world, const Ray *rays, PacketSet packets,
+                   const Sight *sight, Hit *hits) PER_KERNEL(trace_nearest);
+
+/* The share of light that passes along each ray. It is 0 in lanes without one. `graces` may be
+ * NULL. */
+void trace_shadows(Job *job, const World *world, const Ray *rays, PacketSet packets,
+                   const Grace *graces, Rgb *passed) PER_KERNEL(trace_shadows);
 
 /* False only if no ray between the packet's rays, whose directions may have any length, can hit. */
 bool trace_may_hit(const World *world, const Ray *corners) PER_KERNEL(trace_may_hit);

@@ -13,7 +13,7 @@ static void find_nearest(const Tracer *tracer, RayKind kind, const Ray *rays, ui
                          Hit *hits) {
     (void)kind;
     Ours *ours = (Ours *)tracer;
-    trace_nearest(&ours->job, &ours->world, rays, first_packets(packets), 0, hits);
+    trace_nearest(&ours->job, &ours->world, rays, first_packets(packets), NULL, hits);
 }
 
 static uint32_t count_lit(const Tracer *tracer, RayKind kind, const Ray *rays, uint32_t packets) {
@@ -21,7 +21,7 @@ static uint32_t count_lit(const Tracer *tracer, RayKind kind, const Ray *rays, u
     Ours *ours = (Ours *)tracer;
     Rgb passed[PACKETS];
     uint32_t lit = 0;
-    trace_shadows(&ours->job, &ours->world, rays, first_packets(packets), passed);
+    trace_shadows(&ours->job, &ours->world, rays, first_packets(packets), NULL, passed);
     for (uint32_t i = 0; i < packets; i++)
         lit += count_lanes(positive(passed[i].x));
     return lit;

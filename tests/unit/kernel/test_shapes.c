@@ -37,7 +37,7 @@ static void check(Job *job, const Case *cases, size_t count) {
         Ray ray = {.reach = NO_RAY};
         Hit hit;
         set_ray(&world, &ray, 0, vec3_of(expected->origin), vec3_of(expected->direction), INFINITY);
-        trace_nearest(job, &world, &ray, 1, 0, &hit);
+        trace_nearest(job, &world, &ray, 1, NULL, &hit);
         double distance = was_found(&hit, 0) ? distance_to(&world, &hit, 0) : MISS;
         if (fabs(distance - expected->distance) > 1e-5 * fabs(expected->distance))
             fail_msg("case %td: %.7g, not %.7g", expected - cases, distance, expected->distance);

@@ -93,8 +93,8 @@ static void check_bundle(Job *job, const World *world, uint64_t *seed, double or
     }
     Hit hits[PACKETS];
     Rgb passed[PACKETS];
-    trace_nearest(job, world, rays, first_packets(RAYS / LANES), 0, hits);
-    trace_shadows(job, world, short_rays, first_packets(RAYS / LANES), passed);
+    trace_nearest(job, world, rays, first_packets(RAYS / LANES), NULL, hits);
+    trace_shadows(job, world, short_rays, first_packets(RAYS / LANES), NULL, passed);
     for (int i = 0; i < RAYS; i++) {
         assert_int_equal(was_found(hits, i), expected[i] < INFINITY);
         if (was_found(hits, i))
@@ -161,7 +161,7 @@ static void no_ray_slips_through_an_edge_or_a_corner(void **state) {
             Vec3 origin = random_point(&seed, round % 2 * 0.3);
             set_ray(&world, rays, i, origin, vec3_sub(target, origin), INFINITY);
         }
-        trace_nearest(job, &world, rays, first_packets(PACKETS), 0, hits);
+        trace_nearest(job, &world, rays, first_packets(PACKETS), NULL, hits);
         for (int i = 0; i < BUNDLE_RAYS; i++)
             assert_true(was_found(hits, i));
     }
@@ -170,7 +170,8 @@ static void no_ray_slips_through_an_edge_or_a_corner(void **state) {
 static int depth_of(const BvhNode *node) {
     int deepest = 0;
     for (int slot = 0; slot < BVH_WIDTH; slot++) {
-        int depth = node->children[slot].kind != CHILD_NODE ? 0 : depth_of(node->children[slot].node);
+        int depth =
+            node->children[slot].kind != CHILD_NODE ? 0 : depth_of(node->children[slot].node);
         deepest = depth > deepest ? depth : deepest;
     }
     return 1 + deepest;
@@ -188,7 +189,7 @@ static void the_first_of_many_coincident_shapes_wins_in_a_shallow_tree(void **st
     Ray ray = {.reach = NO_RAY};
     Hit hit;
     set_ray(&world, &ray, 0, vec3(0.1, 0.2, 5), vec3(0, 0, -1), INFINITY);
-    trace_nearest(job, &world, &ray, 1, 0, &hit);
+    trace_nearest(job, &world, &ray, 1, NULL, &hit);
     assert_int_equal(hit.object[0], 0);
 }
 
@@ -202,7 +203,7 @@ static void rays_of_nan_hit_nothing_and_spare_their_neighbours(void **state) {
     for (int i = 0; i < BUNDLE_RAYS; i++)
         set_ray(&world, rays, i, vec3(i % 3 == 1 ? NAN : 0, 0, 5),
                 vec3(0, i % 3 == 2 ? NAN : 0, -1), INFINITY);
-    trace_nearest(job, &world, rays, first_packets(PACKETS), 0, hits);
+    trace_nearest(job, &world, rays, first_packets(PACKETS), NULL, hits);
     for (int i = 0; i < BUNDLE_RAYS; i++)
         assert_near(was_found(hits, i) ? distance_to(&world, hits, i) : 0, i % 3 ? 0 : 4, 1e-5);
 }
