@@ -1,7 +1,7 @@
 #include "scene/studio.h"
 
 Studio studio_around(Bounds subject, const View *view, bool z_up, bool floor_shadow) {
-    bool empty = bounds_are_empty(subject);
+    bool empty = bounds_are_empty(subject) || vec3_length(bounds_size(subject)) == 0;
     Vec3 up = z_up ? vec3(0, 0, 1) : vec3(0, 1, 0);
     return (Studio){
         .up = up,

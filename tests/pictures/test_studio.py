@@ -145,3 +145,7 @@ def test_the_page_shows_through_glass(server):
     glass = "Kd 0\nTf 1\nNi 1.5\nillum 7"
     assert thumbnail(server, globe(24), glass)[80, 80, 3] < 64
     assert thumbnail(server, globe(24), glass, background="00ff00")[80, 80, 1] > 190
+
+
+def test_a_model_without_size_casts_no_shadow(server):
+    assert thumbnail(server, "v 1 2 3\nf 1 1 1\n")[..., 3].max() == 0
