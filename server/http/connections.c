@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <sys/socket.h>
 
+enum { FIRST_WINDOW_BYTES = 64 << 10, WIDEST_WINDOW_BYTES = 2 << 20 };
+
 /* Even in a crowd, a client has this long to send its headers. */
 static const double CROWDED_IDLE_SECONDS = 1;
 
@@ -47,6 +49,16 @@ void connection_enter(Connections *connections, Connection *connection, Stage st
     take_out(connections, connection);
     insert(connections, connection, stage);
     pthread_mutex_unlock(&connections->lock);
+}
+
+/* Linux grows the buffer to suit a low-water mark, and leaves it so. SO_RCVBUF would be capped much
+ * lower, and would end its tuning. */
+void connection_expect(const Connection *connection, size_t bytes) {
+    if (bytes <= FIRST_WINDOW_BYTES)
+        return;
+    int marks[] = {bytes < WIDEST_WINDOW_BYTES ? (int)bytes : WIDEST_WINDOW_BYTES, 1};
+    for (int i = 0; i < 2; i++)
+        setsockopt(connection->socket, SOL_SOCKET, SO_RCVLOWAT, &marks[i], sizeof marks[i]);
 }
 
 static ConnectionCounts count(const Connections *connections) {

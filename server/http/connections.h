@@ -44,6 +44,9 @@ Connection *connection_open(Connections *connections, int socket);
 void connection_close(Connections *connections, Connection *connection);
 void connection_enter(Connections *connections, Connection *connection, Stage stage);
 
+/* Lets a client send this much without waiting for the receive window to open. */
+void connection_expect(const Connection *connection, size_t bytes);
+
 ConnectionCounts connections_count(Connections *connections);
 
 /* Shuts those past a deadline, and past --max-connections the oldest of those that aren't busy. */

@@ -113,9 +113,12 @@ static bool accept_job(Request *request, bool is_early) {
             request, REFUSE_BUSY,
             "all %zu connections are in use (--max-connections); try again shortly",
             service->settings.max_connections);
-    request->accepted = body_expect(&request->job, &request->body, declared_size(request));
-    service->jobs_accepted += request->accepted;
-    return request->accepted;
+    if (!body_expect(&request->job, &request->body, declared_size(request)))
+        return false;
+    connection_expect(request->connection, declared_size(request));
+    service->jobs_accepted++;
+    request->accepted = true;
+    return true;
 }
 
 static bool take_headers(Request *request) {
