@@ -84,6 +84,7 @@ function fail(error) {
     ? error.problem
     : { title: "Something went wrong", detail: String(error) };
   stage.showState("failed", "Not rendered");
+  if (!report) stage.hidePicture(); // it is of other files
   showRemarks(problem);
   if (!editor.isTyping()) visit(problem, false);
 }

@@ -28,9 +28,13 @@ export function showState(state, headline = "", details = "") {
   find("copy-curl", HTMLButtonElement).disabled = state === "empty";
   download.disabled = state !== "done";
   if (state === "busy") return;
-  if (state === "empty") image.hidden = true;
+  if (state === "empty") hidePicture();
   image.classList.toggle("stale", state !== "done");
   status.replaceChildren(make("strong", {}, headline), details);
+}
+
+export function hidePicture() {
+  image.hidden = true;
 }
 
 /** @type {import("./api.js").OnProgress} */

@@ -15,6 +15,13 @@ def test_picked_files_replace_the_example_and_show_their_roles(page):
                             "spare.ppm": "unused"}
 
 
+def test_the_roles_cost_no_second_upload(page, server):
+    before = server.log_text().count("/v1/inspect")
+    page.add(TEXTURED)
+    page.wait_for_main("ball.scn")
+    assert server.log_text().count("/v1/inspect") == before
+
+
 def test_a_texture_joins_the_example(page):
     page.add({"skin.ppm": GREEN_IMAGE})
     assert set(page.roles()) == {"glass.scn", "glass.mtl", "skin.ppm"}
@@ -50,6 +57,7 @@ def test_missing_files_are_listed_and_can_be_skipped_or_added(page):
     page.add({name: TEXTURED[name] for name in ("ball.scn", "ball.mtl")})
     page.wait_for("failed")
     assert page.texts("#missing li") == ["skin.ppm"]
+    assert not page["#picture"].is_displayed()  # it would be the example's
     page.press("Render without them")
     assert page.centre() == WHITE
     assert "skin.ppm" in page["#warnings"].text
