@@ -31,6 +31,7 @@ bool job_fail(Job *job, Fault fault, Place place, const char *format, ...) {
         vsnprintf(problem->detail, sizeof problem->detail, format, arguments);
         va_end(arguments);
         job->failed = true;
+        job->paused = false;
         pthread_cond_signal(&job->resumed);
     }
     pthread_mutex_unlock(&job->lock);
@@ -39,20 +40,9 @@ bool job_fail(Job *job, Fault fault, Place place, const char *format, ...) {
 
 void job_set_paused(Job *job, bool paused) {
     pthread_mutex_lock(&job->lock);
-    job->paused = paused;
+    job->paused = paused && !job->failed;
     pthread_cond_signal(&job->resumed);
     pthread_mutex_unlock(&job->lock);
-}
-
-void job_sit_out_pause(Job *job) {
-    if (job->in_loop)
-        return;
-    double start = clock_seconds();
-    pthread_mutex_lock(&job->lock);
-    while (job->paused && !job->failed)
-        pthread_cond_wait(&job->resumed, &job->lock);
-    pthread_mutex_unlock(&job->lock);
-    job->seconds_paused += clock_seconds() - start;
 }
 
 static const char *copy_of(Job *job, const char *text) {

@@ -15,6 +15,7 @@
 enum { MAX_WARNINGS_KEPT = 100 };
 
 typedef struct Block Block;
+typedef struct Loop Loop;
 typedef struct Pool Pool;
 
 /* Memory that all jobs share. */
@@ -71,7 +72,7 @@ typedef struct Job {
     size_t failing_allocation, failing_checkpoint;
     atomic_size_t allocations, checkpoints;
 
-    bool in_loop;          /* its work is in the pool's hands, where nothing may wait */
+    Loop *shared_loop;     /* the one that helpers may be working on */
     double seconds_paused; /* for its own thread to read */
 
     pthread_mutex_t lock;
@@ -98,10 +99,9 @@ static inline size_t job_warnings_kept(const Job *job) {
     return job->warning_count < MAX_WARNINGS_KEPT ? job->warning_count : MAX_WARNINGS_KEPT;
 }
 
-/* A paused job stops at its next checkpoint, or between two tasks of a loop, until it is resumed or
- * fails. */
+/* A paused job's own thread waits at its next checkpoint, until the job is resumed or fails. */
 void job_set_paused(Job *job, bool paused);
-void job_sit_out_pause(Job *job) __attribute__((cold));
+void job_sit_out_pause(Job *job) __attribute__((cold)); /* the pool's part in that */
 
 /* A checkpoint: false once the job has failed or was cancelled. Loops over the input pass one at
  * least every few milliseconds. */

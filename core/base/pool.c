@@ -6,15 +6,16 @@
 #include <stdlib.h>
 #include <sys/queue.h>
 
-typedef struct Loop {
+struct Loop {
     TAILQ_ENTRY(Loop) link;
     Job *job;
+    pthread_t owner; /* the job's own thread */
     Task *task;
     void *context;
     size_t count;
     atomic_size_t next;
     size_t helpers; /* those inside one of its tasks */
-} Loop;
+};
 
 typedef struct {
     Pool *pool;
@@ -32,10 +33,8 @@ struct Pool {
     Helper helpers[];
 };
 
-/* False when the loop has no more tasks to start, or none for now. */
+/* False when the loop has no more tasks to start. */
 static bool run_next_task(Loop *loop, size_t worker) {
-    if (loop->job->paused)
-        return false;
     size_t index = atomic_fetch_add_explicit(&loop->next, 1, memory_order_relaxed);
     if (index >= loop->count || !job_continues(loop->job))
         return false;
@@ -62,7 +61,7 @@ static void help_with(Pool *pool, Loop *loop, size_t worker) {
     loop->helpers++;
     pool->busy++;
     pthread_mutex_unlock(&pool->lock);
-    while (run_next_task(loop, worker) && pool->loop_count == 1) {
+    while (run_next_task(loop, worker) && pool->loop_count == 1 && !loop->job->paused) {
     }
     pthread_mutex_lock(&pool->lock);
     pool->busy--;
@@ -137,27 +136,49 @@ static void withdraw(Pool *pool, Loop *loop) {
     pool->busy--;
     if (--pool->loop_count > 0)
         pthread_cond_signal(&pool->work_came);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+static void await_helpers(Pool *pool, const Loop *loop) {
+    pthread_mutex_lock(&pool->lock);
     while (loop->helpers > 0)
         pthread_cond_wait(&pool->helper_left, &pool->lock);
     pthread_mutex_unlock(&pool->lock);
 }
 
 bool job_parallel(Job *job, size_t count, Task *task, void *context) {
-    Loop loop = {.job = job, .task = task, .context = context, .count = count};
+    Loop loop = {
+        .job = job, .owner = pthread_self(), .task = task, .context = context, .count = count};
     bool shared = count > 1 && job_workers(job) > 1;
-    do {
-        job->in_loop = true;
-        if (shared)
-            offer(job->pool, &loop);
-        while (run_next_task(&loop, 0)) {
-        }
-        if (shared)
-            withdraw(job->pool, &loop);
-        job->in_loop = false;
-        if (!job_continues(job))
-            return false;
-    } while (loop.next < count);
-    return true;
+    if (shared) {
+        job->shared_loop = &loop;
+        offer(job->pool, &loop);
+    }
+    while (run_next_task(&loop, 0)) {
+    }
+    if (shared) {
+        withdraw(job->pool, &loop);
+        await_helpers(job->pool, &loop);
+        job->shared_loop = NULL;
+    }
+    return job_continues(job);
+}
+
+/* A helper never waits: it ends its task, and takes no other from a paused job. */
+void job_sit_out_pause(Job *job) {
+    Loop *loop = job->shared_loop;
+    if (loop && !pthread_equal(loop->owner, pthread_self()))
+        return;
+    if (loop)
+        withdraw(job->pool, loop);
+    double start = clock_seconds();
+    pthread_mutex_lock(&job->lock);
+    while (job->paused)
+        pthread_cond_wait(&job->resumed, &job->lock);
+    pthread_mutex_unlock(&job->lock);
+    job->seconds_paused += clock_seconds() - start;
+    if (loop)
+        offer(job->pool, loop);
 }
 
 typedef struct {

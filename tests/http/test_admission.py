@@ -1,8 +1,10 @@
 """Fairness, the queue, cancelling and draining."""
 import base64
+import contextlib
 import signal
 import socket
 import struct
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,6 +16,12 @@ from wire import EVENTS, await_metrics, await_rest, logged
 
 def pauses(server):
     return server.metrics()["raypost_job_pauses_total"]
+
+
+def is_runnable(thread):
+    with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+        return ") R " in (thread / "stat").read_text()
+    return False
 
 
 def occupy(server, call, count):
@@ -57,6 +65,17 @@ def test_a_paused_request_goes_on_where_it_was(start_server, call):
         steps = [event["done"] for _, event in progress]
         assert steps == sorted(steps)
     await_rest(server)
+
+
+def test_a_pause_takes_hold_in_the_middle_of_a_tile(start_server, call):
+    server = start_server("--workers", 1, "--queue-timeout", 600, "--time-limit", 600)
+    ballast = "light 0 1 0 0 0 .1\nplane\ntranslate 0 0 -9\n" * 250
+    slow_tiles = {**ENDLESS, "endless.scn": ENDLESS["endless.scn"] + ballast}
+    for _ in range(6):
+        call(server).post(slow_tiles, depth=32, **ENDLESS_OPTIONS)
+    await_metrics(server, jobs_running=1, queue_length=5)
+    threads = Path(f"/proc/{server.process.pid}/task")
+    wait_until(lambda: sum(map(is_runnable, threads.iterdir())) == 1)
 
 
 def test_a_pause_counts_as_time_in_the_queue_and_not_as_work(start_server, call):

@@ -37,6 +37,14 @@ def test_a_bad_variable_is_named():
         assert result.returncode == 2 and name in result.stderr
 
 
+def test_every_flag_has_its_variable():
+    flags = re.findall(r"^  --([a-z-]+)", run("serve", "--help").stdout, re.MULTILINE)
+    for flag in set(flags) - {"host"}:  # any text may be a host's name
+        name = "RAYPOST_" + flag.upper().replace("-", "_")
+        result = run("serve", "--port", 0, env={name: "/no/such/value"})
+        assert result.returncode == 2 and "/no/such/value" in result.stderr, name
+
+
 def test_a_port_in_use_is_explained(server):
     result = run("serve", "--port", server.port)
     assert result.returncode == 1 and "--port" in result.stderr

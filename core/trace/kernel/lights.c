@@ -84,6 +84,6 @@ void light_surfaces(Shader *shader, Level *level, PacketSet packets) {
         level->light[packet].rgb = vec_pick(
             surface->hit, vec_mad(surface->ka, ambient, surface->ke), level->light[packet].rgb);
     }
-    for (size_t i = 0; i < shot->light_count && !shader->frame->job->failed; i++)
+    for (size_t i = 0; i < shot->light_count && job_continues(shader->frame->job); i++)
         add_lamp(shader, level, packets, &shader->frame->lamps[i]);
 }

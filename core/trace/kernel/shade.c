@@ -196,7 +196,7 @@ void shade(Shader *shader, Level *level) {
             vec_scale(level->light[packet].rgb, pick(surface->hit, surface->opacity, ONE));
     }
     for (Branch branch = shader->frame->shot->flat ? UNBENT : 0; branch <= UNBENT; branch++)
-        if (found.branches[branch] && !shader->frame->job->failed)
+        if (found.branches[branch] && job_continues(shader->frame->job))
             follow(shader, level, found.branches[branch], branch);
     if (level == &shader->first && shader->frame->shot->studio.lit)
         FOR_EACH_BIT (packet, found.hit)
