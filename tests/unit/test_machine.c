@@ -11,8 +11,8 @@
 enum { LIMIT = 64 << 20 };
 
 static int make_root(void **state) {
-    *state = mkdtemp(strdup("/tmp/raypost-machine-XXXXXX"));
-    return !*state;
+    *state = strdup("/tmp/raypost-machine-XXXXXX");
+    return !*state || !mkdtemp(*state);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
