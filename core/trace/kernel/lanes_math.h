@@ -110,13 +110,15 @@ INLINE int32_t sum_of_lanes(Ints a) {
     return a[0];
 }
 
-/* The coefficients run from the constant up. */
+/* The coefficients run from the constant up. Even and odd ones are summed side by side, which
+ * halves the wait. */
 INLINE Lanes polynomial(Lanes x, const float *coefficients, int count) {
-    Lanes sum = splat(coefficients[count - 1]);
+    Lanes square = x * x, sums[2];
 #pragma GCC unroll 8
-    for (int i = count - 2; i >= 0; i--)
-        sum = mad(sum, x, splat(coefficients[i]));
-    return sum;
+    for (int i = count - 1; i >= 0; i--)
+        sums[i % 2] = i + 2 < count ? mad(sums[i % 2], square, splat(coefficients[i]))
+                                    : splat(coefficients[i]);
+    return mad(sums[1], x, sums[0]);
 }
 
 /* For a > 0. The mantissa is brought near 1, where ln m = 2 atanh((m - 1) / (m + 1)). */

@@ -6,21 +6,6 @@
 /* Stopping just short, a shadow ray misses the ceiling that its light is set in. */
 static const float SHADOW_REACH = 1 - 0x1p-13f;
 
-/* Kd (N.L) id + Ks (N.H)^Ns is */
-INLINE Rgb phong(const Surface *surface, const Lamp *lamp, Vec to_light, Vec to_eye, Mask lanes) {
-    Rgb diffuse =
-        vec_scale(vec_mul(surface->kd, rgb_splat(lamp->diffuse)), dot(surface->normal, to_light));
-    if (!any(lanes & surface->shiny))
-        return diffuse;
-    Vec halfway = unit(vec_add(to_light, to_eye));
-    Lanes highlight = power(min(dot(surface->normal, halfway), ONE), surface->ns);
-    if (lamp->kind >= LIGHT_KEY)
-        highlight *= studio_gloss(surface->ns);
-    return vec_pick(surface->shiny,
-                    vec_along(diffuse, vec_mul(surface->ks, rgb_splat(lamp->specular)), highlight),
-                    diffuse);
-}
-
 INLINE Ray ray_to_light(const Spot *spot, const Lamp *lamp) {
     Vec origin = vec_along(spot->point, spot->facet, spot->margin), place = vec_splat(&lamp->place);
     if (lamp->kind != LIGHT_POINT)
@@ -35,49 +20,79 @@ INLINE Grace grace_for(const Surface *surface, Lanes rise) {
     return (Grace){surface->object, surface->spot.depth * 3 / max(rise, splat(0.03f))};
 }
 
-/* Adds at once the light that the studio's probes have measured, and returns the lanes left. */
-INLINE Mask add_probed(Rgb *sum, const Surface *surface, const Lamp *lamp, Rgb light, Mask lit) {
-    Mask known = lamp->kind == LIGHT_KEY ? lit & surface->probed : lit;
-    *sum = vec_pick(
-        known, vec_along(*sum, light, lamp->kind == LIGHT_KEY ? surface->key : surface->sky), *sum);
-    return lit & ~known;
+/* The lanes for which the studio's probes have already measured this lamp. */
+INLINE Mask probed_lanes(const Surface *surface, const Lamp *lamp) {
+    return lamp->kind == LIGHT_FILL  ? ALL_LANES
+           : lamp->kind == LIGHT_KEY ? surface->probed
+                                     : NO_LANES;
 }
 
-static void add_lamp(Shader *shader, Level *level, PacketSet packets, const Lamp *lamp) {
-    PacketSet facing = 0;
+/* Aims the shadow rays. Returns the packets that face the lamp, and those among them with rays. */
+static PacketSet face_lamp(Shader *shader, const Level *level, PacketSet packets, const Lamp *lamp,
+                           PacketSet *traced) {
+    PacketSet facing = 0, with_rays = 0;
     FOR_EACH_BIT (packet, packets) {
         const Surface *surface = &level->surfaces[packet];
         Ray ray = ray_to_light(&surface->spot, lamp);
-        Lanes rise = dot(surface->spot.smooth, ray.direction);
-        Mask lit = surface->hit & positive(rise) & positive(dot(surface->normal, ray.direction));
-        if (!any(lit))
-            continue;
-        Vec to_eye = vec_sub(vec_of(ZERO), level->rays[packet].direction);
-        Rgb light = phong(surface, lamp, ray.direction, to_eye, lit);
-        lit &= positive(vec_greatest(light));
-        if (lamp->kind >= LIGHT_KEY)
-            lit = add_probed(&level->light[packet].rgb, surface, lamp, light, lit);
-        if (!any(lit))
-            continue;
-        ray.reach = pick(lit, ray.reach, NO_RAY);
+        Lanes rise = dot(surface->spot.smooth, ray.direction),
+              cosine = dot(surface->normal, ray.direction);
+        Mask lit = surface->hit & positive(rise) & positive(cosine),
+             sent = lit & ~probed_lanes(surface, lamp);
+        ray.reach = pick(sent, ray.reach, NO_RAY);
         shader->shadow_rays[packet] = ray;
         shader->graces[packet] = grace_for(surface, rise);
-        shader->unshadowed[packet] = vec_pick(lit, light, vec_of(ZERO));
-        shader->rays_traced += count_lanes(lit);
-        facing |= 1U << packet;
+        shader->cosines[packet] = pick(lit, cosine, ZERO);
+        shader->rays_traced += count_lanes(sent);
+        facing |= (PacketSet)any(lit) << packet;
+        with_rays |= (PacketSet)any(sent) << packet;
     }
-    if (facing)
-        trace_shadows(shader->frame->job, shader->frame->world, shader->shadow_rays, facing,
+    *traced = with_rays;
+    return facing;
+}
+
+/* (N.H)^Ns, as ((N.H)^2)^(Ns/2) so that H needn't be made a unit. Each step is a long chain of
+ * operations, and a short loop of its own lets the processor overlap several packets' chains. */
+static void find_highlights(Shader *shader, const Level *level, PacketSet packets) {
+    Lanes *highlights = shader->highlights;
+    FOR_EACH_BIT (packet, packets) {
+        Vec halfway = vec_sub(shader->shadow_rays[packet].direction, level->rays[packet].direction);
+        Lanes along = max(dot(level->surfaces[packet].normal, halfway), ZERO);
+        highlights[packet] = min(along * along / dot(halfway, halfway), ONE);
+    }
+    FOR_EACH_BIT (packet, packets)
+        highlights[packet] = power(highlights[packet], level->surfaces[packet].ns * 0.5f);
+}
+
+/* S (Kd (N.L) id + Ks (N.H)^Ns is) */
+static void add_lamp(Shader *shader, Level *level, PacketSet packets, PacketSet shiny,
+                     const Lamp *lamp) {
+    PacketSet traced, facing = face_lamp(shader, level, packets, lamp, &traced);
+    if (traced)
+        trace_shadows(shader->frame->job, shader->frame->world, shader->shadow_rays, traced,
                       shader->graces, shader->passed);
-    FOR_EACH_BIT (packet, facing)
-        level->light[packet].rgb =
-            vec_mad(shader->passed[packet], shader->unshadowed[packet], level->light[packet].rgb);
+    find_highlights(shader, level, facing & shiny);
+    FOR_EACH_BIT (packet, facing) {
+        const Surface *surface = &level->surfaces[packet];
+        Lanes highlight = pick(surface->shiny, shader->highlights[packet], ZERO);
+        Rgb s = shader->passed[packet], *sum = &level->light[packet].rgb;
+        if (lamp->kind >= LIGHT_KEY) {
+            highlight *= studio_gloss(surface->ns);
+            s = vec_pick(probed_lanes(surface, lamp),
+                         vec_of(lamp->kind == LIGHT_KEY ? surface->key : surface->sky), s);
+        }
+        Rgb light =
+            vec_scale(vec_mul(surface->kd, rgb_splat(lamp->diffuse)), shader->cosines[packet]);
+        light = vec_along(light, vec_mul(surface->ks, rgb_splat(lamp->specular)), highlight);
+        *sum = vec_pick(positive(shader->cosines[packet]), vec_mad(s, light, *sum), *sum);
+    }
 }
 
 void light_surfaces(Shader *shader, Level *level, PacketSet packets) {
     const Shot *shot = shader->frame->shot;
+    PacketSet shiny = 0;
     FOR_EACH_BIT (packet, packets) {
         Surface *surface = &level->surfaces[packet];
+        shiny |= (PacketSet)any(surface->shiny) << packet;
         Rgb ambient = shot->flat         ? vec_of(ONE)
                       : shot->has_studio ? studio_ambient(shader->frame, surface, level->unbent)
                                          : rgb_splat(shot->ambient);
@@ -85,5 +100,5 @@ void light_surfaces(Shader *shader, Level *level, PacketSet packets) {
             surface->hit, vec_mad(surface->ka, ambient, surface->ke), level->light[packet].rgb);
     }
     for (size_t i = 0; i < shot->light_count && job_continues(shader->frame->job); i++)
-        add_lamp(shader, level, packets, &shader->frame->lamps[i]);
+        add_lamp(shader, level, packets, shiny, &shader->frame->lamps[i]);
 }

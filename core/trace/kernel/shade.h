@@ -37,7 +37,8 @@ struct Shader {
     Sight sight;
     Ray shadow_rays[PACKETS];
     Grace graces[PACKETS];
-    Rgb unshadowed[PACKETS], passed[PACKETS];
+    Lanes cosines[PACKETS], highlights[PACKETS]; /* of the lamp at hand */
+    Rgb passed[PACKETS];
     Frame *frame;
     size_t rays_traced;
 };
