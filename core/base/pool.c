@@ -3,8 +3,11 @@
  * workers. */
 #include "base/pool.h"
 
+#include <sched.h>
 #include <stdlib.h>
 #include <sys/queue.h>
+
+static const double LINGER_SECONDS = 300e-6;
 
 struct Loop {
     TAILQ_ENTRY(Loop) link;
@@ -14,7 +17,7 @@ struct Loop {
     void *context;
     size_t count;
     atomic_size_t next;
-    size_t helpers; /* those inside one of its tasks */
+    atomic_size_t helpers; /* those inside one of its tasks */
 };
 
 typedef struct {
@@ -27,11 +30,19 @@ struct Pool {
     pthread_cond_t work_came, helper_left;
     TAILQ_HEAD(, Loop) loops;
     size_t workers, busy;
-    atomic_size_t loop_count;
+    atomic_size_t loop_count, offers;
     bool stopping;
     size_t helper_count;
     Helper helpers[];
 };
+
+/* A job's loops come in quick succession, and waking a sleeper takes longer than most gaps. So a
+ * thread first stays awake for a moment, giving way to anyone else, until the counter changes. */
+static void linger(const atomic_size_t *counter, size_t value) {
+    double end = clock_seconds() + LINGER_SECONDS;
+    while (*counter == value && clock_seconds() < end)
+        sched_yield();
+}
 
 /* False when the loop has no more tasks to start. */
 static bool run_next_task(Loop *loop, size_t worker) {
@@ -69,6 +80,18 @@ static void help_with(Pool *pool, Loop *loop, size_t worker) {
         pthread_cond_broadcast(&pool->helper_left);
 }
 
+/* Called, and returns, with the lock held. */
+static void await_work(Pool *pool) {
+    size_t offers = pool->offers;
+    if (pool->busy < pool->workers) {
+        pthread_mutex_unlock(&pool->lock);
+        linger(&pool->offers, offers);
+        pthread_mutex_lock(&pool->lock);
+    }
+    if (pool->offers == offers && !pool->stopping)
+        pthread_cond_wait(&pool->work_came, &pool->lock);
+}
+
 static void *run_helper(void *argument) {
     Helper *helper = argument;
     Pool *pool = helper->pool;
@@ -78,7 +101,7 @@ static void *run_helper(void *argument) {
         if (loop)
             help_with(pool, loop, 1 + (size_t)(helper - pool->helpers));
         else
-            pthread_cond_wait(&pool->work_came, &pool->lock);
+            await_work(pool);
     }
     pthread_mutex_unlock(&pool->lock);
     return NULL;
@@ -125,6 +148,7 @@ static void offer(Pool *pool, Loop *loop) {
     pthread_mutex_lock(&pool->lock);
     TAILQ_INSERT_HEAD(&pool->loops, loop, link);
     pool->loop_count++;
+    pool->offers++;
     pool->busy++;
     pthread_mutex_unlock(&pool->lock);
     pthread_cond_broadcast(&pool->work_came);
@@ -134,12 +158,17 @@ static void withdraw(Pool *pool, Loop *loop) {
     pthread_mutex_lock(&pool->lock);
     TAILQ_REMOVE(&pool->loops, loop, link);
     pool->busy--;
-    if (--pool->loop_count > 0)
+    if (--pool->loop_count > 0) {
+        pool->offers++;
         pthread_cond_signal(&pool->work_came);
+    }
     pthread_mutex_unlock(&pool->lock);
 }
 
 static void await_helpers(Pool *pool, const Loop *loop) {
+    size_t helpers = loop->helpers;
+    if (helpers > 0)
+        linger(&loop->helpers, helpers);
     pthread_mutex_lock(&pool->lock);
     while (loop->helpers > 0)
         pthread_cond_wait(&pool->helper_left, &pool->lock);
