@@ -57,9 +57,12 @@ typedef struct Job {
     Budget *budget;
     Pool *pool; /* NULL keeps all work on the calling thread */
     Limits limits;
-    Progress progress;
 
+    /* Every checkpoint reads these, so they are kept far from anything that is often written. */
     atomic_bool failed, paused;
+    /* When not 0, the allocation or checkpoint with this number fails, so tests can try each. */
+    size_t failing_allocation, failing_checkpoint;
+
     Problem problem; /* the first failure */
     struct {
         const char **items;
@@ -68,8 +71,7 @@ typedef struct Job {
     Warning warnings[MAX_WARNINGS_KEPT];
     size_t warning_count; /* all of them, kept or not */
 
-    /* When not 0, the allocation or checkpoint with this number fails, so tests can try each. */
-    size_t failing_allocation, failing_checkpoint;
+    Progress progress;
     atomic_size_t allocations, checkpoints;
 
     Loop *shared_loop;     /* the one that helpers may be working on */

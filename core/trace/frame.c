@@ -50,7 +50,10 @@ static void run_tiles(void *context, size_t index, size_t worker) {
     uint32_t first = (uint32_t)(index % tasks_a_row) * tiling->tiles_a_task, tile = first;
     for (; tile < first + tiling->tiles_a_task && tile < tiling->columns; tile++)
         tiling->work(tiling->frame, tile * TILE_SIDE, y, worker);
+    Workbench *bench = &tiling->frame->benches[worker];
     tiling->frame->job->progress.done += tile - first;
+    tiling->frame->job->progress.rays += bench->rays_traced;
+    bench->rays_traced = 0;
 }
 
 static bool for_each_tile(Tiling tiling, uint32_t rows) {
@@ -127,8 +130,8 @@ bool frame_render(Job *job, const Kernel *kernel, const World *world, const Shot
                    .shot = shot,
                    .lens = lens_for(world, shot),
                    .lamps = job_alloc(job, shot->light_count, sizeof(Lamp)),
-                   .shaders = job_calloc(job, job_workers(job), sizeof(Shader *))};
-    if (!frame.lamps || !frame.shaders)
+                   .benches = job_calloc(job, job_workers(job), sizeof(Workbench))};
+    if (!frame.lamps || !frame.benches)
         return false;
     for (size_t i = 0; i < shot->light_count; i++)
         frame.lamps[i] = lamp_for(world, &shot->lights[i]);

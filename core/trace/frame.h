@@ -71,6 +71,12 @@ typedef struct {
 
 typedef struct Shader Shader;
 
+/* A worker's own. */
+typedef struct {
+    _Alignas(64) Shader *shader; /* scratch memory, made when it is first needed */
+    size_t rays_traced;          /* since its last task ended */
+} Workbench;
+
 typedef struct {
     Job *job;
     const World *world;
@@ -79,7 +85,7 @@ typedef struct {
     Lamp *lamps; /* one for each of the shot's lights */
     SamplePattern samples, edge_samples;
     Probes probes;
-    Shader **shaders; /* each worker's scratch memory, made when it first needs it */
+    Workbench *benches;
 
     uint8_t *pixels; /* the band of rows from `first_row` on */
     size_t stride;

@@ -42,7 +42,7 @@ static PacketSet face_lamp(Shader *shader, const Level *level, PacketSet packets
         shader->shadow_rays[packet] = ray;
         shader->graces[packet] = grace_for(surface, rise);
         shader->cosines[packet] = pick(lit, cosine, ZERO);
-        shader->rays_traced += count_lanes(sent);
+        *shader->rays_traced += count_lanes(sent);
         facing |= (PacketSet)any(lit) << packet;
         with_rays |= (PacketSet)any(sent) << packet;
     }

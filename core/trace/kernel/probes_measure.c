@@ -57,7 +57,7 @@ static float share_passed(Shader *shader, size_t lane) {
         sum += truncated(pick(sent, mad(light, splat(WHOLE), splat(0.5f)), ZERO));
         rays += count_lanes(sent);
     }
-    shader->rays_traced += rays;
+    *shader->rays_traced += rays;
     return rays ? (float)sum_of_lanes(sum) / (float)(rays * WHOLE) : 0;
 }
 
@@ -132,12 +132,11 @@ void measure_probes(Frame *frame, uint32_t x, uint32_t y, size_t worker) {
             rays[packet] =
                 lens_ray(frame, (to_floats(columns[packet]) + 0.5f) * (float)probes->spacing,
                          (to_floats(rows[packet]) + 0.5f) * (float)probes->spacing, inside);
-            shader->rays_traced += count_lanes(inside);
+            *shader->rays_traced += count_lanes(inside);
         }
         trace_nearest(frame->job, frame->world, rays, first_packets(PACKETS), &sight, shader->hits);
         for (size_t packet = 0; packet < PACKETS; packet++)
             measure_packet(shader, &rays[packet], &shader->hits[packet], columns[packet],
                            rows[packet]);
-        shader_report(shader);
     }
 }

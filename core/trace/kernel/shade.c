@@ -163,7 +163,7 @@ static Findings find_surfaces(Shader *shader, Level *level) {
             shader->sight.widths[packet] = level->paths[packet].width;
         trace_nearest(frame->job, frame->world, level->rays, level_packets(level), &shader->sight,
                       shader->hits);
-        shader->rays_traced += level->ray_count;
+        *shader->rays_traced += level->ray_count;
     }
     Findings found = {0};
     FOR_EACH_BIT (packet, level_packets(level)) {
@@ -204,8 +204,10 @@ void shade(Shader *shader, Level *level) {
 }
 
 Shader *shader_for(Frame *frame, size_t worker) {
-    if (!frame->shaders[worker] &&
-        (frame->shaders[worker] = job_calloc(frame->job, 1, sizeof(Shader))))
-        frame->shaders[worker]->frame = frame;
-    return job_continues(frame->job) ? frame->shaders[worker] : NULL;
+    Workbench *bench = &frame->benches[worker];
+    if (!bench->shader && (bench->shader = job_calloc(frame->job, 1, sizeof(Shader)))) {
+        bench->shader->frame = frame;
+        bench->shader->rays_traced = &bench->rays_traced;
+    }
+    return job_continues(frame->job) ? bench->shader : NULL;
 }

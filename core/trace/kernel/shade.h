@@ -40,17 +40,11 @@ struct Shader {
     Lanes cosines[PACKETS], highlights[PACKETS]; /* of the lamp at hand */
     Rgb passed[PACKETS];
     Frame *frame;
-    size_t rays_traced;
+    size_t *rays_traced;
 };
 
 /* The worker's own; NULL if the job has failed. */
 Shader *shader_for(Frame *frame, size_t worker) PER_KERNEL(shader_for);
-
-/* Adds the rays traced so far to the job's count. */
-INLINE void shader_report(Shader *shader) {
-    shader->frame->job->progress.rays += shader->rays_traced;
-    shader->rays_traced = 0;
-}
 
 /* Fills in the level's `light`. */
 void shade(Shader *shader, Level *level) PER_KERNEL(shade);

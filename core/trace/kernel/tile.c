@@ -210,5 +210,4 @@ void render_tile(Frame *frame, uint32_t x, uint32_t y, size_t worker) {
         keep_uneven_pixels(&tile);
         draw_listed(&tile, &frame->edge_samples);
     }
-    shader_report(tile.shader);
 }
