@@ -1,7 +1,7 @@
 # libraypost.a. The files in trace/kernel/ are compiled once for each instruction set.
 
 KERNELS = baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null || uname -m)),avx2 avx512)
-KERNEL_FLAGS_avx2 = -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
+KERNEL_FLAGS_avx2 = -mavx2 -mfma -mbmi -mbmi2 -mpopcnt -mprfchw
 KERNEL_FLAGS_avx512 = $(KERNEL_FLAGS_avx2) -mavx512f -mavx512dq -mavx512bw -mavx512vl
 
 CORE_SOURCES = $(wildcard core/*.c core/*/*.c core/input/*/*.c)

@@ -107,6 +107,19 @@ static void *run_helper(void *argument) {
     return NULL;
 }
 
+/* A new thread may queue behind its maker for a whole scheduler tick, which is much of a short
+ * command's life. Barring it from this CPU for an instant moves it to another. */
+static void send_elsewhere(pthread_t thread) {
+    cpu_set_t allowed, others;
+    int here = sched_getcpu();
+    if (here < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    others = allowed;
+    CPU_CLR(here, &others);
+    if (pthread_setaffinity_np(thread, sizeof others, &others) == 0)
+        pthread_setaffinity_np(thread, sizeof allowed, &allowed);
+}
+
 Pool *pool_start(size_t workers) {
     Pool *pool = calloc(1, sizeof *pool + workers * sizeof(Helper));
     if (!pool)
@@ -123,6 +136,7 @@ Pool *pool_start(size_t workers) {
             pool_stop(pool);
             return NULL;
         }
+        send_elsewhere(helper->thread);
     }
     return pool;
 }

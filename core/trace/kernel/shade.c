@@ -115,8 +115,14 @@ static void collect(Level *level, PacketSet packets, Branch branch) {
     }
 }
 
+/* A page is left unused after a worker's scratch memory. Otherwise the processor prefetches on into
+ * another worker's, and the two cores fight over it. */
+static void *new_scratch(Job *job, size_t size) {
+    return job_calloc(job, 1, size + 4096);
+}
+
 static void follow(Shader *shader, Level *level, PacketSet packets, Branch branch) {
-    if (!level->next && !(level->next = job_calloc(shader->frame->job, 1, sizeof(Level))))
+    if (!level->next && !(level->next = new_scratch(shader->frame->job, sizeof(Level))))
         return;
     Level *next = level->next;
     next->ray_count = 0;
@@ -205,7 +211,7 @@ void shade(Shader *shader, Level *level) {
 
 Shader *shader_for(Frame *frame, size_t worker) {
     Workbench *bench = &frame->benches[worker];
-    if (!bench->shader && (bench->shader = job_calloc(frame->job, 1, sizeof(Shader)))) {
+    if (!bench->shader && (bench->shader = new_scratch(frame->job, sizeof(Shader)))) {
         bench->shader->frame = frame;
         bench->shader->rays_traced = &bench->rays_traced;
     }

@@ -191,6 +191,17 @@ static void fill_with_background(const Tile *tile) {
         memcpy(top_left(tile, pixel_size) + y * frame->stride, row, tile->width * pixel_size);
 }
 
+/* The rows were last read by whichever core compressed them. Asking for them, and for the next
+ * tile's, before tracing hides the wait. */
+static void claim_rows(const Tile *tile) {
+    const Frame *frame = tile->shader->frame;
+    const uint8_t *row = top_left(tile, frame->shot->transparent ? 4 : 3);
+    for (uint32_t y = 0; y < tile->height; y++, row += frame->stride) {
+        __builtin_prefetch(row, 1);
+        __builtin_prefetch(row + 64, 1);
+    }
+}
+
 void render_tile(Frame *frame, uint32_t x, uint32_t y, size_t worker) {
     Tile tile;
     tile.shader = shader_for(frame, worker);
@@ -200,6 +211,7 @@ void render_tile(Frame *frame, uint32_t x, uint32_t y, size_t worker) {
     tile.y = y;
     tile.width = frame->shot->width - x < TILE_SIDE ? frame->shot->width - x : TILE_SIDE;
     tile.height = frame->shot->height - y < TILE_SIDE ? frame->shot->height - y : TILE_SIDE;
+    claim_rows(&tile);
     if (is_empty(&tile)) {
         fill_with_background(&tile);
         return;
