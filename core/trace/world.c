@@ -6,6 +6,7 @@
 
 enum {
     SHAPES_A_TASK = 512,
+    MAX_CACHED_PRIMITIVES = 1 << 17,
     /* Up to this many triangles, copies of a mesh trace faster than instances and cost little. */
     MAX_COPIED_TRIANGLES = 1 << 15,
 };
@@ -22,6 +23,7 @@ typedef struct {
     const Scene *scene;
     World *world;
     double rays;
+    size_t triangles;      /* of the meshes, each counted once */
     SharedMesh *shared;    /* one for each of the scene's meshes */
     LeafList leaves;       /* the first are one for each shape */
     float *lone_triangles; /* their rows */
@@ -186,11 +188,7 @@ static void place_shapes(void *context, size_t begin, size_t end) {
 
 /* Neighbouring rays that fall on few triangles want small leaves; rays that scatter, large ones. */
 static uint32_t leaf_size_for(const Builder *builder) {
-    const Scene *scene = builder->scene;
-    double triangles = 1;
-    for (size_t i = 0; i < scene->meshes.count; i++)
-        triangles += scene->meshes.items[i].triangle_count;
-    double rays_each = builder->rays / triangles;
+    double rays_each = builder->rays / (double)(builder->triangles + 1);
     return rays_each > 40 ? 4 : rays_each > 20 ? 8 : MAX_LEAF_TRIANGLES;
 }
 
@@ -264,8 +262,12 @@ bool world_build(Job *job, const Kernel *kernel, const Scene *scene, const Shot 
                      .linear_light = shot->has_studio,
                      .objects = job_alloc(job, scene->shapes.count, sizeof(Object))};
     choose_space(job, world, shot);
-    for (size_t i = 0; i < scene->meshes.count; i++)
+    size_t triangles = 0;
+    for (size_t i = 0; i < scene->meshes.count; i++) {
         world->painted |= scene->meshes.items[i].colors != NULL;
+        triangles += scene->meshes.items[i].triangle_count;
+    }
+    world->outgrows_cache = triangles + scene->shapes.count > MAX_CACHED_PRIMITIVES;
     for (size_t i = 0; i < scene->materials.count; i++)
         world->sheer |= material_is_sheer(&scene->materials.items[i]);
     Builder builder = {
@@ -274,6 +276,7 @@ bool world_build(Job *job, const Kernel *kernel, const Scene *scene, const Shot 
         .scene = scene,
         .world = world,
         .rays = (double)shot->width * shot->height * (shot->has_studio ? 1 : shot->samples),
+        .triangles = triangles,
         .shared = job_calloc(job, scene->meshes.count, sizeof(SharedMesh)),
         .lone_triangles =
             job_calloc(job, scene->triangles.count * TRIANGLE_ROWS + SPARE_WORDS, sizeof(float)),

@@ -54,6 +54,7 @@ typedef struct {
     const Scene *scene;
     Vec3 origin; /* a scene's point p lies at (p - origin) * scale */
     double scale;
+    bool outgrows_cache; /* so nodes and leaves are worth fetching ahead */
     bool sheer;          /* some material may let light through */
     bool painted;        /* some mesh has vertex colours */
     bool linear_light;   /* colour maps and vertex colours are sRGB, and are decoded */

@@ -56,12 +56,23 @@ INLINE void choose_next_slot(Fork *fork, bool shadows) {
     fork->next_slot = (uint32_t)((Ints)splat(least_lane(least)))[0] % BVH_WIDTH;
 }
 
+INLINE void fetch_children(const Fork *fork) {
+    FOR_EACH_BIT (slot, fork->slots) {
+        const char *start = (const char *)fork->node->children[slot].node;
+#pragma GCC unroll 8
+        for (size_t line = 0; start && line < 8; line++)
+            __builtin_prefetch(start + 64 * line);
+    }
+}
+
 /* False if no child is worth a visit. */
 INLINE bool fork_begin(Fork *fork, const Walk *walk, const BvhNode *node, const Entrants *entrants,
                        bool shadows) {
     fork->node = node;
     if (!choose_by_beam(walk, entrants, fork))
         choose_by_rays(walk, entrants, fork);
+    if (walk->query->world->outgrows_cache)
+        fetch_children(fork);
     choose_next_slot(fork, shadows);
     return fork->slots != 0;
 }

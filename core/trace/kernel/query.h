@@ -21,6 +21,14 @@ typedef struct {
     PacketSet live;
 } Query;
 
+/* The rays that entered a box: by packet, and for some uses again one by one. */
+typedef struct {
+    PacketSet packets;
+    Mask lanes[PACKETS];
+    uint32_t count;
+    int32_t rays[BUNDLE_RAYS + LANES];
+} Entrants;
+
 /* Which of the surfaces in one plane is seen: a cut-out label before its wall, a rug before the
  * endless floor, and either before the glass on it. While a query runs, the rank is kept above the
  * object's number. */

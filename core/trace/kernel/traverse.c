@@ -5,6 +5,8 @@
 #include "trace/kernel/traverse.h"
 
 #include "trace/kernel/fork.h"
+#include "trace/kernel/meet_solid.h"
+#include "trace/kernel/meet_triangles.h"
 
 static void walk_tree(Query *query, const BvhNode *root, const Ray *rays, PacketSet packets,
                       const BvhChild *instance);
@@ -25,7 +27,7 @@ INLINE void visit_object(Query *query, const BvhChild *leaf, const Entrants *ent
     if (query->world->objects[leaf->object].form == FORM_INSTANCE)
         enter_instance(query, leaf, entrants);
     else
-        intersect_solid(query, leaf, entrants, shadows);
+        meet_solid(query, leaf, entrants, shadows);
 }
 
 INLINE void visit_triangles(Walk *walk, const BvhChild *leaf, const Entrants *entrants,
@@ -41,13 +43,7 @@ INLINE void visit_triangles(Walk *walk, const BvhChild *leaf, const Entrants *en
         test.leaf.object = walk->instance->object;
         test.leaf.sheer |= walk->instance->sheer ? UINT16_MAX : 0;
     }
-    intersect_triangles(walk->query, &test, entrants, shadows);
-}
-
-INLINE void prefetch(const void *from, size_t cache_lines) {
-#pragma GCC unroll 8
-    for (size_t line = 0; line < cache_lines; line++)
-        __builtin_prefetch((const char *)from + 64 * line);
+    meet_triangles(walk->query, &test, entrants, shadows);
 }
 
 /* `shadows` is a constant, so that each kind of query gets a loop of its own. */
@@ -64,14 +60,12 @@ INLINE void descend(Walk *walk, const BvhNode *root, PacketSet packets, bool sha
         packets = top[-1].packets[slot];
         top -= top[-1].slots == 0;
         if (child->kind == CHILD_TRIANGLES) {
-            prefetch(child->triangles, 8);
             if (walk_admit(walk, node, slot, CHILD_TRIANGLES, packets, &entrants))
                 visit_triangles(walk, child, &entrants, shadows);
         } else if (child->kind == CHILD_OBJECT) {
             if (walk_admit(walk, node, slot, CHILD_OBJECT, packets, &entrants))
                 visit_object(query, child, &entrants, shadows);
         } else if (child->kind == CHILD_NODE && !query->job->failed) {
-            prefetch(child->node, 6);
             if (walk_admit(walk, node, slot, CHILD_NODE, packets, &entrants))
                 top += fork_begin(top, walk, child->node, &entrants, shadows);
         }
@@ -100,7 +94,7 @@ static void meet_planes(Query *query) {
         uint32_t object = world->planes.items[i];
         const Material *material = &world->scene->materials.items[world->objects[object].material];
         BvhChild plane = {.object = object, .sheer = material_is_sheer(material)};
-        intersect_solid(query, &plane, &everyone, !query->hits);
+        meet_solid(query, &plane, &everyone, !query->hits);
     }
 }
 

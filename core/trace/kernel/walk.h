@@ -2,7 +2,8 @@
 #pragma once
 
 #include "trace/kernel/beam.h"
-#include "trace/kernel/intersect.h"
+#include "trace/kernel/query.h"
+#include "trace/kernel/triangle.h"
 
 /* For fewer rays, a beam saves less than it costs. */
 enum { MIN_BEAM_RAYS = 8 };
