@@ -5,7 +5,7 @@
 /* The share of the frame that the subject fills: all but 6% on each side. */
 static const double FILL = 0.88;
 
-enum { CENTRING_STEPS = 4, EMPTY_SCENE_DISTANCE = 5 };
+enum { MAX_CENTRING_STEPS = 6, EMPTY_SCENE_DISTANCE = 5 };
 
 static View view_along(Vec3 gaze, Vec3 up, double fov) {
     View view = {.forward = vec3_unit(gaze), .half_height = tan(radians(fov) / 2)};
@@ -68,6 +68,12 @@ static bool frame_orthographic(Job *job, const Scene *scene, Bounds bounds, doub
     return true;
 }
 
+static bool meets_at(const Pyramid *pyramid, double distance) {
+    double across = pyramid->gap[0] / 2 / distance - pyramid->slope[0];
+    double upwards = pyramid->gap[1] / 2 / distance - pyramid->slope[1];
+    return fabs(across) + fabs(upwards) < 2e-4;
+}
+
 /* The wider of the subject's two angles sets the distance. The other pair of sides then narrows,
  * by the secant method, until it too meets at the eye, which centres the outline both ways. */
 static bool frame_perspective(Job *job, const Scene *scene, Bounds bounds, double aspect,
@@ -79,7 +85,7 @@ static bool frame_perspective(Job *job, const Scene *scene, Bounds bounds, doubl
     double distance = fmax(now.gap[0] / now.slope[0], now.gap[1] / now.slope[1]) / 2;
     distance = fmax(distance, vec3_length(bounds_size(bounds)) * 1e-6);
     double depth[2] = {distance, distance}; /* of the points where the sides touch */
-    for (int step = 0; step < CENTRING_STEPS; step++) {
+    for (int step = 0; step < MAX_CENTRING_STEPS && !meets_at(&now, distance); step++) {
         Pyramid last = now;
         for (int axis = 0; axis < 2; axis++)
             now.slope[axis] += (now.gap[axis] / 2 - now.slope[axis] * distance) / depth[axis];

@@ -1,5 +1,7 @@
 #include "scene/extent.h"
 
+#include "base/quad.h"
+
 enum { STEPS_A_CHECKPOINT = 1 << 14 };
 
 static double greater(double a, double b) {
@@ -52,21 +54,19 @@ Bounds shape_bounds(const Scene *scene, const Shape *shape) {
 
 /* Replaces each reach of the mesh's box with that of its vertices. */
 static bool mesh_reach(Job *job, const Mesh *mesh, const Vec3 *directions, double *reach) {
-    float along[3][DIRECTIONS_AT_ONCE], best[DIRECTIONS_AT_ONCE];
-    for (int i = 0; i < DIRECTIONS_AT_ONCE; i++) {
-        Vec3 unit = vec3_unit(directions[i]);
+    Quad along[3], best = quad_all(-INFINITY);
+    for (int i = 0; i < DIRECTIONS_AT_ONCE; i++)
         for (int axis = 0; axis < 3; axis++)
-            along[axis][i] = (float)unit.at[axis];
-        best[i] = -INFINITY;
-    }
-    for (uint32_t vertex = 0; vertex < mesh->position_count; vertex++) {
-        if (vertex % STEPS_A_CHECKPOINT == 0 && !job_continues(job))
+            along[axis][i] = (float)vec3_unit(directions[i]).at[axis];
+    const Quad x = along[0], y = along[1], z = along[2];
+    for (size_t next = 0; next < mesh->position_count;) {
+        if (!job_continues(job))
             return false;
-        const float *p = mesh->positions[vertex].at;
-        for (int i = 0; i < DIRECTIONS_AT_ONCE; i++) {
-            float distance = along[0][i] * p[0] + along[1][i] * p[1] + along[2][i] * p[2];
-            best[i] = distance > best[i] ? distance : best[i];
-        }
+        size_t left = mesh->position_count - next;
+        const Float3 *p = mesh->positions + next;
+        next += left < STEPS_A_CHECKPOINT ? left : STEPS_A_CHECKPOINT;
+        for (const Float3 *end = mesh->positions + next; p < end; p++)
+            best = quad_max(best, x * p->at[0] + y * p->at[1] + z * p->at[2]);
     }
     for (int i = 0; i < DIRECTIONS_AT_ONCE; i++)
         reach[i] = best[i] * vec3_length(directions[i]) + vec3_dot(mesh->origin, directions[i]);
