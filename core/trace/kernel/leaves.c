@@ -79,18 +79,20 @@ INLINE Plane middle_plane(const Cloud *cloud) {
 
 /* Puts the centres below the plane at the front of the room and the rest at the back, and returns
  * the count of the first. Each register is sorted, and written whole to both ends, so nothing
- * branches. Writes lag behind reads, or land in the gap. */
+ * branches. Writes lag behind reads, or land in the gap. Both ends fill in the order of reading,
+ * which is the same for any number of lanes. */
 INLINE size_t part(const Cloud *cloud, Plane plane) {
     enum { WIDTH = LANES / 4 };
     Center *front = first_center(cloud, 1), *back = first_center(cloud, -1) + 1;
     const Center *next = first_center(cloud, cloud->step);
     ptrdiff_t step = cloud->step, lowest = step > 0 ? 0 : 1 - WIDTH;
+    Ints reversed = lane_numbers() ^ (LANES - 4), in_turn = step > 0 ? lane_numbers() : reversed;
     size_t left = cloud->count;
     for (; left >= WIDTH; left -= WIDTH, next += step * WIDTH) {
-        Lanes centers = load(next + lowest);
+        Lanes centers = permute(load(next + lowest), in_turn);
         Mask below = less(permute(centers, (lane_numbers() & ~3) + plane.axis), splat(plane.place));
         uint32_t count = count_lanes(below) / 4;
-        Ints above = (Ints)permute((Lanes)set_lanes(~below), lane_numbers() - 4 * (int32_t)count);
+        Ints above = (Ints)permute((Lanes)set_lanes(~below), reversed);
         centers =
             permute(centers, pick_int(lanes_below(4 * (int32_t)count), set_lanes(below), above));
         store(front, centers);

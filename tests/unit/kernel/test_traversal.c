@@ -21,16 +21,21 @@ static Scene load_written(Job *job, const Writing *scene_text, const Writing *ob
     return scene;
 }
 
-/* Spheres, and copies of a heap of triangles whose sizes differ a hundredfold. */
-static Scene random_scene(Job *job, uint64_t *seed, int spheres, int triangles, int copies) {
-    Writing text = {0}, obj = {0};
+/* Triangles whose sizes differ a hundredfold. */
+static void write_heap(Job *job, Writing *obj, uint64_t *seed, int triangles) {
     for (int i = 0; i < triangles; i++) {
         Vec3 center = random_point(seed, 1);
         double size = i % 97 == 0 ? 1 : exp(random_between(seed, -4.5, -1.5));
         for (int corner = 0; corner < 3; corner++)
-            write_point(job, &obj, "\nv", vec3_add(center, random_point(seed, size)));
-        write_text(job, &obj, "\nf -3 -2 -1\n");
+            write_point(job, obj, "\nv", vec3_add(center, random_point(seed, size)));
+        write_text(job, obj, "\nf -3 -2 -1\n");
     }
+}
+
+/* Spheres, and copies of a heap. */
+static Scene random_scene(Job *job, uint64_t *seed, int spheres, int triangles, int copies) {
+    Writing text = {0}, obj = {0};
+    write_heap(job, &obj, seed, triangles);
     for (int i = 0; i < spheres; i++) {
         write_point(job, &text, "sphere", random_point(seed, 2));
         write_text(job, &text, " %g\n", random_between(seed, 0.01, 0.15));
@@ -123,6 +128,33 @@ static void random_scenes_match_brute_force(void **state) {
     }
 }
 
+static void assert_same_tree(const BvhNode *a, const BvhNode *b) {
+    for (const BvhChild *x = a->children, *y = b->children; x < a->children + BVH_WIDTH; x++, y++) {
+        assert_int_equal(x->kind, y->kind);
+        assert_int_equal(x->count, y->count);
+        if (x->kind == CHILD_NODE)
+            assert_same_tree(x->node, y->node);
+        else if (x->kind == CHILD_TRIANGLES)
+            assert_memory_equal(x->triangles, y->triangles,
+                                sizeof(float) * TRIANGLE_ROWS * x->count);
+    }
+}
+
+/* Tints are multiplied in the tree's order, so equal pixels need equal trees. */
+static void every_kernel_builds_the_same_tree(void **state) {
+    Job *job = *state;
+    uint64_t seed = 3;
+    Writing text = {0}, obj = {0};
+    write_text(job, &text, "obj a.obj\n");
+    write_heap(job, &obj, &seed, 5000);
+    Scene scene = load_written(job, &text, &obj);
+    Shot shot;
+    World baseline;
+    assert_true(shot_plan(job, &scene, &(Options){.size = 64}, &shot));
+    assert_true(world_build(job, kernel_choose("baseline"), &scene, &shot, &baseline));
+    assert_same_tree(world_of(job, &scene, 64).tree, baseline.tree);
+}
+
 /* A lumpy closed surface about the origin: two poles, and rings of vertices between them. */
 static void write_closed_mesh(Job *job, Writing *obj, uint64_t *seed) {
     enum { SIDE = 24 };
@@ -211,6 +243,7 @@ static void rays_of_nan_hit_nothing_and_spare_their_neighbours(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         JOB_TEST(random_scenes_match_brute_force),
+        JOB_TEST(every_kernel_builds_the_same_tree),
         JOB_TEST(no_ray_slips_through_an_edge_or_a_corner),
         JOB_TEST(the_first_of_many_coincident_shapes_wins_in_a_shallow_tree),
         JOB_TEST(rays_of_nan_hit_nothing_and_spare_their_neighbours),
