@@ -21,10 +21,15 @@ lint-page: $(NODE_TOOLS)
 	tests/node_modules/.bin/eslint --config tests/browser/eslint.config.js static/js
 	tests/node_modules/.bin/tsc --project tests/browser
 
-# The thumbnails in the page's row of examples. A test notices when they fall behind.
+# The thumbnails in the page's row of examples, and the README's pictures. A test notices when the
+# thumbnails fall behind.
+PREVIEW = $(BUILD)/raypost render --samples 64 --compression small
 .PHONY: previews
 previews: $(BUILD)/raypost
 	for input in static/examples/*/*.scn static/examples/*/*.obj; do \
-		$< render $$input --height 140 --samples 64 --compression small \
+		$(PREVIEW) $$input --height 140 \
 			-o static/examples/previews/$$(basename $${input%.*}).png || exit; \
+	done
+	for name in glass lighthouse maps; do \
+		$(PREVIEW) static/examples/$$name --height 360 -o api/images/$$name.png || exit; \
 	done

@@ -5,6 +5,16 @@
 /* Less light than this counts as none, so a shadow ray ends within a bounded number of tints. */
 static const float MIN_PASSED = 0x1p-14f;
 
+static void look_up(const Query *query, size_t packet, const Hit *hit, Lookup *lookup) {
+    Spot spot;
+    Whereabouts where;
+    spot_find(query->world, &query->rays[packet], hit, &spot, &where);
+    lookup_prepare(query->world, hit, &spot, &where, hit->found, lookup);
+    if (query->hits && query->sight)
+        lookup_widen(lookup, &spot, query->rays[packet].direction,
+                     mad(hit->distance, splat(query->sight->spread), query->sight->widths[packet]));
+}
+
 static Lanes opacity_at(const Query *query, size_t packet, const Crossing *crossing,
                         const Material *material) {
     if (!material->maps[MAP_OPACITY].used)
@@ -15,14 +25,15 @@ static Lanes opacity_at(const Query *query, size_t packet, const Crossing *cross
                splat_int((int32_t)crossing->object),
                splat_int((int32_t)crossing->primitive),
                crossing->lanes};
-    Spot spot;
-    Whereabouts where;
     Lookup lookup;
-    spot_find(query->world, &query->rays[packet], &hit, &spot, &where);
-    lookup_prepare(query->world, &hit, &spot, &where, hit.found, &lookup);
-    if (query->hits && query->sight)
-        lookup_widen(&lookup, &spot, query->rays[packet].direction,
-                     mad(hit.distance, splat(query->sight->spread), query->sight->widths[packet]));
+    const Object *object = &query->world->objects[crossing->object];
+    if (object->mesh && !query->hits) {
+        /* A shadow ray has no width, so on a mesh it needs nothing but the coordinates. */
+        Vec uv = spot_uv(object, &hit, hit.found);
+        lookup.point = (TexturePoint){uv.x, uv.y, .lanes = hit.found, ALL_LANES, ALL_LANES};
+    } else {
+        look_up(query, packet, &hit, &lookup);
+    }
     return material->opacity * map_opacity(query->world, material, &lookup);
 }
 

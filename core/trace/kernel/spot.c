@@ -158,6 +158,12 @@ static void gather_uvs(const Object *object, const Hit *hit, Mask lanes, Vec uvs
     }
 }
 
+Vec spot_uv(const Object *object, const Hit *hit, Mask lanes) {
+    Vec uvs[3];
+    gather_uvs(object, hit, lanes, uvs);
+    return blend(uvs, hit);
+}
+
 static Chart triangle_chart(const Object *object, const Hit *hit, const Spot *spot,
                             const Whereabouts *where, Mask lanes) {
     Vec uvs[3];

@@ -26,6 +26,9 @@ void spot_find(const World *world, const Ray *ray, const Hit *hit, Spot *spot, W
 Chart spot_chart(const Object *object, const Hit *hit, const Spot *spot, const Whereabouts *where,
                  Mask lanes) PER_KERNEL(spot_chart);
 
+/* Just u and v, as x and y, of lanes that hit triangles of this object. */
+Vec spot_uv(const Object *object, const Hit *hit, Mask lanes) PER_KERNEL(spot_uv);
+
 /* The same for vertex colours, as stored, of a mesh that has them. The lanes of triangles without
  * them are taken out of `painted`. */
 Rgb spot_paint(const Object *object, const Hit *hit, Mask *painted) PER_KERNEL(spot_paint);

@@ -42,6 +42,7 @@ INLINE void taps_at(Lanes place, uint32_t size, Mask repeat, int count, Taps *ta
         taps->weight[2] = ((4 - 3 * f) * f + 1) * f / 2;
         taps->weight[3] = (f - 1) * f * f / 2;
     }
+#pragma GCC unroll 4
     for (int i = 0; i < count; i++)
         taps->index[i] = wrap(truncated(base) + (i + 1 - count / 2), (int32_t)size, repeat);
 }
@@ -62,7 +63,9 @@ INLINE Rgba read_taps(const Image *image, const TexturePoint *point, bool cut_ou
     taps_at(point->u, image->width, point->repeat_u, count, &columns);
     taps_at(1 - point->v, image->height, point->repeat_v, count, &rows);
     Blend blend = {0};
+#pragma GCC unroll 2
     for (int y = 0; y < count; y++)
+#pragma GCC unroll 4
         for (int x = 0; x < count; x++)
             blend_in(&blend,
                      bytes_at(image, rows.index[y] * (int32_t)image->width + columns.index[x]),
@@ -77,7 +80,8 @@ static Rgba read_level(const Mipmap *mipmap, uint32_t level, const TexturePoint 
                           : read_taps(&mipmap->levels[level], point, mipmap->cut_out, 2);
 }
 
-/* Each lane blends the two levels whose texels are nearest its sample in size. */
+/* Each lane reads the level whose texels are nearest its sample in size. Only about halfway
+ * between two does it blend them, which hides the seam at little cost. */
 Rgba texture_read(const Mipmap *mipmap, const TexturePoint *point) {
     const Image *image = &mipmap->levels[0];
     Lanes texels = max(point->u_blur * (float)image->width, point->v_blur * (float)image->height);
@@ -88,7 +92,7 @@ Rgba texture_read(const Mipmap *mipmap, const TexturePoint *point) {
         clamp(natural_log(max(texels, ONE)) * (float)M_LOG2E, 0, (float)mipmap->level_count - 1);
     Rgba sum = {0};
     for (uint32_t level = 0; any(point->lanes & less(splat((float)level - 1), ideal)); level++) {
-        Lanes weight = max(1 - absolute(ideal - (float)level), ZERO);
+        Lanes weight = saturate(2 - 3 * absolute(ideal - (float)level));
         if (!any(point->lanes & positive(weight)))
             continue;
         Rgba part = read_level(mipmap, level, point);
