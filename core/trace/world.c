@@ -85,7 +85,7 @@ static void place_shapes(void *context, size_t begin, size_t end) {
 /* Neighbouring rays that fall on few triangles want small leaves; rays that scatter, large ones. */
 static uint32_t leaf_size_for(const Builder *builder) {
     double rays_each = builder->rays / (double)(builder->triangles + 1);
-    return rays_each > 40 ? 4 : rays_each > 20 ? 8 : MAX_LEAF_TRIANGLES;
+    return rays_each > 80 ? 4 : rays_each > 20 ? 8 : rays_each > 5 ? 12 : MAX_LEAF_TRIANGLES;
 }
 
 static bool add_mesh(const Builder *builder, MeshPlacing placing, Affine place, LeafList *leaves) {
