@@ -40,14 +40,15 @@ typedef struct {
     Frame *frame;
     void (*work)(Frame *frame, uint32_t x, uint32_t y, size_t worker);
     uint32_t columns, first_row;
-    uint32_t tiles_a_task;
+    uint32_t tiles_a_task, tile_rows;
 } Tiling;
 
+/* Tasks run down the picture before they run across it, so that two at once never share a row of
+ * pixels, whose cache lines their cores would fight over. */
 static void run_tiles(void *context, size_t index, size_t worker) {
     const Tiling *tiling = context;
-    uint32_t tasks_a_row = parts_of(tiling->columns, tiling->tiles_a_task);
-    uint32_t y = tiling->first_row + (uint32_t)(index / tasks_a_row) * TILE_SIDE;
-    uint32_t first = (uint32_t)(index % tasks_a_row) * tiling->tiles_a_task, tile = first;
+    uint32_t y = tiling->first_row + (uint32_t)(index % tiling->tile_rows) * TILE_SIDE;
+    uint32_t first = (uint32_t)(index / tiling->tile_rows) * tiling->tiles_a_task, tile = first;
     for (; tile < first + tiling->tiles_a_task && tile < tiling->columns; tile++)
         tiling->work(tiling->frame, tile * TILE_SIDE, y, worker);
     Workbench *bench = &tiling->frame->benches[worker];
@@ -57,8 +58,8 @@ static void run_tiles(void *context, size_t index, size_t worker) {
 }
 
 static bool for_each_tile(Tiling tiling, uint32_t rows) {
-    size_t tasks =
-        (size_t)parts_of(tiling.columns, tiling.tiles_a_task) * parts_of(rows, TILE_SIDE);
+    tiling.tile_rows = parts_of(rows, TILE_SIDE);
+    size_t tasks = (size_t)parts_of(tiling.columns, tiling.tiles_a_task) * tiling.tile_rows;
     return job_parallel(tiling.frame->job, tasks, run_tiles, &tiling);
 }
 
@@ -96,9 +97,12 @@ static bool measure_soft_shadows(Frame *frame, const Kernel *kernel) {
     probe_patterns_fill(probes->patterns, key, size * OCCLUSION_REACH);
     uint32_t columns = parts_of(probes->columns, TILE_SIDE);
     frame->job->progress.total += 3 * columns * parts_of(probes->rows, TILE_SIDE);
-    return for_each_tile((Tiling){frame, kernel->measure_probes, columns, 0, 1}, probes->rows) &&
-           for_each_tile((Tiling){frame, kernel->smooth_probes, columns, 0, 16}, probes->rows) &&
-           for_each_tile((Tiling){frame, kernel->polish_probes, columns, 0, 16}, probes->rows);
+    return for_each_tile((Tiling){frame, kernel->measure_probes, columns, .tiles_a_task = 1},
+                         probes->rows) &&
+           for_each_tile((Tiling){frame, kernel->smooth_probes, columns, .tiles_a_task = 16},
+                         probes->rows) &&
+           for_each_tile((Tiling){frame, kernel->polish_probes, columns, .tiles_a_task = 16},
+                         probes->rows);
 }
 
 static bool draw_bands(Frame *frame, const Kernel *kernel, PngWriter *writer) {
@@ -109,8 +113,8 @@ static bool draw_bands(Frame *frame, const Kernel *kernel, PngWriter *writer) {
         job_alloc(frame->job, band_rows < shot->height ? band_rows : shot->height, frame->stride);
     if (!frame->pixels)
         return false;
-    Tiling tiling = {frame, kernel->render_tile, parts_of(shot->width, TILE_SIDE), 0,
-                     parts_of(16, shot->samples)};
+    Tiling tiling = {frame, kernel->render_tile, parts_of(shot->width, TILE_SIDE),
+                     .tiles_a_task = parts_of(16, shot->samples)};
     for (; tiling.first_row < shot->height; tiling.first_row += band_rows) {
         uint32_t rows_left = shot->height - tiling.first_row;
         uint32_t rows = rows_left < band_rows ? rows_left : band_rows;
