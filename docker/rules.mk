@@ -15,7 +15,8 @@ VERSION = $(shell sed -n 's/^.define RAYPOST_VERSION "\(.*\)"/\1/p' core/raypost
 install: $(BUILD)/raypost
 	install -D $< "$(INSTALL_ROOT)/bin/raypost"
 	install -D -m 644 -t "$(INSTALL_ROOT)/share/man/man1" api/raypost.1
-	install -D -m 644 -t "$(INSTALL_ROOT)/share/doc/raypost" $(wildcard api/*.md api/*.json api/*.png)
+	install -D -m 644 -t "$(INSTALL_ROOT)/share/doc/raypost" $(wildcard api/*.md api/*.json)
+	install -D -m 644 -t "$(INSTALL_ROOT)/share/doc/raypost/images" api/images/page.png
 
 uninstall:
 	rm -f "$(INSTALL_ROOT)/bin/raypost" "$(INSTALL_ROOT)/share/man/man1/raypost.1"
