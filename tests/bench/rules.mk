@@ -8,8 +8,7 @@ PACKAGES_bench += $(BENCH_PACKAGES)
 PACKAGES_bench-record += $(BENCH_PACKAGES)
 PACKAGES_lint += libembree-dev
 
-CPU_FLAGS = $(shell grep -m1 '^flags' /proc/cpuinfo)
-BEST_KERNEL = $(if $(filter avx512vl,$(CPU_FLAGS)),avx512,$(if $(filter avx2,$(CPU_FLAGS)),avx2,baseline))
+BEST_KERNEL = $(lastword $(RUNNABLE_KERNELS))
 
 VERSUS = $(BUILD)/tests/bench/versus
 VERSUS_PROGRAMS = $(VERSUS)/embree3 $(if $(shell command -v micromamba),$(VERSUS)/embree4)

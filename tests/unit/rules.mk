@@ -7,8 +7,6 @@ TEST_SUITES += test-unit test-unit-sanitized
 UNIT_PROGRAMS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 UNIT_HELPERS = $(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c))
 
-RUNNABLE_KERNELS = $(filter $(KERNELS),baseline \
-	$(shell grep -owm1 -e avx2 -e avx512vl /proc/cpuinfo | sed s/vl//))
 UNIT_PROGRAMS += $(foreach kernel,$(RUNNABLE_KERNELS), \
 	$(patsubst %.c,$(BUILD)/%.$(kernel),$(wildcard tests/unit/kernel/test_*.c)))
 
