@@ -16,15 +16,19 @@ typedef struct {
     Mask smooth;
 } Gathered;
 
-INLINE Vec own_point(const Object *object, Vec point) {
+/* From the origin of the object's own space, in the world's axes. */
+INLINE Vec from_center(const Object *object, Vec point) {
     Vec arm = vec_sub(point, vec_splat(&object->anchor));
-    return times_rows(object->to_local,
-                      object->form == FORM_BALL ? vec_add(arm, vec_splat(&object->radius)) : arm);
+    return object->form == FORM_BALL ? vec_add(arm, vec_splat(&object->radius)) : arm;
+}
+
+INLINE Vec own_point(const Object *object, Vec point) {
+    return times_rows(object->to_local, from_center(object, point));
 }
 
 INLINE Vec solid_normal(const Object *object, Vec point, Lanes face) {
     if (object->form == FORM_BALL)
-        return vec_add(vec_sub(point, vec_splat(&object->anchor)), vec_splat(&object->radius));
+        return from_center(object, point);
     Vec own = own_point(object, point);
     return times_transposed(object->to_local, object->form == FORM_ELLIPSOID ? own
                                               : object->form == FORM_CUBE    ? cube_normal(face)

@@ -2,7 +2,6 @@
 
 #include "trace/kernel/maps.h"
 
-/* The first material fills all lanes, so the usual packet of one material blends nothing. */
 INLINE void set_constants(Surface *surface, const Material *material, Mask lanes) {
     surface->ka = vec_pick(lanes, rgb_splat(material->ka), surface->ka);
     surface->kd = vec_pick(lanes, rgb_splat(material->kd), surface->kd);
@@ -78,6 +77,8 @@ void surface_find(const World *world, const Ray *ray, const Hit *hit, Lanes widt
         uint32_t index;
         Mask lanes = take_alike(&rest, &where.material, &index);
         const Material *material = &world->scene->materials.items[index];
+        /* The first material fills all lanes, so the usual packet of one material blends nothing.
+         */
         if (first)
             set_constants(surface, material, ALL_LANES);
         else
