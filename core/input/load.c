@@ -15,7 +15,7 @@
 typedef struct {
     Job *job;
     Scene *scene;
-    Bundle bundle;
+    FileSet fileset;
     MissingFiles missing;
     Binding binding;
     NameTable model_paths; /* numbered as the scene's meshes */
@@ -30,17 +30,17 @@ static bool is_stl(const char *path, Bytes content) {
 
 static bool read_model(Loader *loader, uint32_t file, size_t line) {
     Job *job = loader->job;
-    LoadedModel loaded = {.path = bundle_path(&loader->bundle, file), .line = line};
+    LoadedModel loaded = {.path = fileset_path(&loader->fileset, file), .line = line};
     Bytes content;
-    loader->bundle.files.items[file].used = true;
-    if (!bundle_read(&loader->bundle, file, &content) ||
+    loader->fileset.files.items[file].used = true;
+    if (!fileset_read(&loader->fileset, file, &content) ||
         !main_file_check_format(job, loaded.path, content))
         return false;
     loaded.is_stl = is_stl(loaded.path, content);
     size_t room = job->limits.max_primitives - loader->triangles;
     if (!(loaded.is_stl ? stl_read : obj_read)(job, loaded.path, content, room, &loaded.model))
         return false;
-    bundle_release(&loader->bundle, file);
+    fileset_release(&loader->fileset, file);
     loader->triangles += loaded.model.mesh.triangle_count;
     return list_push(job, &loader->scene->meshes, loaded.model.mesh) &&
            list_push(job, &loader->binding.models, loaded);
@@ -51,14 +51,14 @@ static bool find_mesh(Loader *loader, Mention name, uint32_t *mesh) {
     Place place = {loader->scene->main_file, name.line};
     uint32_t file;
     *mesh = NO_INDEX;
-    if (!job_continues(loader->job) || !bundle_find(&loader->bundle, place, name.name, &file))
+    if (!job_continues(loader->job) || !fileset_find(&loader->fileset, place, name.name, &file))
         return false;
     if (file == NO_INDEX) {
         loader->binding.lacks_model = true;
         return missing_add(&loader->missing, place, name.name, NULL, true);
     }
-    *mesh =
-        names_add(loader->job, &loader->model_paths, bytes_of(bundle_path(&loader->bundle, file)));
+    *mesh = names_add(loader->job, &loader->model_paths,
+                      bytes_of(fileset_path(&loader->fileset, file)));
     return *mesh < loader->scene->meshes.count ||
            (*mesh != NO_INDEX && read_model(loader, file, name.line));
 }
@@ -105,7 +105,7 @@ static bool place_meshes(Loader *loader, const uint32_t *meshes) {
 static bool read_scene(Loader *loader, uint32_t file) {
     const MentionList *models = &loader->binding.names.models;
     Bytes text;
-    if (!bundle_read_text(&loader->bundle, file, &text) ||
+    if (!fileset_read_text(&loader->fileset, file, &text) ||
         !scene_file_read(loader->job, loader->scene->main_file, text, loader->scene,
                          &loader->binding.names))
         return false;
@@ -152,10 +152,10 @@ static bool guess_z_up(const Loader *loader) {
            (bounds_size(bounds).z > 0 && stands_on(bounds, 2) && !stands_on(bounds, 1));
 }
 
-static bool list_unused(const Bundle *bundle, NameList *unused) {
-    for (size_t i = 0; unused && i < bundle->files.count; i++)
-        if (!bundle->files.items[i].used &&
-            !list_push(bundle->job, unused, bundle->files.items[i].path))
+static bool list_unused(const FileSet *fileset, NameList *unused) {
+    for (size_t i = 0; unused && i < fileset->files.count; i++)
+        if (!fileset->files.items[i].used &&
+            !list_push(fileset->job, unused, fileset->files.items[i].path))
             return false;
     return true;
 }
@@ -163,11 +163,11 @@ static bool list_unused(const Bundle *bundle, NameList *unused) {
 static bool load(Loader *loader, const Options *options) {
     Scene *scene = loader->scene;
     MainFile main;
-    if (!main_file_choose(&loader->bundle, options->main, &main))
+    if (!main_file_choose(&loader->fileset, options->main, &main))
         return false;
-    scene->main_file = bundle_path(&loader->bundle, main.file);
+    scene->main_file = fileset_path(&loader->fileset, main.file);
     loader->binding.libraries = (Libraries){
-        .bundle = &loader->bundle, .missing = &loader->missing, .main_file = scene->main_file};
+        .fileset = &loader->fileset, .missing = &loader->missing, .main_file = scene->main_file};
     if (!(main.is_scene ? read_scene : read_lone_model)(loader, main.file))
         return false;
     if (options->look != LOOK_AUTO)
@@ -204,31 +204,31 @@ bool scene_load(Job *job, const FileSource *source, const Options *options, Scen
                      .scene = scene,
                      .missing = {.job = job, .skip = options->missing == MISSING_SKIP},
                      .binding = {.job = job, .scene = scene}};
-    if (bundle_open(job, source, &loader.bundle) && load(&loader, options))
-        return list_unused(&loader.bundle, unused);
+    if (fileset_open(job, source, &loader.fileset) && load(&loader, options))
+        return list_unused(&loader.fileset, unused);
     hint_at_stripped_lines(job, source);
     return false;
 }
 
 bool scene_list_models(Job *job, const FileSource *source, NameList *models) {
-    Bundle bundle;
+    FileSet fileset;
     MainFile main;
     MentionList names = {0};
     Bytes text;
-    if (!bundle_open(job, source, &bundle) || !main_file_choose(&bundle, "", &main))
+    if (!fileset_open(job, source, &fileset) || !main_file_choose(&fileset, "", &main))
         return false;
-    const char *path = bundle_path(&bundle, main.file);
-    if (main.is_scene && !(bundle_read_text(&bundle, main.file, &text) &&
+    const char *path = fileset_path(&fileset, main.file);
+    if (main.is_scene && !(fileset_read_text(&fileset, main.file, &text) &&
                            scene_file_models(job, path, text, &names)))
         return false;
     for (size_t i = 0; i < names.count; i++) {
         uint32_t file;
-        if (!bundle_find(&bundle, (Place){path, names.items[i].line}, names.items[i].name, &file))
+        if (!fileset_find(&fileset, (Place){path, names.items[i].line}, names.items[i].name, &file))
             return false;
-        if (file == NO_INDEX || bundle.files.items[file].used)
+        if (file == NO_INDEX || fileset.files.items[file].used)
             continue;
-        bundle.files.items[file].used = true;
-        if (!list_push(job, models, bundle_path(&bundle, file)))
+        fileset.files.items[file].used = true;
+        if (!list_push(job, models, fileset_path(&fileset, file)))
             return false;
     }
     return true;

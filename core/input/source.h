@@ -3,7 +3,7 @@
 
 #include "base/bytes.h"
 #include "base/job.h"
-#include "input/files/catalog.h"
+#include "input/files/path_index.h"
 
 typedef enum {
     ROLE_FILE,
@@ -36,10 +36,10 @@ struct Disk {
     /* Fetches a file into the job's memory. The caller frees it. */
     bool (*read)(const Disk *disk, Job *job, const char *path, Bytes *content);
 
-    /* A sorted catalog that lasts as long as the job, and may be kept for other jobs. It is asked
-     * for only when needed, so a model whose paths are right costs no listing. Past the
+    /* A sorted path index that lasts as long as the job, and may be kept for other jobs. It is
+     * asked for only when needed, so a model whose paths are right costs no listing. Past the
      * widest reach, the result is NULL and the job goes on. */
-    const Catalog *(*list)(const Disk *disk, Job *job, Reach reach);
+    const PathIndex *(*list)(const Disk *disk, Job *job, Reach reach);
 };
 
 typedef struct {

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/places.h"
+#include "cli/paths.h"
 #include "input/files/path.h"
 
 enum {
@@ -22,7 +22,7 @@ static bool is_plain_file(const char *path) {
 
 static bool is_in_reach(const DiskView *view, const char *real) {
     return lies_within(real, view->input->real_root) ||
-           lies_within(real, view->workplace->real_directory);
+           lies_within(real, view->workspace->real_directory);
 }
 
 static bool is_input(const DiskView *view, const char *path) {
@@ -32,7 +32,7 @@ static bool is_input(const DiskView *view, const char *path) {
 /* The real place of a file, if the job may read it; or else `why` not. */
 static const char *admit(DiskView *view, const char *path, const char **why) {
     const Input *input = view->input;
-    const char *real = real_place(view->job, is_input(view, path) ? input->path : path);
+    const char *real = real_path(view->job, is_input(view, path) ? input->path : path);
     struct stat status;
     if (real && input->real_output && strcmp(real, input->real_output) == 0)
         view->output_is_source = true;
@@ -45,7 +45,7 @@ static const char *admit(DiskView *view, const char *path, const char **why) {
     else if (!S_ISREG(status.st_mode))
         *why = "it is not a plain file";
     else if (!view->output_is_source &&
-             names_find(&view->workplace->outputs, bytes_of(real)) != NO_INDEX &&
+             names_find(&view->workspace->outputs, bytes_of(real)) != NO_INDEX &&
              picture_at(real) == PICTURE_OURS)
         *why = "it is a picture that this command writes";
     else
@@ -122,23 +122,24 @@ static bool is_readable(const DiskView *view, const Found *file) {
         return false;
     if (!file->is_link)
         return true;
-    const char *real = real_place(view->workplace->keeper, file->path);
+    const char *real = real_path(view->workspace->arena, file->path);
     return real && is_in_reach(view, real) && is_plain_file(real);
 }
 
 /* Earlier thumbnails are left out, or they would be taken for textures that are missing. */
-static bool add_files(const DiskView *view, Catalog *catalog, const FoundList *found, bool pngs) {
+static bool add_files(const DiskView *view, PathIndex *path_index, const FoundList *found,
+                      bool pngs) {
     for (size_t i = 0; i < found->count; i++) {
         const Found *file = &found->items[i];
         if (is_png(file) == pngs && is_readable(view, file) &&
             !(pngs && picture_at(file->path) == PICTURE_OURS) &&
-            !catalog_add(view->workplace->keeper, catalog, file->path))
+            !path_index_add(view->workspace->arena, path_index, file->path))
             return false;
     }
     return true;
 }
 
-/* What a catalog lists. */
+/* What a path index lists. */
 typedef struct {
     const char *folder;
     size_t most;       /* see walk_folder */
@@ -155,63 +156,63 @@ static Bytes branch_of(const char *folder, const char *path) {
 
 /* Half the models in a library have a diffuse.png. A subfolder with a model in it keeps its files
  * from a neighbour that lacks one, unless that names the subfolder too. */
-static bool reserve_models_files(Job *keeper, const char *folder, Catalog *catalog) {
+static bool reserve_models_files(Job *arena, const char *folder, PathIndex *path_index) {
     NameTable taken = {0};
-    for (size_t i = 0; i < catalog->count; i++) {
-        Bytes branch = branch_of(folder, catalog->items[i].path.data);
-        if (catalog->items[i].kind == FILE_MODEL && branch.size &&
-            names_add(keeper, &taken, branch) == NO_INDEX)
+    for (size_t i = 0; i < path_index->count; i++) {
+        Bytes branch = branch_of(folder, path_index->items[i].path.data);
+        if (path_index->items[i].kind == FILE_MODEL && branch.size &&
+            names_add(arena, &taken, branch) == NO_INDEX)
             return false;
     }
-    for (size_t i = 0; i < catalog->count; i++) {
-        CatalogEntry *entry = &catalog->items[i];
+    for (size_t i = 0; i < path_index->count; i++) {
+        PathEntry *entry = &path_index->items[i];
         Bytes branch = branch_of(folder, entry->path.data);
         if (names_find(&taken, branch) != NO_INDEX)
             for (const char *part = branch.data; part; part = strchr(part + 1, '/'))
                 entry->least_parts++;
     }
-    names_free(keeper, &taken);
+    names_free(arena, &taken);
     return true;
 }
 
-static Catalog *make_catalog(const DiskView *view, Search search) {
-    Job *keeper = view->workplace->keeper;
-    Catalog *catalog = job_calloc(keeper, 1, sizeof *catalog);
+static PathIndex *make_index(const DiskView *view, Search search) {
+    Job *arena = view->workspace->arena;
+    PathIndex *path_index = job_calloc(arena, 1, sizeof *path_index);
     FoundList found = {0};
-    if (!catalog || !walk_folder(keeper, search.folder, search.most, &found) ||
-        !add_files(view, catalog, &found, false))
+    if (!path_index || !walk_folder(arena, search.folder, search.most, &found) ||
+        !add_files(view, path_index, &found, false))
         return NULL;
     /* Each PNG has to be opened, and beside the input one matters only as its sole company. */
-    bool pngs_matter = search.most > 0 || catalog->count <= 2;
-    if ((pngs_matter && !add_files(view, catalog, &found, true)) ||
-        (search.among_models && !reserve_models_files(keeper, search.folder, catalog)))
+    bool pngs_matter = search.most > 0 || path_index->count <= 2;
+    if ((pngs_matter && !add_files(view, path_index, &found, true)) ||
+        (search.among_models && !reserve_models_files(arena, search.folder, path_index)))
         return NULL;
-    job_free(keeper, found.items);
-    catalog_sort(catalog);
-    return catalog;
+    job_free(arena, found.items);
+    path_index_sort(path_index);
+    return path_index;
 }
 
 /* The real folder that no search leaves: the working directory only if the input is part of it. */
 static const char *search_limit(const DiskView *view) {
-    const char *directory = view->workplace->real_directory, *root = view->input->real_root;
+    const char *directory = view->workspace->real_directory, *root = view->input->real_root;
     return strcmp(directory, "/") != 0 && lies_within(root, directory) ? directory : root;
 }
 
 /* Each listing is made once, however many inputs share it. Called with the lock held. */
-static const Catalog *shared_catalog(const DiskView *view, Search search) {
-    Workplace *workplace = view->workplace;
-    Job *keeper = workplace->keeper;
-    char *key = text_printed(keeper, "%zu %d %s//%s", search.most, search.among_models,
+static const PathIndex *shared_index(const DiskView *view, Search search) {
+    Workspace *workspace = view->workspace;
+    Job *arena = workspace->arena;
+    char *key = text_printed(arena, "%zu %d %s//%s", search.most, search.among_models,
                              search_limit(view), search.folder);
-    uint32_t index = key ? names_find(&workplace->catalog_keys, bytes_of(key)) : NO_INDEX;
+    uint32_t index = key ? names_find(&workspace->index_keys, bytes_of(key)) : NO_INDEX;
     if (index != NO_INDEX) {
-        job_free(keeper, key);
-        return workplace->catalogs.items[index];
+        job_free(arena, key);
+        return workspace->indexes.items[index];
     }
-    Catalog *catalog = key ? make_catalog(view, search) : NULL;
-    bool kept = catalog && list_push(keeper, &workplace->catalogs, catalog) &&
-                names_add(keeper, &workplace->catalog_keys, bytes_of(key)) != NO_INDEX;
-    return kept && job_continues(keeper) ? catalog : NULL;
+    PathIndex *path_index = key ? make_index(view, search) : NULL;
+    bool kept = path_index && list_push(arena, &workspace->indexes, path_index) &&
+                names_add(arena, &workspace->index_keys, bytes_of(key)) != NO_INDEX;
+    return kept && job_continues(arena) ? path_index : NULL;
 }
 
 /* False if the folder that far above the input's own may not be searched. */
@@ -225,41 +226,40 @@ static bool find_folder(const DiskView *view, Reach reach, Path *folder) {
             return false;
         last[last > folder->text + 1 ? -1 : 0] = '\0';
     }
-    const char *real = real_place(view->job, folder->text);
+    const char *real = real_path(view->job, folder->text);
     bool within = real && lies_within(real, search_limit(view));
     job_free(view->job, real);
     return within;
 }
 
-static const Catalog *list(const Disk *disk, Job *job, Reach reach) {
+static const PathIndex *list(const Disk *disk, Job *job, Reach reach) {
     const DiskView *view = (const DiskView *)disk;
     Path folder;
     if (!find_folder(view, reach, &folder))
         return NULL;
     Search search = {folder.text, reach == REACH_FOLDER ? 0 : MOST_NAMES_SEARCHED,
                      reach > REACH_TREE && file_type_by_name(view->file.name).kind == FILE_MODEL};
-    pthread_mutex_lock(&view->workplace->lock);
-    const Catalog *catalog = shared_catalog(view, search);
-    pthread_mutex_unlock(&view->workplace->lock);
-    if (!catalog)
+    pthread_mutex_lock(&view->workspace->lock);
+    const PathIndex *path_index = shared_index(view, search);
+    pthread_mutex_unlock(&view->workspace->lock);
+    if (!path_index)
         job_fail(job, FAULT_MEMORY, NOWHERE, "there is no memory to list the folder");
-    return catalog;
+    return path_index;
 }
 
-bool workplace_begin(Workplace *workplace, Job *keeper) {
-    *workplace = (Workplace){.keeper = keeper,
-                             .real_directory = real_place(keeper, ""),
-                             .lock = PTHREAD_MUTEX_INITIALIZER};
-    return workplace->real_directory;
+bool workspace_begin(Workspace *workspace, Job *arena) {
+    *workspace = (Workspace){
+        .arena = arena, .real_directory = real_path(arena, ""), .lock = PTHREAD_MUTEX_INITIALIZER};
+    return workspace->real_directory;
 }
 
-void disk_view_begin(DiskView *view, Job *job, Workplace *workplace, const Input *input) {
+void disk_view_begin(DiskView *view, Job *job, Workspace *workspace, const Input *input) {
     *view = (DiskView){
         .disk = {.has = has, .read = read_file, .list = list},
         .source = {.files = &view->file, .count = 1, .disk = &view->disk},
         .file.name = input->name,
         .job = job,
-        .workplace = workplace,
+        .workspace = workspace,
         .input = input,
     };
 }

@@ -9,7 +9,7 @@
 typedef struct {
     const char *path, *name; /* as given, and as path_resolve spells it */
     const char *root;        /* the folder that was named, or else the file's own */
-    const char *real_root;   /* see real_place */
+    const char *real_root;   /* see real_path */
     bool named;              /* on the command line, and so readable wherever it lies */
     const char *output, *real_output;
     const char *obstacle; /* why it can't be rendered, if that is known beforehand */
@@ -17,15 +17,15 @@ typedef struct {
 
 /* What the jobs of one command share. */
 typedef struct {
-    Job *keeper;
+    Job *arena;
     const char *real_directory; /* the working one */
     NameTable outputs;          /* real places */
     pthread_mutex_t lock;       /* for the rest */
-    NameTable catalog_keys;
-    LIST(Catalog *) catalogs;
-} Workplace;
+    NameTable index_keys;
+    LIST(PathIndex *) indexes;
+} Workspace;
 
-bool workplace_begin(Workplace *workplace, Job *keeper);
+bool workspace_begin(Workspace *workspace, Job *arena);
 
 /* One job's view. It points into itself, so it can't be copied. */
 typedef struct {
@@ -34,10 +34,10 @@ typedef struct {
     SourceFile file;
     Options options;
     Job *job;
-    Workplace *workplace;
+    Workspace *workspace;
     const Input *input;
     bool output_is_source; /* the input names the file that its picture would replace */
     const char *withheld;  /* a remark on the first file that exists but may not be read */
 } DiskView;
 
-void disk_view_begin(DiskView *view, Job *job, Workplace *workplace, const Input *input);
+void disk_view_begin(DiskView *view, Job *job, Workspace *workspace, const Input *input);

@@ -42,7 +42,7 @@ static bool take_option(Invocation *invocation, char ***cursor) {
     const char *value = flag_value(cursor, bare ? "true" : NULL);
     if (!value)
         return false;
-    Job *job = &invocation->keeper;
+    Job *job = &invocation->arena;
     return options_set(job, &invocation->options, name, (Bytes){value, strlen(value)}) ||
            complain("%s%s", job->problem.detail, option ? "" : "; --help lists the other flags");
 }
@@ -67,7 +67,7 @@ static bool take_arguments(const FileCommand *command, Invocation *invocation, c
         } else if (!flags_ended && **cursor == '-') {
             if (!take_flag(command, invocation, &cursor))
                 return false;
-        } else if (!list_push(&invocation->keeper, &invocation->paths, *cursor)) {
+        } else if (!list_push(&invocation->arena, &invocation->paths, *cursor)) {
             return complain("out of memory");
         }
     }
@@ -77,7 +77,7 @@ static bool take_arguments(const FileCommand *command, Invocation *invocation, c
 }
 
 static int run_on_pool(const FileCommand *command, Invocation *invocation, const Kernel *kernel) {
-    invocation->keeper.limits = invocation->settings.limits;
+    invocation->arena.limits = invocation->settings.limits;
     invocation->budget.limit = invocation->settings.max_memory;
     invocation->pool = pool_start(invocation->settings.workers);
     if (!invocation->pool) {
@@ -85,10 +85,10 @@ static int run_on_pool(const FileCommand *command, Invocation *invocation, const
         return EXIT_FAILURE;
     }
     int status = command->run(invocation, kernel);
-    if (invocation->keeper.failed)
+    if (invocation->arena.failed)
         complain("out of memory");
     pool_stop(invocation->pool);
-    return invocation->keeper.failed ? EXIT_FAILURE : status;
+    return invocation->arena.failed ? EXIT_FAILURE : status;
 }
 
 int invoke(const FileCommand *command, const Kernel *kernel, char **arguments) {
@@ -100,11 +100,11 @@ int invoke(const FileCommand *command, const Kernel *kernel, char **arguments) {
     }
     heap_prepare_for_command();
     setvbuf(stderr, NULL, _IOLBF, 0); /* whole lines, among those of other processes */
-    Invocation invocation = {.keeper_budget.limit = SIZE_MAX};
-    job_begin(&invocation.keeper, &invocation.keeper_budget, NULL, DEFAULT_LIMITS);
+    Invocation invocation = {.arena_budget.limit = SIZE_MAX};
+    job_begin(&invocation.arena, &invocation.arena_budget, NULL, DEFAULT_LIMITS);
     bool understood = settings_begin(&invocation.settings, SCOPE_JOBS) &&
                       take_arguments(command, &invocation, arguments);
     int status = understood ? run_on_pool(command, &invocation, kernel) : EXIT_USAGE;
-    job_end(&invocation.keeper);
+    job_end(&invocation.arena);
     return status;
 }

@@ -11,8 +11,8 @@ typedef struct {
     const char *output, *out_dir; /* NULL unless given */
     bool overwrite;
 
-    Job keeper; /* owns what lasts as long as the command, outside --max-memory */
-    Budget keeper_budget, budget;
+    Job arena; /* owns what lasts as long as the command, outside --max-memory */
+    Budget arena_budget, budget;
     Pool *pool;
 } Invocation;
 

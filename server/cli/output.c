@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/places.h"
+#include "cli/paths.h"
 #include "flags.h"
 
 static atomic_int writers, pending_signal;

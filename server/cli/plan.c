@@ -6,17 +6,17 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-#include "cli/places.h"
+#include "cli/paths.h"
 #include "input/files/path.h"
 
-static Job *keeper_of(Plan *plan) {
-    return &plan->invocation->keeper;
+static Job *arena_of(Plan *plan) {
+    return &plan->invocation->arena;
 }
 
 void plan_begin_job(Plan *plan, const Input *input, Job *job, DiskView *view) {
     Invocation *invocation = plan->invocation;
     job_begin(job, &invocation->budget, invocation->pool, invocation->settings.limits);
-    disk_view_begin(view, job, &plan->workplace, input);
+    disk_view_begin(view, job, &plan->workspace, input);
     view->options = invocation->options;
     if (!input->named)
         *view->options.main = '\0'; /* it has picked the input from a folder, if anything */
@@ -24,17 +24,17 @@ void plan_begin_job(Plan *plan, const Input *input, Job *job, DiskView *view) {
         job_fail(job, FAULT_REQUEST, NOWHERE, "%s", input->obstacle);
 }
 
-static const char *tidied(Job *keeper, const char *path) {
+static const char *tidied(Job *arena, const char *path) {
     Path tidy;
-    return text_printed(keeper, "%s", path_resolve("", bytes_of(path), &tidy) ? tidy.text : path);
+    return text_printed(arena, "%s", path_resolve("", bytes_of(path), &tidy) ? tidy.text : path);
 }
 
 static bool add_input(Plan *plan, Input input) {
-    Job *keeper = keeper_of(plan);
-    input.name = tidied(keeper, input.path);
+    Job *arena = arena_of(plan);
+    input.name = tidied(arena, input.path);
     if (input.name && strlen(input.name) > MAX_NAME_BYTES)
-        input.obstacle = text_printed(keeper, "the path is longer than %d bytes", MAX_NAME_BYTES);
-    return job_continues(keeper) && list_push(keeper, &plan->inputs, input);
+        input.obstacle = text_printed(arena, "the path is longer than %d bytes", MAX_NAME_BYTES);
+    return job_continues(arena) && list_push(arena, &plan->inputs, input);
 }
 
 static int by_path(const void *left, const void *right) {
@@ -46,10 +46,10 @@ static bool add_found(Plan *plan, Input input, const Found *file) {
     input.path = *file->path ? file->path : ".";
     if (file->error)
         input.obstacle =
-            text_printed(keeper_of(plan), "can't list the folder: %s", strerror(file->error));
+            text_printed(arena_of(plan), "can't list the folder: %s", strerror(file->error));
     else if (type.kind == FILE_FOREIGN_MODEL)
         input.obstacle = text_printed(
-            keeper_of(plan), "%s models are not supported; export it as OBJ or STL", type.name);
+            arena_of(plan), "%s models are not supported; export it as OBJ or STL", type.name);
     else if (type.kind != FILE_SCENE && type.kind != FILE_MODEL)
         return true;
     return add_input(plan, input);
@@ -58,18 +58,18 @@ static bool add_found(Plan *plan, Input input, const Found *file) {
 /* Adds the real places of the models that a scene names. A bad scene is reported when its turn
  * comes to be rendered. */
 static bool note_parts(Plan *plan, const Input *scene, NameTable *parts) {
-    Job job, *keeper = keeper_of(plan);
+    Job job, *arena = arena_of(plan);
     DiskView view;
     NameList models = {0};
     plan_begin_job(plan, scene, &job, &view);
     scene_list_models(&job, &view.source, &models);
     for (size_t i = 0; i < models.count; i++) {
-        const char *real = real_place(keeper, models.items[i]);
+        const char *real = real_path(arena, models.items[i]);
         if (real)
-            names_add(keeper, parts, bytes_of(real));
+            names_add(arena, parts, bytes_of(real));
     }
     job_end(&job);
-    return job_continues(keeper);
+    return job_continues(arena);
 }
 
 static bool is_a(const Input *input, FileKind kind) {
@@ -89,23 +89,23 @@ static bool drop_parts_of_scenes(Plan *plan) {
             return false;
     for (size_t i = 0; i < count; i++) {
         bool may_be_part = parts.names.count && !inputs[i].named && is_a(&inputs[i], FILE_MODEL);
-        const char *real = may_be_part ? real_place(keeper_of(plan), inputs[i].path) : NULL;
+        const char *real = may_be_part ? real_path(arena_of(plan), inputs[i].path) : NULL;
         if (!real || names_find(&parts, bytes_of(real)) == NO_INDEX)
             inputs[kept++] = inputs[i];
     }
     plan->inputs.count = kept;
-    return job_continues(keeper_of(plan));
+    return job_continues(arena_of(plan));
 }
 
 static bool add_folder(Plan *plan, Input input) {
-    Job *keeper = keeper_of(plan);
+    Job *arena = arena_of(plan);
     const char *main = plan->invocation->options.main;
     if (*main) {
-        input.path = place_in(keeper, input.root, main);
+        input.path = path_join(arena, input.root, main);
         return input.path && add_input(plan, input);
     }
     FoundList found = {0};
-    if (!walk_folder(keeper, input.root, SIZE_MAX, &found))
+    if (!walk_folder(arena, input.root, SIZE_MAX, &found))
         return false;
     if (found.count)
         qsort(found.items, found.count, sizeof *found.items, by_path);
@@ -118,21 +118,21 @@ static bool add_folder(Plan *plan, Input input) {
 }
 
 static bool add_path(Plan *plan, const char *path) {
-    Job *keeper = keeper_of(plan);
+    Job *arena = arena_of(plan);
     struct stat status;
     int error = stat(path, &status) == 0 ? 0 : errno;
     bool is_folder = !error && S_ISDIR(status.st_mode);
     Input input = {.path = path, .named = !is_folder};
-    input.root = is_folder ? tidied(keeper, path) : folder_of(keeper, path);
-    input.real_root = input.root ? real_place(keeper, input.root) : NULL;
+    input.root = is_folder ? tidied(arena, path) : folder_of(arena, path);
+    input.real_root = input.root ? real_path(arena, input.root) : NULL;
     if (error)
-        input.obstacle = text_printed(keeper, "can't read the file: %s", strerror(error));
+        input.obstacle = text_printed(arena, "can't read the file: %s", strerror(error));
     return input.real_root && (is_folder ? add_folder(plan, input) : add_input(plan, input));
 }
 
 bool plan_inputs(Plan *plan, Invocation *invocation) {
     *plan = (Plan){.invocation = invocation};
-    if (!workplace_begin(&plan->workplace, &invocation->keeper))
+    if (!workspace_begin(&plan->workspace, &invocation->arena))
         return false;
     for (size_t i = 0; i < invocation->paths.count; i++)
         if (!add_path(plan, invocation->paths.items[i]))
@@ -149,41 +149,40 @@ static const char *mirrored(Plan *plan, const Input *input) {
     if (end - base > 4 && strncasecmp(end - 4, ".tar", 4) == 0)
         end -= 4;
     const char *folder = plan->invocation->out_dir;
-    const char *file = text_printed(keeper_of(plan), "%.*s.png", (int)(end - name), name);
-    return file ? place_in(keeper_of(plan), folder ? folder : "", file) : NULL;
+    const char *file = text_printed(arena_of(plan), "%.*s.png", (int)(end - name), name);
+    return file ? path_join(arena_of(plan), folder ? folder : "", file) : NULL;
 }
 
-static void note_clash(Job *keeper, Input *input, const Input *other) {
+static void note_clash(Job *arena, Input *input, const Input *other) {
     if (!input->obstacle)
         input->obstacle =
-            text_printed(keeper, "%s would also be the picture of %s; rename one, or use -o",
+            text_printed(arena, "%s would also be the picture of %s; rename one, or use -o",
                          input->output, other->path);
 }
 
 bool plan_outputs(Plan *plan) {
-    Job *keeper = keeper_of(plan);
-    NameTable *outputs = &plan->workplace.outputs;
+    Job *arena = arena_of(plan);
+    NameTable *outputs = &plan->workspace.outputs;
     Input *inputs = plan->inputs.items;
-    size_t kept = 0, *claimants = job_alloc(keeper, plan->inputs.count, sizeof *claimants);
-    for (size_t i = 0; i < plan->inputs.count && job_continues(keeper); i++) {
+    size_t kept = 0, *claimants = job_alloc(arena, plan->inputs.count, sizeof *claimants);
+    for (size_t i = 0; i < plan->inputs.count && job_continues(arena); i++) {
         Input *input = memmove(&inputs[kept++], &inputs[i], sizeof *input);
         if (input->obstacle)
             continue;
         input->output = plan->invocation->output ? plan->invocation->output : mirrored(plan, input);
-        input->real_output = input->output ? real_place(keeper, input->output) : NULL;
+        input->real_output = input->output ? real_path(arena, input->output) : NULL;
         size_t known = outputs->names.count;
-        uint32_t index = input->real_output
-                             ? names_add(keeper, outputs, bytes_of(input->real_output))
-                             : NO_INDEX;
+        uint32_t index =
+            input->real_output ? names_add(arena, outputs, bytes_of(input->real_output)) : NO_INDEX;
         if (index == known) {
             claimants[index] = kept - 1;
         } else if (index != NO_INDEX && strcmp(inputs[claimants[index]].name, input->name) == 0) {
             kept--; /* named twice */
         } else if (index != NO_INDEX) {
-            note_clash(keeper, &inputs[claimants[index]], input);
-            note_clash(keeper, input, &inputs[claimants[index]]);
+            note_clash(arena, &inputs[claimants[index]], input);
+            note_clash(arena, input, &inputs[claimants[index]]);
         }
     }
     plan->inputs.count = kept;
-    return job_continues(keeper);
+    return job_continues(arena);
 }

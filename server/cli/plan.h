@@ -6,7 +6,7 @@
 
 typedef struct {
     Invocation *invocation;
-    Workplace workplace;
+    Workspace workspace;
     LIST(Input) inputs;
 } Plan;
 

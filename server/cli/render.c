@@ -105,8 +105,8 @@ static bool render_all(Batch *batch) {
     Invocation *invocation = batch->plan.invocation;
     size_t count = batch->plan.inputs.count, workers = invocation->settings.workers;
     batch->runner_count = count < workers ? count : workers;
-    batch->runners = job_alloc(&invocation->keeper, batch->runner_count, sizeof *batch->runners);
-    batch->statuses = job_alloc(&invocation->keeper, count, sizeof *batch->statuses);
+    batch->runners = job_alloc(&invocation->arena, batch->runner_count, sizeof *batch->runners);
+    batch->statuses = job_alloc(&invocation->arena, count, sizeof *batch->statuses);
     if (!batch->runners || !batch->statuses)
         return false;
     for (size_t i = 0; i < batch->runner_count; i++)

@@ -1,9 +1,9 @@
 import pytest
 
-from desk import Desk
+from work_folder import WorkFolder
 
 
 @pytest.fixture
-def desk(tmp_path):
+def work(tmp_path):
     """An empty working directory. Its parent is free for files that lie outside."""
-    return Desk(tmp_path / "work")
+    return WorkFolder(tmp_path / "work")

@@ -1,67 +1,67 @@
 """Rendering whole folders."""
 import pytest
 
-from desk import BALL, BLUE, GREEN, RED, SQUARE, hue, picture, textured
+from work_folder import BALL, BLUE, GREEN, RED, SQUARE, hue, picture, textured
 
 SMALL = ("--size", 16, "--out-dir", "out")
 
 
 @pytest.mark.parametrize("spelling", ["assets", "assets/", "./assets//", "../work/assets", None])
-def test_paths_are_mirrored(desk, spelling):
-    desk.put({f"assets/{name}": content for name, content in {
+def test_paths_are_mirrored(work, spelling):
+    work.put({f"assets/{name}": content for name, content in {
         "a.OBJ": SQUARE, "deep/er/b.scene": BALL, "notes.txt": "", "old.zip": "",
         ".git/c.obj": "", "._a.OBJ": "", "__MACOSX/d.obj": ""}.items()})
-    (desk / "assets/deep/loop").symlink_to("..")
-    desk.run("render", spelling or desk / "assets", *SMALL)
-    assert desk.names("out") == ["a.png", "deep/er/b.png"]
-    assert (desk / "out/a.png").read_bytes() == desk.png("assets/a.OBJ", "--size", 16)
+    (work / "assets/deep/loop").symlink_to("..")
+    work.run("render", spelling or work / "assets", *SMALL)
+    assert work.names("out") == ["a.png", "deep/er/b.png"]
+    assert (work / "out/a.png").read_bytes() == work.png("assets/a.OBJ", "--size", 16)
 
 
-def test_a_model_that_a_scene_names_gets_no_picture_of_its_own(desk):
-    desk.put({"room.scn": "model Room.obj\nmodel parts\\lamp.obj\n", "room.obj": SQUARE,
+def test_a_model_that_a_scene_names_gets_no_picture_of_its_own(work):
+    work.put({"room.scn": "model Room.obj\nmodel parts\\lamp.obj\n", "room.obj": SQUARE,
               "parts/lamp.obj": SQUARE, "parts/spare.obj": SQUARE})
-    desk.run("render", ".", *SMALL)
-    assert desk.names("out") == ["parts/spare.png", "room.png"]
+    work.run("render", ".", *SMALL)
+    assert work.names("out") == ["parts/spare.png", "room.png"]
 
 
-def test_failures_are_listed_and_the_rest_rendered(desk):
-    desk.put({"a.obj": "v 0 0 0\nf 1 2 3\n", "b.obj": SQUARE, "b.glb": "glTF", "c.obj": SQUARE,
+def test_failures_are_listed_and_the_rest_rendered(work):
+    work.put({"a.obj": "v 0 0 0\nf 1 2 3\n", "b.obj": SQUARE, "b.glb": "glTF", "c.obj": SQUARE,
               "c.scn": BALL, "d.scn": BALL})
-    errors, listed = desk.refusal(".", *SMALL).split("raypost: 4 of 6 inputs failed:\n")
+    errors, listed = work.refusal(".", *SMALL).split("raypost: 4 of 6 inputs failed:\n")
     assert listed.split() == ["a.obj", "b.glb", "c.obj", "c.scn"]
     assert "a.obj:2: " in errors and "b.glb: glTF" in errors
     assert "c.obj: out/c.png would also be the picture of c.scn" in errors
-    assert desk.names("out") == ["b.png", "d.png"]
+    assert work.names("out") == ["b.png", "d.png"]
 
 
-def test_an_input_named_twice_is_no_clash(desk):
-    desk.put({"a.scn": BALL}).run("render", "a.scn", "./a.scn", ".", *SMALL)
-    assert desk.names("out") == ["a.png"]
+def test_an_input_named_twice_is_no_clash(work):
+    work.put({"a.scn": BALL}).run("render", "a.scn", "./a.scn", ".", *SMALL)
+    assert work.names("out") == ["a.png"]
 
 
-def test_a_folder_with_nothing_to_render_fails(desk):
-    assert "holds no scene" in desk.put({"assets/notes.txt": ""}).refusal("assets")
+def test_a_folder_with_nothing_to_render_fails(work):
+    assert "holds no scene" in work.put({"assets/notes.txt": ""}).refusal("assets")
 
 
-def test_a_folder_with_one_model_stands_for_it(desk):
-    desk.put({"chair/a.obj": SQUARE})
-    assert desk.png("chair", "--size", 16) == desk.png("chair/a.obj", "--size", 16)
-    assert desk.inspect("chair")["triangles"] == 2
-    assert "not 2" in desk.put({"chair/b.obj": SQUARE}).run("inspect", "chair", status=2).stderr
+def test_a_folder_with_one_model_stands_for_it(work):
+    work.put({"chair/a.obj": SQUARE})
+    assert work.png("chair", "--size", 16) == work.png("chair/a.obj", "--size", 16)
+    assert work.inspect("chair")["triangles"] == 2
+    assert "not 2" in work.put({"chair/b.obj": SQUARE}).run("inspect", "chair", status=2).stderr
 
 
-def test_each_model_finds_its_own_misplaced_texture(desk):
+def test_each_model_finds_its_own_misplaced_texture(work):
     colours = {f"m{i}": (RED, GREEN, BLUE)[i % 3] for i in range(30)}
     for name, colour in colours.items():
-        desk.put({**textured(f"{name}/a", "C:\\art\\Skin.png"),
+        work.put({**textured(f"{name}/a", "C:\\art\\Skin.png"),
                   f"{name}/maps/skin.png": picture(colour)})
-    desk.run("render", ".", "--workers", 4, *SMALL)
-    assert {name: hue(desk.open(f"out/{name}/a.png")) for name in colours} == colours
+    work.run("render", ".", "--workers", 4, *SMALL)
+    assert {name: hue(work.open(f"out/{name}/a.png")) for name in colours} == colours
 
 
-def test_inputs_that_fit_the_memory_only_alone_all_succeed(desk):
+def test_inputs_that_fit_the_memory_only_alone_all_succeed(work):
     bulky = SQUARE + "# padding\n" * 1_000_000
-    desk.put({f"{i}.obj": bulky for i in range(4)})
-    desk.run("render", ".", "--workers", 4, "--max-memory", "18M", *SMALL)
-    assert len(desk.names("out")) == 4
-    assert "--max-memory" in desk.refusal("0.obj", "--max-memory", "9M")
+    work.put({f"{i}.obj": bulky for i in range(4)})
+    work.run("render", ".", "--workers", 4, "--max-memory", "18M", *SMALL)
+    assert len(work.names("out")) == 4
+    assert "--max-memory" in work.refusal("0.obj", "--max-memory", "9M")

@@ -2,7 +2,7 @@
 import numpy as np
 import pytest
 
-from desk import BLUE, CORNERS, GREEN, MAPPING, RED, picture
+from work_folder import BLUE, CORNERS, GREEN, MAPPING, RED, picture
 
 # A panel floats over a red floor, which shows its shadow, and shows in it and through it. The
 # panel's normals fan out, so that some of it always faces a highlight.
@@ -78,26 +78,26 @@ STRANGERS = [
 ]
 
 
-def see(desk, material, *flags):
+def see(work, material, *flags):
     library = f"newmtl floor\nKd .8 .1 .1\nnewmtl panel\n{material}\n"
-    return desk.put({**MAPS, "a.obj": MODEL, "a.mtl": library}).see("a.obj", *flags)
+    return work.put({**MAPS, "a.obj": MODEL, "a.mtl": library}).see("a.obj", *flags)
 
 
 @pytest.mark.parametrize("quirky, clean", TWINS)
-def test_twins(desk, quirky, clean):
-    assert abs(see(desk, quirky) - see(desk, clean)).max() <= 2
+def test_twins(work, quirky, clean):
+    assert abs(see(work, quirky) - see(work, clean)).max() <= 2
 
 
 @pytest.mark.parametrize("first, second", STRANGERS)
-def test_what_should_matter_does(desk, first, second):
-    assert abs(see(desk, first) - see(desk, second)).max() > 4
+def test_what_should_matter_does(work, first, second):
+    assert abs(see(work, first) - see(work, second)).max() > 4
 
 
 @pytest.mark.parametrize("material, light", [("d 1", 0), ("d .25", 0.75), ("map_d black.png", 1)])
-def test_light_passes_where_the_eye_does(desk, material, light):
-    desk.put({"black.png": picture((0, 0, 0)), "a.mtl": f"newmtl panel\n{material}\n",
+def test_light_passes_where_the_eye_does(work, material, light):
+    work.put({"black.png": picture((0, 0, 0)), "a.mtl": f"newmtl panel\n{material}\n",
               "a.obj": f"mtllib a.mtl\n{CORNERS}{MAPPING}f 1/1 2/2 3/3 4/4\n",
               "wall.mtl": "newmtl wall\nKd 1 1 1\n",
               "a.scn": "lookat 9 0 1  0 0 0  0 0 1  1\nsun 0 0 1  1 1 1\nmodel a.obj\n"
                        "translate 0 0 3\nmtllib wall.mtl\nusemtl wall\nplane\n"})
-    assert abs(desk.see("a.scn")[24, 24, 0] - 255 * light) <= 1
+    assert abs(work.see("a.scn")[24, 24, 0] - 255 * light) <= 1

@@ -6,7 +6,7 @@ import struct
 import numpy as np
 import pytest
 
-from desk import CORNERS, MAPPING, RED, SQUARE, hue
+from work_folder import CORNERS, MAPPING, RED, SQUARE, hue
 
 PLAIN = CORNERS + "f 1 2 3 4\n"
 TETRAHEDRON = [[(1, 1, 1), (1, -1, -1), (-1, 1, -1)], [(1, 1, 1), (-1, 1, -1), (-1, -1, 1)],
@@ -68,10 +68,10 @@ TWINS = {
 }
 
 
-def see(desk, model, *flags, name="a.obj"):
+def see(work, model, *flags, name="a.obj"):
     """From two sides, since some light leaves a crease unseen."""
-    desk = desk.aside({name: model})
-    return np.hstack([desk.see(name, "--azimuth", azimuth, *flags) for azimuth in (35, -35)])
+    work = work.aside({name: model})
+    return np.hstack([work.see(name, "--azimuth", azimuth, *flags) for azimuth in (35, -35)])
 
 
 def assert_alike(first, second):
@@ -81,17 +81,17 @@ def assert_alike(first, second):
 
 
 @pytest.mark.parametrize("quirk", TWINS)
-def test_obj_twins(desk, quirk):
-    assert_alike(*(see(desk, model) for model in TWINS[quirk]))
+def test_obj_twins(work, quirk):
+    assert_alike(*(see(work, model) for model in TWINS[quirk]))
 
 
-def test_the_twins_would_show_a_difference(desk):
-    assert abs(see(desk, roof(35, "flat")) - see(desk, roof(35, "smooth"))).max() > 5
-    assert hue(desk.put({"a.obj": soup(TETRAHEDRON, " 1 .2 0")}).see("a.obj")) == RED
+def test_the_twins_would_show_a_difference(work):
+    assert abs(see(work, roof(35, "flat")) - see(work, roof(35, "smooth"))).max() > 5
+    assert hue(work.put({"a.obj": soup(TETRAHEDRON, " 1 .2 0")}).see("a.obj")) == RED
 
 
 @pytest.mark.parametrize("header", [None, b"made by a slicer", b"solid part"])
-def test_stl_twins(desk, header):
+def test_stl_twins(work, header):
     wrong_normal = (0, 1, 0)
     if header:
         stl = struct.pack("<80sI", header, 4) + b"".join(
@@ -101,19 +101,19 @@ def test_stl_twins(desk, header):
             "facet normal %d %d %d\nouter loop\n" % wrong_normal
             + "".join("vertex %d %d %d\n" % corner for corner in face) + "endloop\nendfacet\n"
             for face in TETRAHEDRON) + "endsolid\n"
-    assert_alike(see(desk, stl, name="a.stl"), see(desk, soup(TETRAHEDRON), "--up", "z"))
+    assert_alike(see(work, stl, name="a.stl"), see(work, soup(TETRAHEDRON), "--up", "z"))
 
 
-def test_a_librarys_only_material_needs_no_usemtl(desk):
-    desk.put({"a.obj": "mtllib a.mtl\n" + PLAIN, "a.mtl": "newmtl red\nKd 1 0 0\n"})
-    assert hue(desk.see("a.obj")) == RED
+def test_a_librarys_only_material_needs_no_usemtl(work):
+    work.put({"a.obj": "mtllib a.mtl\n" + PLAIN, "a.mtl": "newmtl red\nKd 1 0 0\n"})
+    assert hue(work.see("a.obj")) == RED
 
 
 @pytest.mark.parametrize("extra, count", [("o a\ng b\n", 0), ("l 1 2\nl 2 3\np 1\n", 2),
                                           ("mtllib a.mtl\nusemtl gone\nf 1 2 3\n", 1)])
-def test_what_is_skipped_gets_one_warning_a_kind(desk, extra, count):
-    desk.put({"a.obj": PLAIN + extra, "a.mtl": "newmtl a\nnewmtl b\n"})
-    assert len(desk.inspect("a.obj")["warnings"]) == count
+def test_what_is_skipped_gets_one_warning_a_kind(work, extra, count):
+    work.put({"a.obj": PLAIN + extra, "a.mtl": "newmtl a\nnewmtl b\n"})
+    assert len(work.inspect("a.obj")["warnings"]) == count
 
 
 @pytest.mark.parametrize("model, start, words", [
@@ -123,6 +123,6 @@ def test_what_is_skipped_gets_one_warning_a_kind(desk, extra, count):
     ("v 0,5 0 0\n" + PLAIN, "a.obj:1: ", "comma"),
     (PLAIN + "v 1 2", "a.obj:6: ", "cut"),
 ])
-def test_errors_name_the_cause(desk, model, start, words):
-    text = desk.put({"a.obj": model}).refusal("a.obj")
+def test_errors_name_the_cause(work, model, start, words):
+    text = work.put({"a.obj": model}).refusal("a.obj")
     assert text.startswith(start) and words in text[len(start):]

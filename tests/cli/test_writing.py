@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from desk import BALL, RED, SQUARE, picture, textured
+from work_folder import BALL, RED, SQUARE, picture, textured
 from support import BINARY, read_folder, wait_until
 
 
@@ -13,20 +13,20 @@ from support import BINARY, read_folder, wait_until
                                    ["--out-dir", "../work"]])
 @pytest.mark.parametrize("model", [textured("chair", "chair.png"), textured("chair", "CHAIR.PNG"),
                                    {"chair.obj": SQUARE}])
-def test_a_models_own_texture_is_never_replaced(desk, model, flags):
-    desk.put({**model, "chair.png": picture(RED)})
-    (desk / ".alias").symlink_to("chair.png")
-    assert "would replace" in desk.refusal("chair.obj", "--size", 16, *flags)
-    assert (desk / "chair.png").read_bytes() == picture(RED)
+def test_a_models_own_texture_is_never_replaced(work, model, flags):
+    work.put({**model, "chair.png": picture(RED)})
+    (work / ".alias").symlink_to("chair.png")
+    assert "would replace" in work.refusal("chair.obj", "--size", 16, *flags)
+    assert (work / "chair.png").read_bytes() == picture(RED)
 
 
-def test_someone_elses_picture_is_replaced_only_on_request(desk):
-    desk.put({"a.scn": BALL, "a.png": picture(RED)})
-    assert "--overwrite" in desk.refusal("a.scn")
-    assert (desk / "a.png").read_bytes() == picture(RED)
+def test_someone_elses_picture_is_replaced_only_on_request(work):
+    work.put({"a.scn": BALL, "a.png": picture(RED)})
+    assert "--overwrite" in work.refusal("a.scn")
+    assert (work / "a.png").read_bytes() == picture(RED)
     for flags in ["--overwrite"], ["-o", "a.png"]:
-        desk.put({"a.png": picture(RED)}).run("render", "a.scn", *flags)
-        assert (desk / "a.png").read_bytes() == desk.png("a.scn")
+        work.put({"a.png": picture(RED)}).run("render", "a.scn", *flags)
+        assert (work / "a.png").read_bytes() == work.png("a.scn")
 
 
 @pytest.mark.parametrize("out_dir", [".", "thumbnails"])
@@ -34,47 +34,47 @@ def test_someone_elses_picture_is_replaced_only_on_request(desk):
     {"chair.obj": SQUARE},
     {**textured("chair", "C:\\table.png"), "table.scn": BALL},
     {**textured("chair", "table.png"), "table.scn": BALL}])
-def test_one_runs_pictures_do_not_change_the_next(desk, files, out_dir):
+def test_one_runs_pictures_do_not_change_the_next(work, files, out_dir):
     command = "render", ".", "--size", 16, "--missing", "skip", "--out-dir", out_dir
-    alone = desk.put(files).png("chair.obj", "--size", 16, "--missing", "skip")
+    alone = work.put(files).png("chair.obj", "--size", 16, "--missing", "skip")
     for _ in range(2):
-        desk.run(*command)
-        assert (desk / out_dir / "chair.png").read_bytes() == alone
+        work.run(*command)
+        assert (work / out_dir / "chair.png").read_bytes() == alone
 
 
-def test_a_render_may_serve_as_a_texture(desk):
-    desk.put({"ball.scn": BALL, **textured("a", "ball.png")}).run("render", "ball.scn")
-    assert desk.inspect("a.obj")["textures"] == ["ball.png"]
+def test_a_render_may_serve_as_a_texture(work):
+    work.put({"ball.scn": BALL, **textured("a", "ball.png")}).run("render", "ball.scn")
+    assert work.inspect("a.obj")["textures"] == ["ball.png"]
 
 
-def test_a_link_in_a_pictures_place_is_replaced_and_not_followed(desk):
-    desk.put({"a.scn": BALL, "../notes": "keep"})
-    (desk / "a.png").symlink_to("../notes")
-    desk.run("render", "a.scn")
-    assert (desk / "../notes").read_text() == "keep" and not (desk / "a.png").is_symlink()
+def test_a_link_in_a_pictures_place_is_replaced_and_not_followed(work):
+    work.put({"a.scn": BALL, "../notes": "keep"})
+    (work / "a.png").symlink_to("../notes")
+    work.run("render", "a.scn")
+    assert (work / "../notes").read_text() == "keep" and not (work / "a.png").is_symlink()
 
 
-def test_a_write_that_fails_keeps_the_old_picture(desk):
-    desk.put({"a.scn": BALL}).run("render", "a.scn")
-    before = read_folder(desk.path)
-    result = desk.run("render", "a.scn", "--size", 99, status=1,
+def test_a_write_that_fails_keeps_the_old_picture(work):
+    work.put({"a.scn": BALL}).run("render", "a.scn")
+    before = read_folder(work.path)
+    result = work.run("render", "a.scn", "--size", 99, status=1,
                       preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
     assert "can't write a.png: File too large" in result.stderr
-    assert read_folder(desk.path) == before
-    assert "Not a directory" in desk.refusal("a.scn", "--out-dir", "a.scn/out")
-    assert "No space left" in desk.refusal("a.scn", "-o", "/dev/full")
+    assert read_folder(work.path) == before
+    assert "Not a directory" in work.refusal("a.scn", "--out-dir", "a.scn/out")
+    assert "No space left" in work.refusal("a.scn", "-o", "/dev/full")
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_run_leaves_only_whole_pictures(desk, number):
-    desk.put({f"in/{i}.scn": BALL for i in range(3000)})
-    whole = desk.png("in/0.scn")
+def test_an_interrupted_run_leaves_only_whole_pictures(work, number):
+    work.put({f"in/{i}.scn": BALL for i in range(3000)})
+    whole = work.png("in/0.scn")
     for turn in range(3):
         command = [BINARY, "render", "in", "--workers", "8", "--out-dir", f"out{turn}"]
-        with subprocess.Popen(command, cwd=desk.path,
+        with subprocess.Popen(command, cwd=work.path,
                               preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as process:
-            wait_until((desk / f"out{turn}/0.png").exists)
+            wait_until((work / f"out{turn}/0.png").exists)
             process.send_signal(number)
         assert process.returncode in (-number, 0)
-        for name, content in read_folder(desk / f"out{turn}").items():
+        for name, content in read_folder(work / f"out{turn}").items():
             assert name.endswith(".png") and content == whole

@@ -54,58 +54,58 @@ static FileKind kind_by_content(Bytes content) {
     return looks_like_obj(content) ? FILE_MODEL : looks_like_scene(content) ? FILE_SCENE : kind;
 }
 
-static bool is_renderable(const BundleFile *file) {
+static bool is_renderable(const FileEntry *file) {
     return file->kind == FILE_SCENE || file->kind == FILE_MODEL;
 }
 
-static bool judge_by_content(Bundle *bundle, uint32_t file) {
+static bool judge_by_content(FileSet *fileset, uint32_t file) {
     Bytes content;
-    if (bundle->files.items[file].kind != FILE_OTHER)
+    if (fileset->files.items[file].kind != FILE_OTHER)
         return true;
-    if (!job_continues(bundle->job) || !bundle_read(bundle, file, &content))
+    if (!job_continues(fileset->job) || !fileset_read(fileset, file, &content))
         return false;
-    bundle->files.items[file].kind = kind_by_content(content);
+    fileset->files.items[file].kind = kind_by_content(content);
     return true;
 }
 
-typedef bool Filter(const BundleFile *file);
+typedef bool Filter(const FileEntry *file);
 
-static bool came_as_scene(const BundleFile *file) {
+static bool came_as_scene(const FileEntry *file) {
     return file->role == ROLE_SCENE;
 }
 
-static bool is_scene(const BundleFile *file) {
+static bool is_scene(const FileEntry *file) {
     return file->kind == FILE_SCENE;
 }
 
-static bool is_unsupported(const BundleFile *file) {
+static bool is_unsupported(const FileEntry *file) {
     return is_foreign(file->kind) || file->kind == FILE_ARCHIVE || file->kind == FILE_LFS_POINTER;
 }
 
-static bool is_any(const BundleFile *file) {
+static bool is_any(const FileEntry *file) {
     return file != NULL;
 }
 
 /* Lists the files that pass, and returns the first or NO_INDEX. */
-static uint32_t select_files(const Bundle *bundle, Filter *passes, Listing *listing) {
+static uint32_t select_files(const FileSet *fileset, Filter *passes, Listing *listing) {
     uint32_t first = NO_INDEX;
-    for (uint32_t i = 0; i < bundle->files.count; i++) {
-        if (passes(&bundle->files.items[i])) {
+    for (uint32_t i = 0; i < fileset->files.count; i++) {
+        if (passes(&fileset->files.items[i])) {
             first = first == NO_INDEX ? i : first;
-            listing_add(listing, "%s", bundle_path(bundle, i));
+            listing_add(listing, "%s", fileset_path(fileset, i));
         }
     }
     return first;
 }
 
 /* Leaves NO_INDEX if there is no candidate at all. */
-static bool choose_only(const Bundle *bundle, uint32_t *file) {
+static bool choose_only(const FileSet *fileset, uint32_t *file) {
     static Filter *const RANKS[] = {came_as_scene, is_scene, is_renderable};
     for (size_t rank = 0; rank < COUNT_OF(RANKS) && *file == NO_INDEX; rank++) {
         Listing candidates = {0};
-        *file = select_files(bundle, RANKS[rank], &candidates);
+        *file = select_files(fileset, RANKS[rank], &candidates);
         if (candidates.count > 1)
-            return job_fail(bundle->job, FAULT_AMBIGUOUS, NOWHERE,
+            return job_fail(fileset->job, FAULT_AMBIGUOUS, NOWHERE,
                             "several files could be the main one: %s; choose with the option "
                             "'main'",
                             candidates.text);
@@ -113,17 +113,17 @@ static bool choose_only(const Bundle *bundle, uint32_t *file) {
     return true;
 }
 
-static bool fail_without_candidate(Bundle *bundle) {
-    Job *job = bundle->job;
+static bool fail_without_candidate(FileSet *fileset) {
+    Job *job = fileset->job;
     Listing foreign = {0}, all = {0};
-    uint32_t file = select_files(bundle, is_unsupported, &foreign);
+    uint32_t file = select_files(fileset, is_unsupported, &foreign);
     Bytes content;
-    if (file != NO_INDEX && (!bundle_read(bundle, file, &content) ||
-                             !main_file_check_format(job, bundle_path(bundle, file), content)))
+    if (file != NO_INDEX && (!fileset_read(fileset, file, &content) ||
+                             !main_file_check_format(job, fileset_path(fileset, file), content)))
         return false;
-    select_files(bundle, is_any, &all);
-    if (all.count == 1 && bundle->files.items->kind == FILE_OTHER)
-        return job_fail(job, FAULT_UNSUPPORTED, (Place){bundle_path(bundle, 0), 0},
+    select_files(fileset, is_any, &all);
+    if (all.count == 1 && fileset->files.items->kind == FILE_OTHER)
+        return job_fail(job, FAULT_UNSUPPORTED, (Place){fileset_path(fileset, 0), 0},
                         "this file is not a scene, an OBJ or STL model, or a zip, tar or tar.gz "
                         "archive; send one of those");
     return job_fail(job, FAULT_AMBIGUOUS, NOWHERE,
@@ -132,37 +132,37 @@ static bool fail_without_candidate(Bundle *bundle) {
                     all.count ? all.text : "none");
 }
 
-static bool choose_unaided(Bundle *bundle, uint32_t *file) {
-    if (!choose_only(bundle, file))
+static bool choose_unaided(FileSet *fileset, uint32_t *file) {
+    if (!choose_only(fileset, file))
         return false;
-    for (uint32_t i = 0; *file == NO_INDEX && i < bundle->files.count; i++)
-        if (!judge_by_content(bundle, i))
+    for (uint32_t i = 0; *file == NO_INDEX && i < fileset->files.count; i++)
+        if (!judge_by_content(fileset, i))
             return false;
-    return choose_only(bundle, file) && (*file != NO_INDEX || fail_without_candidate(bundle));
+    return choose_only(fileset, file) && (*file != NO_INDEX || fail_without_candidate(fileset));
 }
 
-static bool choose_wanted(Bundle *bundle, const char *wanted, uint32_t *file) {
-    if (!bundle_find(bundle, NOWHERE, bytes_of(wanted), file))
+static bool choose_wanted(FileSet *fileset, const char *wanted, uint32_t *file) {
+    if (!fileset_find(fileset, NOWHERE, bytes_of(wanted), file))
         return false;
     if (*file != NO_INDEX)
         return true;
     Listing candidates = {0};
-    if (select_files(bundle, is_renderable, &candidates) == NO_INDEX)
-        select_files(bundle, is_any, &candidates);
-    return job_fail(bundle->job, FAULT_AMBIGUOUS, NOWHERE,
+    if (select_files(fileset, is_renderable, &candidates) == NO_INDEX)
+        select_files(fileset, is_any, &candidates);
+    return job_fail(fileset->job, FAULT_AMBIGUOUS, NOWHERE,
                     "the option 'main' names '%.200s', which is not among the files; choose from: "
                     "%s",
                     wanted, candidates.count ? candidates.text : "none");
 }
 
-bool main_file_choose(Bundle *bundle, const char *wanted, MainFile *chosen) {
+bool main_file_choose(FileSet *fileset, const char *wanted, MainFile *chosen) {
     uint32_t file = NO_INDEX;
     Bytes content;
-    if (!(*wanted ? choose_wanted(bundle, wanted, &file) : choose_unaided(bundle, &file)) ||
-        !judge_by_content(bundle, file) || !bundle_read(bundle, file, &content))
+    if (!(*wanted ? choose_wanted(fileset, wanted, &file) : choose_unaided(fileset, &file)) ||
+        !judge_by_content(fileset, file) || !fileset_read(fileset, file, &content))
         return false;
-    BundleFile *entry = &bundle->files.items[file];
+    FileEntry *entry = &fileset->files.items[file];
     entry->used = true;
     *chosen = (MainFile){file, entry->kind != FILE_MODEL};
-    return main_file_check_format(bundle->job, entry->path, content);
+    return main_file_check_format(fileset->job, entry->path, content);
 }

@@ -1,7 +1,7 @@
 /* Which of the files is the one to render. */
 #pragma once
 
-#include "input/files/bundle.h"
+#include "input/files/fileset.h"
 
 typedef struct {
     uint32_t file;
@@ -9,7 +9,7 @@ typedef struct {
 } MainFile;
 
 /* `wanted` is the option `main`, and may be empty. */
-bool main_file_choose(Bundle *bundle, const char *wanted, MainFile *chosen);
+bool main_file_choose(FileSet *fileset, const char *wanted, MainFile *chosen);
 
 /* Fails with FAULT_UNSUPPORTED if the name or the content shows another format than a scene's or a
  * model's. */

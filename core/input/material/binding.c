@@ -39,7 +39,7 @@ static bool read_libraries(Binding *binding) {
             return false;
     }
     /* Other spares wait until a name needs them, but this one was sent to be read. */
-    if ((libraries->bundle->has_mtl_field && !libraries_read_spares(libraries)) ||
+    if ((libraries->fileset->has_mtl_field && !libraries_read_spares(libraries)) ||
         !libraries_replace_absent(libraries, &binding->shelf, true))
         return false;
     make_literal(&binding->shelf);
@@ -186,20 +186,20 @@ static bool bind_faces(Binder *binder, uint32_t mesh) {
 
 /* The other file, if there are only two and it is an image. */
 static bool find_only_image(Binder *binder, Definition **definition) {
-    Bundle *bundle = binder->libraries->bundle;
-    const Catalog *catalog = bundle_catalog(bundle, REACH_FOLDER);
-    for (size_t i = 0; catalog && catalog->count == 2 && i < 2; i++) {
-        const CatalogEntry *entry = &catalog->items[i];
-        uint32_t file = names_find(&bundle->paths, entry->path);
+    FileSet *fileset = binder->libraries->fileset;
+    const PathIndex *path_index = fileset_index(fileset, REACH_FOLDER);
+    for (size_t i = 0; path_index && path_index->count == 2 && i < 2; i++) {
+        const PathEntry *entry = &path_index->items[i];
+        uint32_t file = names_find(&fileset->paths, entry->path);
         if (entry->kind == FILE_IMAGE ||
-            (file != NO_INDEX && !bundle->files.items[file].used &&
-             image_format(bundle->files.items[file].content) != IMAGE_UNKNOWN)) {
-            Library *library = mtl_for_image(bundle->job, entry->path.data);
+            (file != NO_INDEX && !fileset->files.items[file].used &&
+             image_format(fileset->files.items[file].content) != IMAGE_UNKNOWN)) {
+            Library *library = mtl_for_image(fileset->job, entry->path.data);
             *definition = library ? library->definitions.items : NULL;
             return library != NULL;
         }
     }
-    return catalog != NULL;
+    return path_index != NULL;
 }
 
 static bool find_implied(Binder *binder, const LoadedModel *loaded, Definition **definition) {
@@ -258,7 +258,7 @@ bool bind_materials(Binding *binding) {
     Job *job = binding->job;
     Libraries *libraries = &binding->libraries;
     Binder binder = {binding, libraries,
-                     palette_start(libraries->bundle, libraries->missing, binding->scene),
+                     palette_start(libraries->fileset, libraries->missing, binding->scene),
                      job_alloc(job, binding->names.materials.count, sizeof *binder.named),
                      job_calloc(job, binding->models.count, sizeof *binder.models)};
     return binder.named && binder.models && read_libraries(binding) && libraries_check(libraries) &&

@@ -6,7 +6,7 @@
 #include "input/text/lexer.h"
 
 static bool enter_names(Libraries *libraries, Library *library) {
-    Job *job = libraries->bundle->job;
+    Job *job = libraries->fileset->job;
     for (size_t i = 0; i < library->definitions.count; i++) {
         Definition *definition = &library->definitions.items[i];
         uint32_t index = names_add(job, &libraries->names, definition->name);
@@ -19,20 +19,21 @@ static bool enter_names(Libraries *libraries, Library *library) {
 }
 
 static bool read_library(Libraries *libraries, uint32_t file) {
-    Bundle *bundle = libraries->bundle;
-    const char *path = bundle_path(bundle, file);
+    FileSet *fileset = libraries->fileset;
+    const char *path = fileset_path(fileset, file);
     Bytes text;
-    bundle->files.items[file].used = true;
-    if (!bundle_read_text(bundle, file, &text))
+    fileset->files.items[file].used = true;
+    if (!fileset_read_text(fileset, file, &text))
         return false;
-    Library *library = mtl_read(bundle->job, path, text, &libraries->skipped_keywords);
-    return library && list_push(bundle->job, &libraries->all, library) &&
+    Library *library = mtl_read(fileset->job, path, text, &libraries->skipped_keywords);
+    return library && list_push(fileset->job, &libraries->all, library) &&
            enter_names(libraries, library);
 }
 
 static bool shelve(Libraries *libraries, Shelf *shelf, uint32_t file, size_t line) {
-    Bundle *bundle = libraries->bundle;
-    uint32_t index = names_add(bundle->job, &libraries->paths, bytes_of(bundle_path(bundle, file)));
+    FileSet *fileset = libraries->fileset;
+    uint32_t index =
+        names_add(fileset->job, &libraries->paths, bytes_of(fileset_path(fileset, file)));
     if (index == NO_INDEX || (index == libraries->all.count && !read_library(libraries, file)))
         return false;
     Library *library = libraries->all.items[index];
@@ -43,16 +44,16 @@ static bool shelve(Libraries *libraries, Shelf *shelf, uint32_t file, size_t lin
         library->spare = shelf == &libraries->spares;
     }
     library->last_shelf = shelf;
-    return list_push(bundle->job, &shelf->found, library);
+    return list_push(fileset->job, &shelf->found, library);
 }
 
 static bool shelve_name(Libraries *libraries, Shelf *shelf, Mention name) {
     uint32_t file;
     name.name = path_in_line(name.name);
-    if (!job_continues(libraries->bundle->job) ||
-        !bundle_find(libraries->bundle, (Place){shelf->file, name.line}, name.name, &file))
+    if (!job_continues(libraries->fileset->job) ||
+        !fileset_find(libraries->fileset, (Place){shelf->file, name.line}, name.name, &file))
         return false;
-    return file == NO_INDEX ? list_push(libraries->bundle->job, &shelf->absent, name)
+    return file == NO_INDEX ? list_push(libraries->fileset->job, &shelf->absent, name)
                             : shelve(libraries, shelf, file, name.line);
 }
 
@@ -80,8 +81,9 @@ static Bytes take_name(Bytes *rest, bool to_extension) {
 static bool is_word_list(Libraries *libraries, Place place, Bytes name, bool *verdict) {
     Bytes rest = name, word = take_name(&rest, false);
     uint32_t whole = NO_INDEX, first = NO_INDEX;
-    if (rest.size && (!bundle_find(libraries->bundle, place, path_in_line(name), &whole) ||
-                      (whole == NO_INDEX && !bundle_find(libraries->bundle, place, word, &first))))
+    if (rest.size &&
+        (!fileset_find(libraries->fileset, place, path_in_line(name), &whole) ||
+         (whole == NO_INDEX && !fileset_find(libraries->fileset, place, word, &first))))
         return false;
     *verdict = first != NO_INDEX;
     return true;
@@ -92,7 +94,7 @@ static bool shelve_line(Libraries *libraries, Shelf *shelf, Mention line) {
     Place place = {shelf->file, line.line};
     Bytes rest = path_without_comment(line.name);
     uint32_t file;
-    if (!bundle_find_exactly(libraries->bundle, place, rest, &file))
+    if (!fileset_find_exactly(libraries->fileset, place, rest, &file))
         return false;
     if (file != NO_INDEX)
         return shelve(libraries, shelf, file, line.line);
@@ -113,24 +115,24 @@ bool libraries_read(Libraries *libraries, const char *file, const MentionList *l
                     Shelf *shelf) {
     *shelf = (Shelf){.file = file};
     for (size_t i = 0; i < lines->count; i++)
-        if (!job_continues(libraries->bundle->job) ||
+        if (!job_continues(libraries->fileset->job) ||
             !shelve_line(libraries, shelf, lines->items[i]))
             return false;
     return true;
 }
 
-static bool is_used(const Bundle *bundle, Bytes path) {
-    uint32_t file = names_find(&bundle->paths, path);
-    return file != NO_INDEX && bundle->files.items[file].used;
+static bool is_used(const FileSet *fileset, Bytes path) {
+    uint32_t file = names_find(&fileset->paths, path);
+    return file != NO_INDEX && fileset->files.items[file].used;
 }
 
 /* Whether the main file's folder has a scene or model that is no part of this picture. */
-static bool has_rival(const Libraries *libraries, const Catalog *catalog) {
-    for (size_t i = 0; i < catalog->count; i++) {
-        const CatalogEntry *entry = &catalog->items[i];
+static bool has_rival(const Libraries *libraries, const PathIndex *path_index) {
+    for (size_t i = 0; i < path_index->count; i++) {
+        const PathEntry *entry = &path_index->items[i];
         if ((entry->kind == FILE_SCENE || entry->kind == FILE_MODEL) &&
             path_same_folder(entry->path.data, libraries->main_file) &&
-            !is_used(libraries->bundle, entry->path))
+            !is_used(libraries->fileset, entry->path))
             return true;
     }
     return false;
@@ -145,26 +147,26 @@ static bool has_own_name(const char *library, const char *main_file) {
 }
 
 bool libraries_read_spares(Libraries *libraries) {
-    Bundle *bundle = libraries->bundle;
+    FileSet *fileset = libraries->fileset;
     if (libraries->spares_read)
         return true;
     libraries->spares_read = true;
-    for (uint32_t file = 0; file < bundle->files.count; file++)
-        if (bundle->files.items[file].role == ROLE_MTL && !bundle->files.items[file].used &&
+    for (uint32_t file = 0; file < fileset->files.count; file++)
+        if (fileset->files.items[file].role == ROLE_MTL && !fileset->files.items[file].used &&
             !shelve(libraries, &libraries->spares, file, 0))
             return false;
 
-    const Catalog *catalog = bundle_catalog(bundle, REACH_FOLDER);
-    if (!catalog)
+    const PathIndex *path_index = fileset_index(fileset, REACH_FOLDER);
+    if (!path_index)
         return false;
-    bool shared = has_rival(libraries, catalog);
-    for (size_t i = 0; i < catalog->count; i++) {
-        const char *path = catalog->items[i].path.data;
+    bool shared = has_rival(libraries, path_index);
+    for (size_t i = 0; i < path_index->count; i++) {
+        const char *path = path_index->items[i].path.data;
         uint32_t file;
-        if (catalog->items[i].kind == FILE_MTL && path_same_folder(path, libraries->main_file) &&
+        if (path_index->items[i].kind == FILE_MTL && path_same_folder(path, libraries->main_file) &&
             (!shared || has_own_name(path, libraries->main_file)) &&
-            !is_used(bundle, catalog->items[i].path) &&
-            !(bundle_file_at(bundle, path, &file) &&
+            !is_used(fileset, path_index->items[i].path) &&
+            !(fileset_file_at(fileset, path, &file) &&
               shelve(libraries, &libraries->spares, file, 0)))
             return false;
     }
@@ -172,7 +174,7 @@ bool libraries_read_spares(Libraries *libraries) {
 }
 
 bool libraries_replace_absent(Libraries *libraries, Shelf *shelf, bool needed) {
-    Job *job = libraries->bundle->job;
+    Job *job = libraries->fileset->job;
     const Shelf *spares = &libraries->spares;
     if (!shelf->absent.count)
         return true;
@@ -183,7 +185,7 @@ bool libraries_replace_absent(Libraries *libraries, Shelf *shelf, bool needed) {
         Place place = {shelf->file, absent.line};
         bool told = !spares->found.count
                         ? missing_add(libraries->missing, place, absent.name, NULL, needed)
-                        : libraries->bundle->has_mtl_field ||
+                        : libraries->fileset->has_mtl_field ||
                               job_warn(job, place,
                                        "'%.*s' is missing, so '%s' stands in for it; rename that "
                                        "file, or correct this line",
@@ -248,7 +250,7 @@ bool libraries_check(const Libraries *libraries) {
     for (size_t i = 0; i < libraries->all.count; i++) {
         const Library *library = libraries->all.items[i];
         if (library->literal && library->doubt.text)
-            return job_fail(libraries->bundle->job, FAULT_CONTENT, library->doubt.place, "%s",
+            return job_fail(libraries->fileset->job, FAULT_CONTENT, library->doubt.place, "%s",
                             library->doubt.text);
     }
     return true;

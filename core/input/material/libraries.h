@@ -1,7 +1,7 @@
 /* A request's material libraries: which are read, and which definition a name means. */
 #pragma once
 
-#include "input/files/bundle.h"
+#include "input/files/fileset.h"
 #include "input/files/missing.h"
 #include "input/material/mtl.h"
 #include "input/model/model.h"
@@ -15,7 +15,7 @@ typedef struct {
 } Shelf;
 
 typedef struct {
-    Bundle *bundle;
+    FileSet *fileset;
     MissingFiles *missing;
     const char *main_file;
     NameTable skipped_keywords;

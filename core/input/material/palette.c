@@ -1,9 +1,9 @@
 #include "input/material/palette.h"
 
-Palette palette_start(Bundle *bundle, MissingFiles *missing, Scene *scene) {
-    return (Palette){.job = bundle->job,
+Palette palette_start(FileSet *fileset, MissingFiles *missing, Scene *scene) {
+    return (Palette){.job = fileset->job,
                      .scene = scene,
-                     .textures = {.bundle = bundle, .missing = missing},
+                     .textures = {.fileset = fileset, .missing = missing},
                      .first = (uint32_t)scene->materials.count,
                      .white = NO_INDEX,
                      .clay = NO_INDEX};

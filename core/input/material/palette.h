@@ -18,7 +18,7 @@ typedef struct {
     uint32_t first, white, clay;
 } Palette;
 
-Palette palette_start(Bundle *bundle, MissingFiles *missing, Scene *scene);
+Palette palette_start(FileSet *fileset, MissingFiles *missing, Scene *scene);
 
 bool palette_use(Palette *palette, Definition *definition, bool on_curved_shape, uint32_t *index);
 bool palette_use_white(Palette *palette, uint32_t *index);

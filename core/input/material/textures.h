@@ -1,7 +1,7 @@
 /* The images that maps name. They are requested one by one, then decoded together, each once. */
 #pragma once
 
-#include "input/files/bundle.h"
+#include "input/files/fileset.h"
 #include "input/files/missing.h"
 #include "input/material/material_rules.h"
 
@@ -13,7 +13,7 @@ typedef struct {
 } TextureRequest;
 
 typedef struct {
-    Bundle *bundle;
+    FileSet *fileset;
     MissingFiles *missing;
     NameTable paths; /* numbered as the requests are */
     LIST(TextureRequest) requests;

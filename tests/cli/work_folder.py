@@ -40,7 +40,7 @@ def hue(image):
     return (RED, GREEN, BLUE)[colour.argmax()] if np.ptp(colour) > 60 else None
 
 
-class Desk:
+class WorkFolder:
     def __init__(self, path):
         self.path = path
         path.mkdir(exist_ok=True)
@@ -55,8 +55,8 @@ class Desk:
         return self
 
     def aside(self, files):
-        """Another desk, which holds only these files."""
-        return Desk(Path(tempfile.mkdtemp(dir=self.path.parent))).put(files)
+        """Another folder, which holds only these files."""
+        return WorkFolder(Path(tempfile.mkdtemp(dir=self.path.parent))).put(files)
 
     def run(self, *arguments, status=0, **options):
         result = run(*arguments, cwd=self.path, **options)

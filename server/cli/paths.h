@@ -8,11 +8,11 @@
 char *text_printed(Job *job, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* The working directory is the folder "". */
-const char *place_in(Job *job, const char *folder, const char *name);
+const char *path_join(Job *job, const char *folder, const char *name);
 const char *folder_of(Job *job, const char *path);
 
 /* The absolute path without links, as far as it exists. */
-const char *real_place(Job *job, const char *path);
+const char *real_path(Job *job, const char *path);
 
 /* Whether a real path is the real folder or lies below it. */
 bool lies_within(const char *path, const char *folder);

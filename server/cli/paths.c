@@ -1,4 +1,4 @@
-#include "cli/places.h"
+#include "cli/paths.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -27,7 +27,7 @@ char *text_printed(Job *job, const char *format, ...) {
     return text;
 }
 
-const char *place_in(Job *job, const char *folder, const char *name) {
+const char *path_join(Job *job, const char *folder, const char *name) {
     bool needs_slash = *folder && *path_base(folder);
     return text_printed(job, "%s%s%s", folder, needs_slash ? "/" : "", name);
 }
@@ -37,7 +37,7 @@ const char *folder_of(Job *job, const char *path) {
     return job_string(job, (Bytes){path, size > 1 ? size - 1 : size});
 }
 
-const char *real_place(Job *job, const char *path) {
+const char *real_path(Job *job, const char *path) {
     char existing[PATH_MAX], real[PATH_MAX];
     size_t size = strlen(path);
     for (; size; size = (size_t)(path_base(existing) - existing)) {
@@ -49,7 +49,7 @@ const char *real_place(Job *job, const char *path) {
     if (!size && !realpath(".", real))
         *real = '\0';
     const char *rest = path + size + strspn(path + size, "/");
-    return *rest ? place_in(job, real, rest) : job_string(job, (Bytes){real, strlen(real)});
+    return *rest ? path_join(job, real, rest) : job_string(job, (Bytes){real, strlen(real)});
 }
 
 bool lies_within(const char *path, const char *folder) {
@@ -94,7 +94,7 @@ static bool list_folder(Job *job, const char *folder, NameList *folders, FoundLi
         if (entry->d_name[0] == '.' || strcmp(entry->d_name, "__MACOSX") == 0)
             continue;
         unsigned type = type_of(listing, entry);
-        Found file = {.path = place_in(job, folder, entry->d_name), .is_link = type == DT_LNK};
+        Found file = {.path = path_join(job, folder, entry->d_name), .is_link = type == DT_LNK};
         kept = file.path &&
                (type == DT_DIR ? list_push(job, folders, file.path) : list_push(job, found, file));
     }

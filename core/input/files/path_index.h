@@ -10,25 +10,25 @@ typedef struct {
     Bytes key;  /* from path_folded */
     FileKind kind;
     uint32_t least_parts; /* a name must share this many with the path to mean this file */
-} CatalogEntry;
+} PathEntry;
 
-/* A zeroed catalog is empty. */
-typedef LIST(CatalogEntry) Catalog;
+/* A zeroed path index is empty. */
+typedef LIST(PathEntry) PathIndex;
 
-/* The catalog keeps the pointer, so the path must outlive it. */
-bool catalog_add(Job *job, Catalog *catalog, const char *path);
+/* The index keeps the pointer, so the path must outlive it. */
+bool path_index_add(Job *job, PathIndex *path_index, const char *path);
 
-/* Call it after the last catalog_add. */
-void catalog_sort(Catalog *catalog);
+/* Call it after the last path_index_add. */
+void path_index_sort(PathIndex *path_index);
 
 typedef struct {
-    const CatalogEntry *entries;
+    const PathEntry *entries;
     size_t count;
     size_t parts; /* that each shares with the path */
 } Matches;
 
 /* The entries that share the most trailing parts with the path; at least one part. */
-Matches catalog_find_ending(const Catalog *catalog, const char *path);
+Matches path_index_find_ending(const PathIndex *path_index, const char *path);
 
 /* The entries that are the path. */
-Matches catalog_find_whole(const Catalog *catalog, const char *path);
+Matches path_index_find_whole(const PathIndex *path_index, const char *path);

@@ -47,22 +47,22 @@ static size_t shared_parts(const char *a, const char *b) {
     return most;
 }
 
-static void the_catalog_agrees_with_a_full_search(void **state) {
+static void the_path_index_agrees_with_a_full_search(void **state) {
     uint64_t seed = 3;
     for (int round = 0; round < 500; round++) {
         char paths[12][32], wanted[32];
-        Catalog catalog = {0};
+        PathIndex path_index = {0};
         size_t most = 0, count = 0;
         random_path(&seed, wanted, sizeof wanted);
         for (size_t i = 0; i < COUNT_OF(paths); i++) {
             random_path(&seed, paths[i], sizeof paths[i]);
-            assert_true(catalog_add(*state, &catalog, paths[i]));
+            assert_true(path_index_add(*state, &path_index, paths[i]));
             size_t shared = shared_parts(paths[i], wanted);
             count = shared > most ? 1 : count + (shared && shared == most);
             most = shared > most ? shared : most;
         }
-        catalog_sort(&catalog);
-        Matches matches = catalog_find_ending(&catalog, wanted);
+        path_index_sort(&path_index);
+        Matches matches = path_index_find_ending(&path_index, wanted);
         assert_int_equal(matches.count, count);
         for (size_t i = 0; i < matches.count; i++)
             assert_int_equal(shared_parts(matches.entries[i].path.data, wanted), most);
@@ -275,7 +275,7 @@ static void a_long_list_keeps_its_advice(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         JOB_TEST(paths_resolve),
-        JOB_TEST(the_catalog_agrees_with_a_full_search),
+        JOB_TEST(the_path_index_agrees_with_a_full_search),
         JOB_TEST(names_find_their_files),
         JOB_TEST(names_match_in_any_case_and_composition),
         JOB_TEST(a_name_in_a_local_code_page_finds_the_same_bytes_in_a_zip),

@@ -1,5 +1,5 @@
 /* The entries are sorted by their keys read backwards, so those that end alike stand together. */
-#include "input/files/catalog.h"
+#include "input/files/path_index.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -32,32 +32,32 @@ static Comparison compare_ends(Bytes a, Bytes b) {
 }
 
 static int compare_entries(const void *left, const void *right) {
-    const CatalogEntry *a = left, *b = right;
+    const PathEntry *a = left, *b = right;
     int order = compare_ends(a->key, b->key).order;
     return order ? order : strcmp(a->path.data, b->path.data);
 }
 
-bool catalog_add(Job *job, Catalog *catalog, const char *path) {
+bool path_index_add(Job *job, PathIndex *path_index, const char *path) {
     Path buffer;
     const char *key = path_folded(path, &buffer);
     if (key != path && !(key = job_string(job, bytes_of(key))))
         return false;
-    CatalogEntry entry = {
+    PathEntry entry = {
         .path = bytes_of(path), .key = bytes_of(key), .kind = file_type_by_name(path).kind};
-    return list_push(job, catalog, entry);
+    return list_push(job, path_index, entry);
 }
 
-void catalog_sort(Catalog *catalog) {
-    if (catalog->count)
-        qsort(catalog->items, catalog->count, sizeof *catalog->items, compare_entries);
+void path_index_sort(PathIndex *path_index) {
+    if (path_index->count)
+        qsort(path_index->items, path_index->count, sizeof *path_index->items, compare_entries);
 }
 
 /* The first entry that doesn't sort before the path. */
-static size_t place_of(const Catalog *catalog, Bytes path) {
-    size_t low = 0, high = catalog->count;
+static size_t place_of(const PathIndex *path_index, Bytes path) {
+    size_t low = 0, high = path_index->count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (compare_ends(catalog->items[middle].key, path).order < 0)
+        if (compare_ends(path_index->items[middle].key, path).order < 0)
             low = middle + 1;
         else
             high = middle;
@@ -66,33 +66,35 @@ static size_t place_of(const Catalog *catalog, Bytes path) {
 }
 
 /* An index out of range, such as the one before 0, shares nothing. */
-static size_t shared_parts(const Catalog *catalog, size_t index, Bytes path) {
-    return index < catalog->count ? compare_ends(catalog->items[index].key, path).shared_parts : 0;
+static size_t shared_parts(const PathIndex *path_index, size_t index, Bytes path) {
+    return index < path_index->count ? compare_ends(path_index->items[index].key, path).shared_parts
+                                     : 0;
 }
 
-static Matches entries_between(const Catalog *catalog, size_t first, size_t end, size_t parts) {
-    return first < end ? (Matches){catalog->items + first, end - first, parts} : (Matches){0};
+static Matches entries_between(const PathIndex *path_index, size_t first, size_t end,
+                               size_t parts) {
+    return first < end ? (Matches){path_index->items + first, end - first, parts} : (Matches){0};
 }
 
-Matches catalog_find_ending(const Catalog *catalog, const char *path) {
+Matches path_index_find_ending(const PathIndex *path_index, const char *path) {
     Path buffer;
     Bytes wanted = bytes_of(path_folded(path, &buffer));
-    size_t first = place_of(catalog, wanted), end = first;
-    size_t before = shared_parts(catalog, first - 1, wanted);
-    size_t after = shared_parts(catalog, end, wanted);
+    size_t first = place_of(path_index, wanted), end = first;
+    size_t before = shared_parts(path_index, first - 1, wanted);
+    size_t after = shared_parts(path_index, end, wanted);
     size_t most = before > after ? before : after;
-    while (most && shared_parts(catalog, first - 1, wanted) == most)
+    while (most && shared_parts(path_index, first - 1, wanted) == most)
         first--;
-    while (most && shared_parts(catalog, end, wanted) == most)
+    while (most && shared_parts(path_index, end, wanted) == most)
         end++;
-    return entries_between(catalog, first, end, most);
+    return entries_between(path_index, first, end, most);
 }
 
-Matches catalog_find_whole(const Catalog *catalog, const char *path) {
+Matches path_index_find_whole(const PathIndex *path_index, const char *path) {
     Path buffer;
     Bytes wanted = bytes_of(path_folded(path, &buffer));
-    size_t first = place_of(catalog, wanted), end = first;
-    while (end < catalog->count && compare_ends(catalog->items[end].key, wanted).order == 0)
+    size_t first = place_of(path_index, wanted), end = first;
+    while (end < path_index->count && compare_ends(path_index->items[end].key, wanted).order == 0)
         end++;
-    return entries_between(catalog, first, end, SIZE_MAX);
+    return entries_between(path_index, first, end, SIZE_MAX);
 }
