@@ -60,25 +60,25 @@ static const char *foreign_format(const char *name, Bytes file) {
     return targa ? "TGA" : NULL;
 }
 
-static void refuse_unknown(ImageOrder *order) {
-    const char *format = foreign_format(order->name, order->file);
-    if (order->file.size == 0)
-        order_refuse(order, FAULT_CONTENT, 0, "the file is empty");
-    else if (holds(order->file, 0, (Bytes)MAGIC("version https://git-lfs")))
-        order_refuse(order, FAULT_CONTENT, 0,
+static void refuse_unknown(ImageRequest *request) {
+    const char *format = foreign_format(request->name, request->file);
+    if (request->file.size == 0)
+        image_refuse(request, FAULT_CONTENT, 0, "the file is empty");
+    else if (holds(request->file, 0, (Bytes)MAGIC("version https://git-lfs")))
+        image_refuse(request, FAULT_CONTENT, 0,
                      "this is a Git LFS pointer, not the image; run `git lfs pull`");
     else if (format)
-        order_refuse(order, FAULT_UNSUPPORTED, 0,
+        image_refuse(request, FAULT_UNSUPPORTED, 0,
                      "%s images are not supported; convert it to PNG, JPEG or PPM", format);
     else
-        order_refuse(order, FAULT_UNSUPPORTED, 0, "this is not a PNG, JPEG, PPM or PGM image");
+        image_refuse(request, FAULT_UNSUPPORTED, 0, "this is not a PNG, JPEG, PPM or PGM image");
 }
 
-bool order_refuse(ImageOrder *order, Fault fault, size_t line, const char *format, ...) {
-    Problem *flaw = &order->flaw;
+bool image_refuse(ImageRequest *request, Fault fault, size_t line, const char *format, ...) {
+    Problem *flaw = &request->flaw;
     flaw->fault = fault;
     flaw->line = line;
-    snprintf(flaw->file, sizeof flaw->file, "%s", order->name ? order->name : "");
+    snprintf(flaw->file, sizeof flaw->file, "%s", request->name ? request->name : "");
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(flaw->detail, sizeof flaw->detail, format, arguments);
@@ -86,21 +86,21 @@ bool order_refuse(ImageOrder *order, Fault fault, size_t line, const char *forma
     return false;
 }
 
-bool order_allocate(Job *job, ImageOrder *order, size_t width, size_t height, double most_pixels,
-                    bool deep) {
+bool image_allocate(Job *job, ImageRequest *request, size_t width, size_t height,
+                    double most_pixels, bool deep) {
     size_t limit = job->limits.max_texture_side;
     if (width > limit || height > limit)
-        return order_refuse(order, FAULT_LIMIT, 0,
+        return image_refuse(request, FAULT_LIMIT, 0,
                             "the image is %zux%zu, and a side may have %zu pixels at most; shrink "
                             "it, or raise --max-texture-side",
                             width, height, limit);
     if ((double)width * (double)height > most_pixels)
-        return order_refuse(order, FAULT_CONTENT, 0,
+        return image_refuse(request, FAULT_CONTENT, 0,
                             "the file is cut off: %zu bytes can't hold %zux%zu pixels",
-                            order->file.size, width, height);
-    Image *image = &order->image;
-    image->width = width;
-    image->height = height;
+                            request->file.size, width, height);
+    Image *image = &request->image;
+    image->width = image->full_width = width;
+    image->height = image->full_height = height;
     image->texels = job_alloc(job, width * height, sizeof *image->texels);
     image->low_bytes = deep ? job_alloc(job, width * height, sizeof *image->low_bytes) : NULL;
     return job_continues(job);
@@ -108,17 +108,17 @@ bool order_allocate(Job *job, ImageOrder *order, size_t width, size_t height, do
 
 typedef struct {
     Job *job;
-    ImageOrder *orders;
-    const ImageOrder *giant; /* the JPEG that is most of the batch, and so gets the whole pool */
+    ImageRequest *requests;
+    const ImageRequest *giant; /* the JPEG that is most of the batch, and so gets the whole pool */
 } Batch;
 
-static const ImageOrder *find_giant(const ImageOrder *orders, size_t count) {
+static const ImageRequest *find_giant(const ImageRequest *requests, size_t count) {
     size_t total = 0;
     for (size_t i = 0; i < count; i++)
-        total += orders[i].file.size;
+        total += requests[i].file.size;
     for (size_t i = 0; i < count; i++)
-        if (orders[i].file.size > total / 4 * 3 && image_format(orders[i].file) == IMAGE_JPEG)
-            return &orders[i];
+        if (requests[i].file.size > total / 4 * 3 && image_format(requests[i].file) == IMAGE_JPEG)
+            return &requests[i];
     return NULL;
 }
 
@@ -126,43 +126,43 @@ static const ImageOrder *find_giant(const ImageOrder *orders, size_t count) {
 static void decode_alone(void *context, size_t index, size_t worker) {
     (void)worker;
     const Batch *batch = context;
-    ImageOrder *order = &batch->orders[index];
-    ImageFormat format = image_format(order->file);
+    ImageRequest *request = &batch->requests[index];
+    ImageFormat format = image_format(request->file);
     if (format == IMAGE_PNG)
-        png_decode(batch->job, order);
-    else if (format == IMAGE_JPEG && order != batch->giant)
-        jpeg_decode(batch->job, order, 1);
+        png_decode(batch->job, request);
+    else if (format == IMAGE_JPEG && request != batch->giant)
+        jpeg_decode(batch->job, request, 1);
 }
 
 /* Limits fail the job only here, in order, so that the same file is blamed every time. */
-static bool finish_order(const Batch *batch, ImageOrder *order) {
+static bool finish_request(const Batch *batch, ImageRequest *request) {
     Job *job = batch->job;
-    ImageFormat format = image_format(order->file);
-    if (order == batch->giant)
-        jpeg_decode(job, order, job_workers(job));
+    ImageFormat format = image_format(request->file);
+    if (request == batch->giant)
+        jpeg_decode(job, request, job_workers(job));
     else if (format == IMAGE_PPM)
-        ppm_decode(job, order);
+        ppm_decode(job, request);
     else if (format == IMAGE_UNKNOWN)
-        refuse_unknown(order);
-    if (order->flaw.fault == FAULT_LIMIT)
-        return job_fail(job, FAULT_LIMIT, (Place){order->name, 0}, "%s", order->flaw.detail);
-    if (order->flaw.fault) {
-        job_free(job, order->image.texels);
-        job_free(job, order->image.low_bytes);
-        order->image = (Image){0};
+        refuse_unknown(request);
+    if (request->flaw.fault == FAULT_LIMIT)
+        return job_fail(job, FAULT_LIMIT, (Place){request->name, 0}, "%s", request->flaw.detail);
+    if (request->flaw.fault) {
+        job_free(job, request->image.texels);
+        job_free(job, request->image.low_bytes);
+        request->image = (Image){0};
     }
     return job_continues(job);
 }
 
-bool images_decode(Job *job, ImageOrder *orders, size_t count) {
+bool images_decode(Job *job, ImageRequest *requests, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        orders[i].image = (Image){0};
-        orders[i].flaw.fault = FAULT_NONE;
+        requests[i].image = (Image){0};
+        requests[i].flaw.fault = FAULT_NONE;
     }
-    Batch batch = {job, orders, find_giant(orders, count)};
+    Batch batch = {job, requests, find_giant(requests, count)};
     bool going = job_parallel(job, count, decode_alone, &batch);
     for (size_t i = 0; going && i < count; i++)
-        going = finish_order(&batch, &orders[i]);
+        going = finish_request(&batch, &requests[i]);
     return going;
 }
 

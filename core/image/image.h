@@ -8,6 +8,7 @@
  * as stored in the file: no gamma is applied, and alpha is not multiplied in. */
 typedef struct {
     uint32_t width, height;
+    uint32_t full_width, full_height; /* the file's, before any reduction */
     uint32_t *texels;
     uint32_t *low_bytes; /* for more than 8 bits: channel = (texel << 8 | low) / 65535; or NULL */
     bool has_alpha;      /* some texel is not opaque */
@@ -21,16 +22,18 @@ ImageFormat image_format(Bytes file);
 typedef struct {
     const char *name;
     Bytes file;
-    Image image; /* the result, if flaw.fault is FAULT_NONE */
+    uint32_t enough_side; /* the image may be reduced while its longer side keeps this; 0: never */
+    bool srgb;            /* it holds colours, so a reduction averages in linear light */
+    Image image;          /* the result, if flaw.fault is FAULT_NONE */
     Problem flaw;
-} ImageOrder;
+} ImageRequest;
 
 /* Decodes PPM, PGM, PNG and JPEG files, all at once. It uses the pool, so don't call it from a
  * task.
  *
  * A damaged or foreign file is not always fatal, so it only gets its `flaw` filled in. Limits,
  * memory and cancellation fail the job, and only then is the result false. */
-bool images_decode(Job *job, ImageOrder *orders, size_t count);
+bool images_decode(Job *job, ImageRequest *requests, size_t count);
 
 /* Whether red, green and blue are equal in every texel. */
 bool image_is_grey(const Image *image);

@@ -25,7 +25,7 @@ typedef struct {
     struct jpeg_progress_mgr progress;
     jmp_buf escape;
     Job *job;
-    ImageOrder *order;
+    ImageRequest *request;
     size_t most_bands, band, bands;
     size_t charged;
 } Reader;
@@ -36,12 +36,12 @@ static void on_error(j_common_ptr jpeg) {
     jpeg->err->format_message(jpeg, message);
     int code = jpeg->err->msg_code;
     if (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER)
-        order_refuse(reader->order, FAULT_CONTENT, 0, "the JPEG is damaged: its data is cut off");
+        image_refuse(reader->request, FAULT_CONTENT, 0, "the JPEG is damaged: its data is cut off");
     else if (code == JERR_BAD_PRECISION || code == JERR_SOF_UNSUPPORTED)
-        order_refuse(reader->order, FAULT_UNSUPPORTED, 0,
+        image_refuse(reader->request, FAULT_UNSUPPORTED, 0,
                      "12-bit and lossless JPEG images are not supported; convert it to PNG");
     else
-        order_refuse(reader->order, FAULT_CONTENT, 0, "the JPEG is damaged: %s", message);
+        image_refuse(reader->request, FAULT_CONTENT, 0, "the JPEG is damaged: %s", message);
     longjmp(reader->escape, 1);
 }
 
@@ -60,7 +60,7 @@ static void on_message(j_common_ptr jpeg, int level) {
 static void on_progress(j_common_ptr jpeg) {
     Reader *reader = (Reader *)jpeg;
     if (reader->jpeg.input_scan_number > MAX_SCANS) {
-        order_refuse(reader->order, FAULT_LIMIT, 0,
+        image_refuse(reader->request, FAULT_LIMIT, 0,
                      "the JPEG has more than %d scans; save it again as a baseline JPEG",
                      MAX_SCANS);
         longjmp(reader->escape, 1);
@@ -109,7 +109,7 @@ static void read_rows(j_decompress_ptr jpeg, const Image *image, size_t end) {
 
 static void read_header(Reader *reader) {
     j_decompress_ptr jpeg = &reader->jpeg;
-    Bytes file = reader->order->file;
+    Bytes file = reader->request->file;
     jpeg_create_decompress(jpeg);
     jpeg->progress = &reader->progress;
     jpeg_mem_src(jpeg, (const unsigned char *)file.data, file.size);
@@ -120,12 +120,13 @@ static void read_header(Reader *reader) {
  * the pixels is most of the work. */
 static bool plan_bands(Reader *reader) {
     j_decompress_ptr jpeg = &reader->jpeg;
-    size_t pixels = (size_t)jpeg->image_width * jpeg->image_height, size = reader->order->file.size;
+    size_t pixels = (size_t)jpeg->image_width * jpeg->image_height,
+           size = reader->request->file.size;
     size_t bands = 1 + pixels / (PIXELS_FOR_A_BYTE * size), fitting = pixels / LEAST_PIXELS_A_BAND;
     bands = bands < fitting ? bands : fitting;
     bands = bands < reader->most_bands ? bands : reader->most_bands;
     reader->bands = bands && !jpeg_has_multiple_scans(jpeg) ? bands : 1;
-    return order_allocate(reader->job, reader->order, jpeg->image_width, jpeg->image_height,
+    return image_allocate(reader->job, reader->request, jpeg->image_width, jpeg->image_height,
                           (double)size * MOST_PIXELS_A_BYTE, false);
 }
 
@@ -145,7 +146,7 @@ static bool read_band(Reader *reader) {
         on_progress((j_common_ptr)jpeg);
         jpeg_skip_scanlines(jpeg, BAND_STEP);
     }
-    read_rows(jpeg, &reader->order->image, band_start(reader, reader->band + 1));
+    read_rows(jpeg, &reader->request->image, band_start(reader, reader->band + 1));
     return true;
 }
 
@@ -168,21 +169,21 @@ static bool run_step(Reader *reader, bool (*step)(Reader *)) {
     return done;
 }
 
-/* The last band reads the whole file, so it meets every flaw, and alone reports to the order. */
+/* The last band reads the whole file, so it meets every flaw, and alone reports to the request. */
 static void decode_band(void *context, size_t index, size_t worker) {
     (void)worker;
     Reader reader = *(const Reader *)context;
-    ImageOrder copy = {.file = reader.order->file, .image = reader.order->image};
+    ImageRequest copy = {.file = reader.request->file, .image = reader.request->image};
     reader.band = reader.bands - 1 - index;
-    reader.order = index == 0 ? reader.order : &copy;
+    reader.request = index == 0 ? reader.request : &copy;
     run_step(&reader, read_band);
 }
 
-bool jpeg_decode(Job *job, ImageOrder *order, size_t workers) {
-    Reader reader = {.job = job, .order = order, .most_bands = workers};
+bool jpeg_decode(Job *job, ImageRequest *request, size_t workers) {
+    Reader reader = {.job = job, .request = request, .most_bands = workers};
     if (!run_step(&reader, plan_bands))
         return false;
     if (reader.bands == 1)
         return run_step(&reader, read_band);
-    return job_parallel(job, reader.bands, decode_band, &reader) && !order->flaw.fault;
+    return job_parallel(job, reader.bands, decode_band, &reader) && !request->flaw.fault;
 }

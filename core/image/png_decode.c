@@ -6,7 +6,7 @@ enum { BEST_DEFLATE_RATIO = 1032 };
 
 typedef struct {
     Job *job;
-    ImageOrder *order;
+    ImageRequest *request;
     png_structp png;
     png_infop info;
     uint8_t *deep_row; /* a row of 16-bit channels */
@@ -14,7 +14,7 @@ typedef struct {
 
 static void on_error(png_structp png, png_const_charp message) {
     Reader *reader = png_get_error_ptr(png);
-    order_refuse(reader->order, FAULT_CONTENT, 0, "the PNG is damaged: %s", message);
+    image_refuse(reader->request, FAULT_CONTENT, 0, "the PNG is damaged: %s", message);
     png_longjmp(png, 1);
 }
 
@@ -41,7 +41,7 @@ static void join_deep_row(uint8_t *row, size_t width, const uint32_t *high, cons
 
 /* A later pass of an interlaced file adds to what the row holds. */
 static void read_row(Reader *reader, size_t y, int pass) {
-    const Image *image = &reader->order->image;
+    const Image *image = &reader->request->image;
     uint32_t *high = image->texels + y * image->width;
     if (!image->low_bytes) {
         png_read_row(reader->png, (png_bytep)high, NULL);
@@ -62,7 +62,7 @@ static bool is_opaque(const uint32_t *texels, size_t count) {
 }
 
 static bool read_rows(Reader *reader, int passes, bool may_have_alpha) {
-    Image *image = &reader->order->image;
+    Image *image = &reader->request->image;
     for (int pass = 0; pass < passes; pass++) {
         for (size_t y = 0; y < image->height; y++) {
             if (!job_continues(reader->job))
@@ -83,11 +83,11 @@ static bool read_image(Reader *reader) {
     png_read_info(png, info);
 
     size_t width = png_get_image_width(png, info), depth = png_get_bit_depth(png, info);
-    double most_bits = 8.0 * BEST_DEFLATE_RATIO * (double)reader->order->file.size;
+    double most_bits = 8.0 * BEST_DEFLATE_RATIO * (double)reader->request->file.size;
     double most_pixels = most_bits / (double)(depth * png_get_channels(png, info));
     bool may_have_alpha = (png_get_color_type(png, info) & PNG_COLOR_MASK_ALPHA) ||
                           png_get_valid(png, info, PNG_INFO_tRNS);
-    if (!order_allocate(reader->job, reader->order, width, png_get_image_height(png, info),
+    if (!image_allocate(reader->job, reader->request, width, png_get_image_height(png, info),
                         most_pixels, depth == 16))
         return false;
     if (depth == 16 && !(reader->deep_row = job_calloc(reader->job, width, 8)))
@@ -104,12 +104,12 @@ static bool try_reading(Reader *reader) {
     return read_image(reader);
 }
 
-bool png_decode(Job *job, ImageOrder *order) {
-    Reader reader = {.job = job, .order = order};
+bool png_decode(Job *job, ImageRequest *request) {
+    Reader reader = {.job = job, .request = request};
     reader.png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &reader, on_error,
                                           glue_ignore_warning, job, glue_allocate, glue_free);
     reader.info = png_create_info_struct(reader.png);
-    PngFeed *feed = reader.info ? png_feed_begin(job, reader.png, order->file) : NULL;
+    PngFeed *feed = reader.info ? png_feed_begin(job, reader.png, request->file) : NULL;
     bool decoded = feed && try_reading(&reader);
     png_destroy_read_struct(&reader.png, &reader.info, NULL);
     job_free(job, reader.deep_row);

@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     Job *job;
-    ImageOrder *order;
+    ImageRequest *request;
     const char *at, *end;
     bool plain;
     uint32_t width, height, maxval;
@@ -62,7 +62,7 @@ static inline const char *read_number(const char *at, const char *end, uint32_t 
 
 static size_t line_of(const Reader *reader, const char *place) {
     size_t line = 1;
-    for (const char *at = reader->order->file.data; at < place; at++)
+    for (const char *at = reader->request->file.data; at < place; at++)
         line += *at == '\n' || (*at == '\r' && (at + 1 == reader->end || at[1] != '\n'));
     return line;
 }
@@ -72,7 +72,7 @@ static bool refuse_word(const Reader *reader, const char *word, const char *what
     int length = 0;
     while (length < LONGEST_QUOTE && word + length < reader->end && !is_space(word[length]))
         length++;
-    return order_refuse(reader->order, FAULT_CONTENT, line_of(reader, word),
+    return image_refuse(reader->request, FAULT_CONTENT, line_of(reader, word),
                         "%s must be a whole number from %u to %u, not \"%.*s\"", what, least, most,
                         length, word);
 }
@@ -82,7 +82,7 @@ static bool read_field(Reader *reader, const char *what, uint32_t most, uint32_t
     reader->at = read_number(word, reader->end, field);
     bool fits = reader->at && *field >= 1 && *field <= most;
     if (word == reader->end)
-        order_refuse(reader->order, FAULT_CONTENT, line_of(reader, word),
+        image_refuse(reader->request, FAULT_CONTENT, line_of(reader, word),
                      "the file is cut off before %s", what);
     else if (!fits)
         refuse_word(reader, word, what, 1, most);
@@ -92,7 +92,7 @@ static bool read_field(Reader *reader, const char *what, uint32_t most, uint32_t
 /* One blank ends a binary header. A header written as text on Windows ends in CR LF, as its
  * earlier lines then do, unless the LF is needed as the first sample. */
 static void skip_header_end(Reader *reader, size_t raster_size) {
-    const char *at = reader->at, *end = reader->end, *start = reader->order->file.data;
+    const char *at = reader->at, *end = reader->end, *start = reader->request->file.data;
     if (at < end && *at == '#')
         at = line_end(at, end);
     size_t left = (size_t)(end - at);
@@ -118,7 +118,7 @@ static bool read_header(Reader *reader) {
         skip_header_end(reader, reader->sample_count * sample_size);
     size_t most_pixels = (size_t)(reader->end - reader->at) / (sample_size * reader->channels);
     /* Eight bits are exact only for a maxval that divides 255. */
-    return order_allocate(reader->job, reader->order, reader->width, reader->height,
+    return image_allocate(reader->job, reader->request, reader->width, reader->height,
                           (double)most_pixels, 255 % reader->maxval != 0);
 }
 
@@ -145,7 +145,7 @@ static inline void put_channel(uint32_t *texel, size_t channels, size_t channel,
 /* Stores samples from the one numbered `first` on. None is above the maxval. */
 static void store_samples(const Reader *reader, const uint16_t *samples, size_t first,
                           size_t count) {
-    uint32_t *texels = reader->order->image.texels, *low_bytes = reader->order->image.low_bytes;
+    uint32_t *texels = reader->request->image.texels, *low_bytes = reader->request->image.low_bytes;
     const uint16_t *levels = reader->levels;
     size_t channels = reader->channels, texel = first / channels, channel = first % channels;
     for (size_t i = 0; i < count; i++) {
@@ -168,7 +168,7 @@ static void convert_binary(void *context, size_t index, size_t worker) {
     size_t end = first + TEXELS_A_TASK * reader->channels;
     end = end < reader->sample_count ? end : reader->sample_count;
     if (reader->maxval == 255 && reader->channels == 3) {
-        uint32_t *texel = reader->order->image.texels + index * TEXELS_A_TASK;
+        uint32_t *texel = reader->request->image.texels + index * TEXELS_A_TASK;
         for (const uint8_t *rgb = raster + first; rgb < raster + end; rgb += 3)
             *texel++ = OPAQUE | rgb[0] | rgb[1] << 8 | rgb[2] << 16;
         return;
@@ -192,7 +192,7 @@ static bool read_binary(Reader *reader) {
     size_t tasks = ((size_t)reader->width * reader->height + TEXELS_A_TASK - 1) / TEXELS_A_TASK;
     return job_parallel(reader->job, tasks, convert_binary, reader) &&
            (!reader->above_maxval ||
-            order_refuse(reader->order, FAULT_CONTENT, 0, "a sample is above the maxval of %u",
+            image_refuse(reader->request, FAULT_CONTENT, 0, "a sample is above the maxval of %u",
                          reader->maxval));
 }
 
@@ -287,14 +287,14 @@ static bool read_plain(Reader *reader) {
         if (reader->chunks[i].fault)
             return refuse_word(reader, reader->chunks[i].fault, "a sample", 0, reader->maxval);
     return samples == reader->sample_count ||
-           order_refuse(reader->order, FAULT_CONTENT, line_of(reader, reader->end - 1),
+           image_refuse(reader->request, FAULT_CONTENT, line_of(reader, reader->end - 1),
                         "the file is cut off after %zu of its %zu samples", samples,
                         reader->sample_count);
 }
 
-bool ppm_decode(Job *job, ImageOrder *order) {
-    Bytes file = without_utf8_mark(order->file);
-    Reader reader = {.job = job, .order = order, .at = file.data, .end = file.data + file.size};
+bool ppm_decode(Job *job, ImageRequest *request) {
+    Bytes file = without_utf8_mark(request->file);
+    Reader reader = {.job = job, .request = request, .at = file.data, .end = file.data + file.size};
     bool decoded = read_header(&reader) && tabulate_levels(&reader) &&
                    (reader.plain ? read_plain(&reader) : read_binary(&reader));
     job_free(job, reader.levels);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 bool image_decode(Job *job, const char *name, Bytes file, Image *image, Problem *flaw) {
-    ImageOrder order = {.name = name, .file = file};
+    ImageRequest order = {.name = name, .file = file};
     bool going = images_decode(job, &order, 1);
     *image = order.image;
     *flaw = order.flaw;

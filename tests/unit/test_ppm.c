@@ -118,9 +118,9 @@ static void foreign_formats_are_named(void **state) {
 }
 
 static void a_batch_keeps_good_and_bad_files_apart(void **state) {
-    ImageOrder orders[] = {{.name = "wood.TGA", .file = BYTES("\0\0\2")},
-                           {.name = "good", .file = BYTES("P3 2 1 255 255 0 51 255 0 153")},
-                           {.name = "cut", .file = BYTES("\x89PNG\r\n")}};
+    ImageRequest orders[] = {{.name = "wood.TGA", .file = BYTES("\0\0\2")},
+                             {.name = "good", .file = BYTES("P3 2 1 255 255 0 51 255 0 153")},
+                             {.name = "cut", .file = BYTES("\x89PNG\r\n")}};
     assert_true(images_decode(*state, orders, COUNT_OF(orders)));
     assert_non_null(strstr(orders[0].flaw.detail, "TGA"));
     assert_int_equal(orders[1].flaw.fault, FAULT_NONE);

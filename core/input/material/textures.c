@@ -24,7 +24,7 @@ bool textures_request(Textures *textures, Place named_at, Bytes name, MapNeed ne
     return true;
 }
 
-static bool take_result(Textures *textures, TextureRequest *request, const ImageOrder *order,
+static bool take_result(Textures *textures, TextureRequest *request, const ImageRequest *order,
                         Scene *scene) {
     fileset_release(textures->fileset, request->file);
     if (order->flaw.fault)
@@ -41,7 +41,7 @@ bool textures_decode(Textures *textures, Scene *scene) {
     size_t count = textures->requests.count;
     if (!count)
         return true;
-    ImageOrder *orders = job_calloc(fileset->job, count, sizeof *orders);
+    ImageRequest *orders = job_calloc(fileset->job, count, sizeof *orders);
     for (size_t i = 0; orders && i < count; i++) {
         orders[i].name = fileset_path(fileset, requests[i].file);
         if (!fileset_read(fileset, requests[i].file, &orders[i].file))
