@@ -19,23 +19,47 @@ void job_end(Job *job) {
     pthread_mutex_destroy(&job->lock);
 }
 
-bool job_fail(Job *job, Fault fault, Place place, const char *format, ...) {
+bool job_fail_with(Job *job, const Problem *problem) {
     pthread_mutex_lock(&job->lock);
     if (!job->failed) {
-        Problem *problem = &job->problem;
-        problem->fault = fault;
-        problem->line = place.line;
-        snprintf(problem->file, sizeof problem->file, "%s", place.file ? place.file : "");
-        va_list arguments;
-        va_start(arguments, format);
-        vsnprintf(problem->detail, sizeof problem->detail, format, arguments);
-        va_end(arguments);
+        job->problem = *problem;
         job->failed = true;
         job->paused = false;
         pthread_cond_signal(&job->resumed);
     }
     pthread_mutex_unlock(&job->lock);
     return false;
+}
+
+bool job_fail(Job *job, Fault fault, Place place, const char *format, ...) {
+    Problem problem;
+    va_list arguments;
+    va_start(arguments, format);
+    problem_vformat(&problem, fault, place, format, arguments);
+    va_end(arguments);
+    return job_fail_with(job, &problem);
+}
+
+bool job_fail_limit(Job *job, Limit limit, Place place, const char *format, ...) {
+    const Limits *limits = &job->limits;
+    const size_t values[] = {
+        [LIMIT_MEMORY] = job->budget->limit,
+        [LIMIT_UNPACKED] = limits->max_unpacked,
+        [LIMIT_FILES] = limits->max_files,
+        [LIMIT_SIDE] = limits->max_side,
+        [LIMIT_TEXTURE_SIDE] = limits->max_texture_side,
+        [LIMIT_PRIMITIVES] = limits->max_primitives,
+        [LIMIT_LIGHTS] = limits->max_lights,
+    };
+    Problem problem;
+    va_list arguments;
+    va_start(arguments, format);
+    problem_vformat(&problem, limit == LIMIT_MEMORY ? FAULT_MEMORY : FAULT_LIMIT, place, format,
+                    arguments);
+    va_end(arguments);
+    problem.limit = limit;
+    problem.limit_value = values[limit];
+    return job_fail_with(job, &problem);
 }
 
 void job_set_paused(Job *job, bool paused) {

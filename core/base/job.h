@@ -64,10 +64,6 @@ typedef struct Job {
     size_t failing_allocation, failing_checkpoint;
 
     Problem problem; /* the first failure */
-    struct {
-        const char **items;
-        size_t count, capacity;
-    } missing; /* the names behind FAULT_MISSING_FILE */
     Warning warnings[MAX_WARNINGS_KEPT];
     size_t warning_count; /* all of them, kept or not */
 
@@ -92,6 +88,14 @@ void job_end(Job *job);
  * by failing it. The text should say what to change. */
 bool job_fail(Job *job, Fault fault, Place place, const char *format, ...)
     __attribute__((format(printf, 4, 5), cold));
+
+/* The same with FAULT_LIMIT or FAULT_MEMORY, for one of the job's limits. End the text with what to
+ * change in the input: a front end adds ", or raise" and its name for the limit. */
+bool job_fail_limit(Job *job, Limit limit, Place place, const char *format, ...)
+    __attribute__((format(printf, 4, 5), cold));
+
+/* The same for a problem with further fields. */
+bool job_fail_with(Job *job, const Problem *problem) __attribute__((cold));
 
 /* Returns false only if there was no memory to keep the warning. */
 bool job_warn(Job *job, Place place, const char *format, ...)

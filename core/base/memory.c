@@ -14,15 +14,17 @@ struct Block {
 };
 
 static bool fail_alone(Job *job) {
-    return job_fail(job, FAULT_MEMORY, NOWHERE,
-                    "this doesn't fit in the %zu MiB of memory allowed; send less, or raise "
-                    "--max-memory",
-                    job->budget->limit / MEBIBYTE);
+    return job_fail_limit(job, LIMIT_MEMORY, NOWHERE,
+                          "this doesn't fit in the %zu MiB of memory allowed; send less",
+                          job->budget->limit / MEBIBYTE);
 }
 
 static bool fail_for_now(Job *job) {
-    return job_fail(job, FAULT_BUSY, NOWHERE,
-                    "there is no memory to spare just now (--max-memory); try again shortly");
+    return job_fail_with(
+        job, &(Problem){.fault = FAULT_BUSY,
+                        .detail = "there is no memory to spare just now; try again shortly",
+                        .limit = LIMIT_MEMORY,
+                        .limit_value = job->budget->limit});
 }
 
 bool job_charge(Job *job, size_t bytes) {

@@ -75,13 +75,9 @@ static void refuse_unknown(ImageRequest *request) {
 }
 
 bool image_refuse(ImageRequest *request, Fault fault, size_t line, const char *format, ...) {
-    Problem *flaw = &request->flaw;
-    flaw->fault = fault;
-    flaw->line = line;
-    snprintf(flaw->file, sizeof flaw->file, "%s", request->name ? request->name : "");
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(flaw->detail, sizeof flaw->detail, format, arguments);
+    problem_vformat(&request->flaw, fault, (Place){request->name, line}, format, arguments);
     va_end(arguments);
     return false;
 }
@@ -89,11 +85,14 @@ bool image_refuse(ImageRequest *request, Fault fault, size_t line, const char *f
 bool image_allocate(Job *job, ImageRequest *request, size_t width, size_t height,
                     double most_pixels, bool deep) {
     size_t limit = job->limits.max_texture_side;
-    if (width > limit || height > limit)
-        return image_refuse(request, FAULT_LIMIT, 0,
-                            "the image is %zux%zu, and a side may have %zu pixels at most; shrink "
-                            "it, or raise --max-texture-side",
-                            width, height, limit);
+    if (width > limit || height > limit) {
+        image_refuse(request, FAULT_LIMIT, 0,
+                     "the image is %zux%zu, and a side may have %zu pixels at most; shrink it",
+                     width, height, limit);
+        request->flaw.limit = LIMIT_TEXTURE_SIDE;
+        request->flaw.limit_value = limit;
+        return false;
+    }
     if ((double)width * (double)height > most_pixels)
         return image_refuse(request, FAULT_CONTENT, 0,
                             "the file is cut off: %zu bytes can't hold %zux%zu pixels",
@@ -145,7 +144,7 @@ static bool finish_request(const Batch *batch, ImageRequest *request) {
     else if (format == IMAGE_UNKNOWN)
         refuse_unknown(request);
     if (request->flaw.fault == FAULT_LIMIT)
-        return job_fail(job, FAULT_LIMIT, (Place){request->name, 0}, "%s", request->flaw.detail);
+        return job_fail_with(job, &request->flaw);
     if (request->flaw.fault) {
         job_free(job, request->image.texels);
         job_free(job, request->image.low_bytes);

@@ -1,6 +1,5 @@
 #include "input/load.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "input/files/main_file.h"
@@ -180,7 +179,7 @@ static bool load(Loader *loader, const Options *options) {
                     "nothing is left to draw without the missing models; add their files");
 }
 
-/* `curl -d @file` strips line ends, and the error that follows wouldn't tell why. */
+/* Some clients strip a body's line ends, and the error that follows wouldn't tell why. */
 static void hint_at_stripped_lines(Job *job, const FileSource *source) {
     const SourceFile *file = source->files;
     Problem *problem = &job->problem;
@@ -192,9 +191,7 @@ static void hint_at_stripped_lines(Job *job, const FileSource *source) {
         memchr(file->content.data, '\r', file->content.size) ||
         memchr(file->content.data, '\0', file->content.size))
         return;
-    size_t size = strlen(problem->detail);
-    snprintf(problem->detail + size, sizeof problem->detail - size,
-             " (The body has no line ends. 'curl -d @file' strips them; use --data-binary.)");
+    problem->lacks_line_ends = true;
 }
 
 bool scene_load(Job *job, const FileSource *source, const Options *options, Scene *scene,

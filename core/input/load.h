@@ -2,7 +2,7 @@
 #pragma once
 
 #include "input/source.h"
-#include "options.h"
+#include "scene/options.h"
 #include "scene/scene.h"
 
 typedef LIST(const char *) NameList;

@@ -1,7 +1,7 @@
 /* Where the picture is taken from: the scene's own camera, or one that frames the shapes. */
 #pragma once
 
-#include "options.h"
+#include "scene/options.h"
 #include "scene/scene.h"
 
 typedef struct {

@@ -18,10 +18,10 @@ static bool choose_size(Job *job, const Scene *scene, const Options *options, Sh
     width = fmax(1, round(width * scale));
     height = fmax(1, round(height * scale));
     if (fmax(width, height) > (double)job->limits.max_side)
-        return job_fail(job, FAULT_LIMIT, NOWHERE,
-                        "a picture of %.0f x %.0f pixels is past the limit of %zu a side; ask for "
-                        "a smaller one, or raise --max-side",
-                        width, height, job->limits.max_side);
+        return job_fail_limit(job, LIMIT_SIDE, NOWHERE,
+                              "a picture of %.0f x %.0f pixels is past the limit of %zu a side; "
+                              "ask for a smaller one",
+                              width, height, job->limits.max_side);
     shot->width = (uint32_t)width;
     shot->height = (uint32_t)height;
     return true;

@@ -1,8 +1,8 @@
 /* How a scene is to be photographed, once the options have had their say. */
 #pragma once
 
-#include "options.h"
 #include "scene/camera.h"
+#include "scene/options.h"
 #include "scene/studio.h"
 
 typedef struct {

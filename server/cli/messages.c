@@ -5,6 +5,7 @@
 
 #include "commands.h"
 #include "escape.h"
+#include "remedy.h"
 
 /* A file in an archive is shown below the archive's path. */
 static void print_message(const Input *input, Place place, const char *label, const char *text) {
@@ -41,9 +42,18 @@ void print_warnings(const DiskView *view) {
         print_withheld(view);
 }
 
+static Explanation explain(const Problem *problem) {
+    Explanation explanation = explanation_start(problem);
+    if (*problem->option_value)
+        explanation_add(&explanation, ", or pass --%s %s", problem->option, problem->option_value);
+    else if (*problem->option)
+        explanation_add(&explanation, "; choose with --%s", problem->option);
+    return explanation;
+}
+
 void print_failure(const DiskView *view) {
     const Problem *problem = &view->job->problem;
-    print_message(view->input, (Place){problem->file, problem->line}, "", problem->detail);
+    print_message(view->input, (Place){problem->file, problem->line}, "", explain(problem).text);
     if (problem->fault == FAULT_MISSING_FILE || problem->fault == FAULT_WARNING)
         print_withheld(view);
 }

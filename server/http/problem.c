@@ -5,9 +5,8 @@
 #include "escape.h"
 #include "http/reply.h"
 #include "http/routes.h"
+#include "remedy.h"
 #include "upload/field.h"
-
-enum { MAX_MISSING_LISTED = 100 };
 
 Refusal problem_refusal(const Request *request) {
     static const Refusal FOR_FAULT[] = {
@@ -28,21 +27,61 @@ Refusal problem_refusal(const Request *request) {
     return request->refusal.status ? request->refusal : FOR_FAULT[request->job.problem.fault];
 }
 
-cJSON *problem_json(const Request *request) {
-    const Job *job = &request->job;
-    Refusal refusal = problem_refusal(request);
-    size_t missing =
-        job->missing.count < MAX_MISSING_LISTED ? job->missing.count : MAX_MISSING_LISTED;
+static Explanation explain(const Problem *problem) {
+    Explanation explanation = explanation_start(problem);
+    if (*problem->option_value)
+        explanation_add(&explanation, ", or set the option %s=%s", problem->option,
+                        problem->option_value);
+    else if (*problem->option)
+        explanation_add(&explanation, "; choose with the option '%s'", problem->option);
+    if (problem->lacks_line_ends)
+        explanation_add(&explanation, " (The body has no line ends. 'curl -d @file' strips them; "
+                                      "use --data-binary.)");
+    return explanation;
+}
 
+static cJSON *names_json(const Problem *problem) {
+    const char *names[MAX_PROBLEM_NAMES];
+    return json_names(names, problem_names(problem, names));
+}
+
+static cJSON *limit_json(const Problem *problem) {
+    cJSON *object = cJSON_CreateObject();
+    return json_if(cJSON_AddStringToObject(object, "name", limit_flag(problem->limit)) &&
+                       cJSON_AddNumberToObject(object, "value", (double)problem->limit_value),
+                   object);
+}
+
+static cJSON *option_json(const Problem *problem) {
+    const char *value = problem->option_value;
+    cJSON *object = cJSON_CreateObject();
+    return json_if(
+        json_add(object, "name", json_text(problem->option)) &&
+            json_add(object, "values", *value ? json_names(&value, 1) : names_json(problem)),
+        object);
+}
+
+static bool add_fields(cJSON *object, const Problem *problem) {
+    return (!limit_flag(problem->limit) || json_add(object, "limit", limit_json(problem))) &&
+           (!*problem->option || (json_add(object, "cause", json_text(problem->detail)) &&
+                                  json_add(object, "option", option_json(problem)))) &&
+           (problem->fault != FAULT_MISSING_FILE ||
+            (json_add(object, "missing", names_json(problem)) &&
+             cJSON_AddNumberToObject(object, "unreadable_count",
+                                     (double)problem->unreadable_count)));
+}
+
+cJSON *problem_json(const Request *request) {
+    const Problem *problem = &request->job.problem;
+    Refusal refusal = problem_refusal(request);
     cJSON *object = cJSON_CreateObject();
     return json_if(
         cJSON_AddNumberToObject(object, "status", refusal.status) &&
             cJSON_AddStringToObject(object, "title", MHD_get_reason_phrase_for(refusal.status)) &&
             cJSON_AddStringToObject(object, "code", refusal.code) &&
-            json_add(object, "detail", json_text(job->problem.detail)) &&
-            json_add_place(object, (Place){job->problem.file, job->problem.line}) &&
-            (job->problem.fault != FAULT_MISSING_FILE ||
-             json_add(object, "missing", json_names(job->missing.items, missing))),
+            json_add(object, "detail", json_text(explain(problem).text)) &&
+            json_add_place(object, (Place){problem->file, problem->line}) &&
+            add_fields(object, problem),
         object);
 }
 
@@ -70,7 +109,7 @@ static void write_page(FILE *out, const Request *request, unsigned status) {
             fprintf(out, ":%zu", problem->line);
         fputs("</code>: ", out);
     }
-    escape_write(out, problem->detail, ESCAPE_HTML);
+    escape_write(out, explain(problem).text, ESCAPE_HTML);
     fputs("</p>\n<p><a href=\"/\">Back to raypost</a></p>\n</main>\n</html>\n", out);
 }
 

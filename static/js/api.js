@@ -2,7 +2,9 @@
 
 /**
  * @typedef {{detail: string, file?: string, line?: number}} Remark
- * @typedef {Remark & {title: string, status?: number, code?: string, missing?: string[]}} Problem
+ * @typedef {{cause?: string, option?: {name: string, values: string[]}}} Remedy
+ * @typedef {{missing?: string[], unreadable_count?: number}} MissingFiles
+ * @typedef {Remark & Remedy & MissingFiles & {title: string, status?: number, code?: string}} Problem
  * @typedef {{main: string, look: string, textures: string[], unused_files: string[]}} Report
  * @typedef {{files: {name: string, blob: Blob}[], options: Record<string, string>}} Order
  * @typedef {(phase: string, fraction: number) => void} OnProgress The fraction is NaN if unknown.

@@ -30,11 +30,10 @@ function placeButton(remark, onVisit) {
  * The detail, less what the list of missing files says, and less the options that buttons set here.
  * @param {Problem} problem
  */
-function brief({ detail, missing }) {
-  if (missing?.every((name) => detail.includes(`'${name}' is missing`))) return "";
-  return detail
-    .replace(/; [^;]*missing=skip$/, "")
-    .replace(/; choose with the option 'main'$/, "; choose one");
+function brief({ detail, cause, option, missing, unreadable_count }) {
+  if (missing?.length && !unreadable_count) return "";
+  if (option?.name === "main") return `${cause}; choose one`;
+  return cause ?? detail;
 }
 
 /**
@@ -71,7 +70,7 @@ export function showProblem(problem, onVisit, packed) {
   find("problem-detail", HTMLElement).textContent = shown.detail;
   find("missing", HTMLElement).replaceChildren(...missing.map((name) => make("li", {}, name)));
   find("missing-actions", HTMLElement).hidden = !missing.length;
-  find("main-form", HTMLElement).hidden = !packed || problem.code !== "ambiguous" || !!problem.file;
+  find("main-form", HTMLElement).hidden = !packed || problem.option?.name !== "main";
   find("token-form", HTMLElement).hidden = problem.status !== 401;
   if (problem.status === 401 && !document.activeElement?.matches("textarea")) {
     find("token", HTMLElement).focus();

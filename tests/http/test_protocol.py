@@ -42,3 +42,13 @@ def test_an_unknown_transfer_encoding_is_refused_at_once(server, call):
 def test_a_body_of_the_wrong_type_gets_one_cause(server, body, cause):
     problem = assert_problem(server.render(body), 415, "unsupported_type", cause)
     assert "line ends" not in problem["detail"]
+
+
+def test_a_problem_carries_its_remedy_as_fields(server):
+    problem = assert_problem(server.post("/v1/render?width=9000", b"cube\n"), 422, "limit_exceeded", "--max-side")
+    assert problem["limit"] == {"name": "max-side", "value": 8192}
+
+    problem = assert_problem(server.post("/v1/render", b"model gone.obj\n"), 422, "missing_file", "missing=skip")
+    assert problem["option"] == {"name": "missing", "values": ["skip"]}
+    assert (problem["missing"], problem["unreadable_count"]) == (["gone.obj"], 0)
+    assert problem["detail"].startswith(problem["cause"]) and "skip" not in problem["cause"]

@@ -23,7 +23,7 @@ static void memory_is_counted_until_it_is_freed(void **state) {
 static void too_much_for_anyone_differs_from_too_much_for_now(void **state) {
     Job *job = *state, other;
     assert_null(job_alloc(job, SIZE_MAX / 2, 4));
-    assert_problem(job, FAULT_MEMORY, 0, "--max-memory");
+    assert_limit(job, LIMIT_MEMORY, 0);
     job_restart(job);
     job_begin(&other, job->budget, NULL, DEFAULT_LIMITS);
     assert_true(job_charge(&other, job->budget->limit - 10));

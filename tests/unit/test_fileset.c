@@ -138,7 +138,7 @@ static void the_main_file(void **state) {
     Scene scene;
     job_restart(*state);
     assert_false(try_load(*state, UPLOAD(MODEL), (Options){.main = "n.obj"}, &scene));
-    assert_problem(*state, FAULT_AMBIGUOUS, 0, "choose from: m.obj");
+    assert_problem(*state, FAULT_AMBIGUOUS, 0, "which are: m.obj");
 }
 
 static void content_decides_without_an_extension(void **state) {
@@ -154,9 +154,9 @@ static void content_decides_without_an_extension(void **state) {
     must_refuse(*state, UPLOAD(TEXT("", "imgae 4 4\ncube\n")));
     assert_problem(*state, FAULT_CONTENT, 1, "'image'");
     must_refuse(*state, UPLOAD(TEXT("", "image 4 4sphere 0 0 0 1")));
-    assert_problem(*state, FAULT_CONTENT, 1, "--data-binary");
+    assert_true(((Job *)*state)->problem.lacks_line_ends);
     must_refuse(*state, UPLOAD(TEXT("", "# Blenderv 0 0 0v 1 0 0")));
-    assert_non_null(strstr(((Job *)*state)->problem.detail, "--data-binary"));
+    assert_true(((Job *)*state)->problem.lacks_line_ends);
 }
 
 static void other_formats_are_refused_by_name(void **state) {
@@ -232,14 +232,14 @@ static void limits_hold_over_the_whole_request(void **state) {
     SourceFile zip = {"a.zip", ROLE_FILE, packed(PACK_ZIP, UPLOAD(padding), NULL)};
     assert_true(loads_under(*state, UPLOAD(CUBE, zip), 2, sizeof ZEROS));
     assert_false(loads_under(*state, UPLOAD(CUBE, zip), 1, sizeof ZEROS));
-    assert_problem(*state, FAULT_LIMIT, 0, "--max-files");
+    assert_limit(*state, LIMIT_FILES, 0);
     assert_false(loads_under(*state, UPLOAD(CUBE, zip, zip), 9, 2 * sizeof ZEROS - 1));
-    assert_problem(*state, FAULT_LIMIT, 0, "--max-unpacked");
+    assert_limit(*state, LIMIT_UNPACKED, 0);
 
     padding.name = ".hidden"; /* left out, but a tar.gz can't be read past it without unpacking */
     assert_false(
         loads_under(*state, RAW(packed(PACK_TAR_GZ, UPLOAD(padding, CUBE), NULL)), 9, 9999));
-    assert_problem(*state, FAULT_LIMIT, 0, "--max-unpacked");
+    assert_limit(*state, LIMIT_UNPACKED, 0);
 }
 
 static void missing_files_are_listed_together_or_skipped(void **state) {
@@ -249,15 +249,17 @@ static void missing_files_are_listed_together_or_skipped(void **state) {
         TEXT("a.mtl", "newmtl m\nillum 2\nmap_Kd gone.png\nmap_d bad.ppm\nmap_Ke gone.png"),
         TEXT("bad.ppm", "P6 1 1 255\n"));
     must_refuse(job, upload);
-    assert_problem(job, FAULT_MISSING_FILE, 1, "missing=skip");
+    assert_string_equal(job->problem.option, "missing");
+    assert_int_equal(job->problem.unreadable_count, 1);
+    const char *names[MAX_PROBLEM_NAMES];
     static const char *const NAMES[] = {"gone.obj", "gone.mtl", "gone.png", "bad.ppm"};
-    assert_int_equal(job->missing.count, COUNT_OF(NAMES));
+    assert_int_equal(problem_names(&job->problem, names), COUNT_OF(NAMES));
     for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
-        assert_string_equal(job->missing.items[i], NAMES[i]);
+        assert_string_equal(names[i], NAMES[i]);
         assert_problem(job, FAULT_MISSING_FILE, 1, NAMES[i]);
     }
     Scene scene = must_load_with(job, upload, (Options){.missing = MISSING_SKIP});
-    assert_true(scene.shapes.count == 2 && job->warning_count == 4 && job->missing.count == 0);
+    assert_true(scene.shapes.count == 2 && job->warning_count == 4);
 
     must_load(job, UPLOAD(MODEL, TEXT("m.mtl", "newmtl m\nbump gone.png")));
     assert_warning(job, 2, "'gone.png' is missing");
@@ -269,7 +271,7 @@ static void a_long_list_keeps_its_advice(void **state) {
         snprintf(text + strlen(text), sizeof text - strlen(text), "model %d.obj\n", i);
     must_refuse(*state, UPLOAD(TEXT("a.scn", text)));
     assert_problem(*state, FAULT_MISSING_FILE, 1, " more; supply them");
-    assert_int_equal(((Job *)*state)->missing.count, 400);
+    assert_int_equal(((Job *)*state)->problem.name_count, MAX_PROBLEM_NAMES);
 }
 
 int main(void) {

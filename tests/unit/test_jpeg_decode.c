@@ -131,7 +131,7 @@ static void the_coefficients_count_against_the_budget(void **state) {
     Bytes file = encoded(job, recipe);
     job->budget->limit = job->bytes_held + 1000 * 1000 * (4 + 3 * sizeof(JCOEF)) - 1;
     assert_false(image_decode(job, "map", file, &(Image){0}, &(Problem){0}));
-    assert_problem(job, FAULT_MEMORY, 0, "--max-memory");
+    assert_limit(job, LIMIT_MEMORY, 0);
 }
 
 int main(void) {

@@ -137,7 +137,7 @@ static void refuses_what_is_past_a_limit(void **state) {
     assert_true(obj_read(job, "model", written(&text), 4094, &(Model){0}));
     size_t held = job->bytes_held;
     assert_false(obj_read(job, "model", written(&text), 4093, &(Model){0}));
-    assert_problem(job, FAULT_LIMIT, 0, "--max-primitives");
+    assert_limit(job, LIMIT_PRIMITIVES, 0);
     assert_true(job->bytes_held - held < 4096);
 
     job->failed = false;

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "options.h"
+#include "scene/options.h"
 
 static Options with(Job *job, const char *name, const char *value) {
     Options options = {0};

@@ -148,7 +148,7 @@ static void false_headers_are_refused_before_memory_is_taken(void **state) {
     assert_flaw(job, file, FAULT_CONTENT, 0, "can't hold 16000x16000");
     claim_side(file, 2000000);
     assert_false(image_decode(job, "map", file, &(Image){0}, &(Problem){0}));
-    assert_problem(job, FAULT_LIMIT, 0, "--max-texture-side");
+    assert_limit(job, LIMIT_TEXTURE_SIDE, 0);
 }
 
 static void damage_is_a_flaw(void **state) {

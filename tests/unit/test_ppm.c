@@ -98,7 +98,7 @@ static void the_side_limit_names_its_flag(void **state) {
     job->limits.max_texture_side = 2;
     decoded(job, BYTES("P2 2 1 1 0 1"));
     assert_false(image_decode(job, "map", BYTES("P2 1 3 1 0 1 0"), &image, &flaw));
-    assert_problem(job, FAULT_LIMIT, 0, "--max-texture-side");
+    assert_limit(job, LIMIT_TEXTURE_SIDE, 0);
 }
 
 static void mishaps_end_cleanly(void **state) {

@@ -200,13 +200,13 @@ static void limits_name_their_flags(void **state) {
     limits.max_lights = 1;
     limits.max_primitives = 3;
     refused_under(*state, limits, "image 8193 1\ncube");
-    assert_problem(*state, FAULT_LIMIT, 1, "--max-side");
+    assert_limit(*state, LIMIT_SIDE, 1);
     refused_under(*state, limits, "sun 1 1 1 1 1 1\nlight 1 1 1 1 1 1\ncube");
-    assert_problem(*state, FAULT_LIMIT, 2, "--max-lights");
+    assert_limit(*state, LIMIT_LIGHTS, 2);
     refused_under(*state, limits, "cube\ncube\ncube\ncube");
-    assert_problem(*state, FAULT_LIMIT, 4, "--max-primitives");
+    assert_limit(*state, LIMIT_PRIMITIVES, 4);
     refused_under(*state, limits, "model m.obj\nmodel m.obj");
-    assert_problem(*state, FAULT_LIMIT, 1, "--max-primitives");
+    assert_limit(*state, LIMIT_PRIMITIVES, 1);
 }
 
 static void a_file_named_again_shares_its_mesh(void **state) {

@@ -90,7 +90,7 @@ static void binary_errors_give_the_cause(void **state) {
     SmallFile file = TWO_FACETS;
     Bytes content = {(const char *)&file, TWO_FACETS_SIZE};
     assert_false(stl_read(job, "model", content, 1, &(Model){0}));
-    assert_problem(job, FAULT_LIMIT, 0, "--max-primitives");
+    assert_limit(job, LIMIT_PRIMITIVES, 0);
     job_restart(job);
     assert_false(try_model(job, stl_read, (Bytes){content.data, content.size - 9}, &(Model){0}));
     assert_problem(job, FAULT_CONTENT, 0, "cut off");

@@ -30,6 +30,11 @@ void check_near(double actual, double expected, double tolerance, const char *fi
 void check_problem(const Job *job, Fault fault, size_t problem_line, const char *words,
                    const char *file, int line);
 
+/* The job failed at this line, because of this limit. */
+#define assert_limit(job, wanted, line)                                                            \
+    (assert_problem(job, (wanted) == LIMIT_MEMORY ? FAULT_MEMORY : FAULT_LIMIT, line, ""),         \
+     assert_int_equal(((Job *)(job))->problem.limit, wanted))
+
 static inline Bytes text_bytes(const char *text) {
     return (Bytes){text, strlen(text)};
 }

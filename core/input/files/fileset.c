@@ -53,9 +53,8 @@ static bool add_file(FileSet *fileset, FileEntry file) {
                         file.path);
     }
     if (fileset->files.count >= job->limits.max_files)
-        return job_fail(job, FAULT_LIMIT, NOWHERE,
-                        "there are more than %zu files; send fewer, or raise --max-files",
-                        job->limits.max_files);
+        return job_fail_limit(job, LIMIT_FILES, NOWHERE,
+                              "there are more than %zu files; send fewer", job->limits.max_files);
     return append_file(fileset, file);
 }
 

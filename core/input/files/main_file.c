@@ -98,17 +98,26 @@ static uint32_t select_files(const FileSet *fileset, Filter *passes, Listing *li
     return first;
 }
 
+static bool fail_with_choices(const FileSet *fileset, Problem *problem, Filter *passes) {
+    problem_suggest(problem, "main", "");
+    for (uint32_t i = 0; i < fileset->files.count; i++)
+        if (passes(&fileset->files.items[i]))
+            problem_add_name(problem, bytes_of(fileset_path(fileset, i)));
+    return job_fail_with(fileset->job, problem);
+}
+
 /* Leaves NO_INDEX if there is no candidate at all. */
 static bool choose_only(const FileSet *fileset, uint32_t *file) {
     static Filter *const RANKS[] = {came_as_scene, is_scene, is_renderable};
     for (size_t rank = 0; rank < COUNT_OF(RANKS) && *file == NO_INDEX; rank++) {
         Listing candidates = {0};
         *file = select_files(fileset, RANKS[rank], &candidates);
-        if (candidates.count > 1)
-            return job_fail(fileset->job, FAULT_AMBIGUOUS, NOWHERE,
-                            "several files could be the main one: %s; choose with the option "
-                            "'main'",
-                            candidates.text);
+        if (candidates.count > 1) {
+            Problem problem;
+            problem_format(&problem, FAULT_AMBIGUOUS, NOWHERE,
+                           "several files could be the main one: %s", candidates.text);
+            return fail_with_choices(fileset, &problem, RANKS[rank]);
+        }
     }
     return true;
 }
@@ -147,12 +156,14 @@ static bool choose_wanted(FileSet *fileset, const char *wanted, uint32_t *file) 
     if (*file != NO_INDEX)
         return true;
     Listing candidates = {0};
-    if (select_files(fileset, is_renderable, &candidates) == NO_INDEX)
-        select_files(fileset, is_any, &candidates);
-    return job_fail(fileset->job, FAULT_AMBIGUOUS, NOWHERE,
-                    "the option 'main' names '%.200s', which is not among the files; choose from: "
-                    "%s",
-                    wanted, candidates.count ? candidates.text : "none");
+    Filter *choices = is_renderable;
+    if (select_files(fileset, choices, &candidates) == NO_INDEX)
+        select_files(fileset, choices = is_any, &candidates);
+    Problem problem;
+    problem_format(&problem, FAULT_AMBIGUOUS, NOWHERE,
+                   "the main file '%.200s' is not among the files, which are: %s", wanted,
+                   candidates.count ? candidates.text : "none");
+    return fail_with_choices(fileset, &problem, choices);
 }
 
 bool main_file_choose(FileSet *fileset, const char *wanted, MainFile *chosen) {

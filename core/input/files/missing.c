@@ -30,13 +30,19 @@ bool missing_add(MissingFiles *missing, Place named_at, Bytes name, const Proble
         listing_add(&missing->listing, "'%s' can't be read (%s)", text, flaw->detail);
     else
         listing_add(&missing->listing, "'%s' is missing%s", text, encoding_hint(name));
-    return list_push(job, &job->missing, text);
+    missing->unreadable_count += flaw != NULL;
+    return true;
 }
 
 bool missing_check(const MissingFiles *missing) {
-    const char *them = missing->listing.count == 1 ? "it" : "them";
-    return !missing->listing.count ||
-           job_fail(missing->job, FAULT_MISSING_FILE, missing->first,
-                    "%s; supply %s, or render without %s with the option missing=skip",
-                    missing->listing.text, them, them);
+    if (!missing->listing.count)
+        return true;
+    Problem problem;
+    problem_format(&problem, FAULT_MISSING_FILE, missing->first, "%s; supply %s",
+                   missing->listing.text, missing->listing.count == 1 ? "it" : "them");
+    problem_suggest(&problem, "missing", "skip");
+    for (size_t i = 0; i < missing->needed.names.count; i++)
+        problem_add_name(&problem, missing->needed.names.items[i]);
+    problem.unreadable_count = missing->unreadable_count;
+    return job_fail_with(missing->job, &problem);
 }

@@ -10,6 +10,7 @@ typedef struct {
     NameTable warned, needed;
     Listing listing;
     Place first;
+    size_t unreadable_count;
 } MissingFiles;
 
 /* `flaw` says why a file that is there can't be read, and is NULL for an absent one. Unless the

@@ -43,10 +43,8 @@ static bool fail_to_open(const Reader *reader, Bytes content) {
 static bool has_room(const Reader *reader, size_t bytes) {
     size_t limit = reader->job->limits.max_unpacked;
     return bytes <= limit - reader->unpacker->bytes ||
-           job_fail(reader->job, FAULT_LIMIT, reader->place,
-                    "the archives unpack to more than %zu bytes; send less, or raise "
-                    "--max-unpacked",
-                    limit);
+           job_fail_limit(reader->job, LIMIT_UNPACKED, reader->place,
+                          "the archives unpack to more than %zu bytes; send less", limit);
 }
 
 static bool count_bytes(const Reader *reader, size_t bytes) {

@@ -5,7 +5,7 @@
 
 typedef struct {
     Job *job;
-    size_t bytes; /* unpacked so far, from all archives; --max-unpacked bounds it */
+    size_t bytes; /* unpacked so far, from all archives; max_unpacked bounds it */
 
     /* Gets each plain file that isn't hidden. The name lasts for the call, and the content is in
      * the job's memory. */

@@ -11,10 +11,10 @@ bool draft_reserve(Draft *draft, size_t vertices, size_t triangles, size_t room)
     Job *job = draft->job;
     Place place = {draft->file, 0};
     if (triangles > room)
-        return job_fail(job, FAULT_LIMIT, place,
-                        "the model's %zu triangles take the request past the limit of %zu "
-                        "primitives; simplify the model, or raise --max-primitives",
-                        triangles, job->limits.max_primitives);
+        return job_fail_limit(job, LIMIT_PRIMITIVES, place,
+                              "the model's %zu triangles take the request past the limit of %zu "
+                              "primitives; simplify the model",
+                              triangles, job->limits.max_primitives);
     if (triangles > MOST_TRIANGLES || vertices > MOST_VERTICES)
         return job_fail(job, FAULT_LIMIT, place,
                         "one model may have %d triangles and %d vertices; split it", MOST_TRIANGLES,

@@ -22,7 +22,7 @@ typedef struct {
 } Model;
 
 /* Each reads a file's raw content, on all workers. `room` is how many more triangles
- * --max-primitives allows. */
+ * the limit on primitives allows. */
 bool obj_read(Job *job, const char *file, Bytes content, size_t room, Model *model);
 bool stl_read(Job *job, const char *file, Bytes content, size_t room, Model *model);
 

@@ -27,5 +27,5 @@ bool scene_file_models(Job *job, const char *file, Bytes text, MentionList *mode
 /* Whether raw content opens with a directive, or a slight misspelling of one. */
 bool looks_like_scene(Bytes content);
 
-/* The refusal for --max-primitives. */
+/* The refusal for the limit on primitives. */
 bool scene_fail_primitives(Job *job, Place place);

@@ -17,10 +17,10 @@ static bool read_side(SceneReader *reader, uint32_t *side) {
                           "from 1 to %zu",
                           value, most);
     if (value > (double)most || value > UINT32_MAX)
-        return job_fail(reader->job, FAULT_LIMIT, lexer_place(&reader->lexer),
-                        "a side of %.10g pixels is more than the %zu allowed; make the image "
-                        "smaller, or raise --max-side",
-                        value, most);
+        return job_fail_limit(
+            reader->job, LIMIT_SIDE, lexer_place(&reader->lexer),
+            "a side of %.10g pixels is more than the %zu allowed; make the image smaller", value,
+            most);
     *side = (uint32_t)value;
     return true;
 }
@@ -81,9 +81,9 @@ bool scene_ambient(SceneReader *reader) {
 static bool add_light(SceneReader *reader, LightKind kind, Vec3 place) {
     Job *job = reader->job;
     if (reader->scene->lights.count >= job->limits.max_lights)
-        return job_fail(job, FAULT_LIMIT, lexer_place(&reader->lexer),
-                        "the scene has more than %zu lights; use fewer, or raise --max-lights",
-                        job->limits.max_lights);
+        return job_fail_limit(job, LIMIT_LIGHTS, lexer_place(&reader->lexer),
+                              "the scene has more than %zu lights; use fewer",
+                              job->limits.max_lights);
     Light light = {.kind = kind, .place = place};
     bool in_full = reader->count == 12;
     return (!in_full || reader_color(reader, 3, &light.ambient)) &&

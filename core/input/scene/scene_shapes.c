@@ -19,10 +19,10 @@ static bool open_shape(SceneReader *reader, ShapeKind kind) {
 }
 
 bool scene_fail_primitives(Job *job, Place place) {
-    return job_fail(job, FAULT_LIMIT, place,
-                    "the scene has more than %zu primitives, with each copy of a model counted; "
-                    "use fewer, or raise --max-primitives",
-                    job->limits.max_primitives);
+    return job_fail_limit(
+        job, LIMIT_PRIMITIVES, place,
+        "the scene has more than %zu primitives, with each copy of a model counted; use fewer",
+        job->limits.max_primitives);
 }
 
 static bool stretch(SceneReader *reader, double smallest, double largest) {

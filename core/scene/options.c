@@ -1,4 +1,4 @@
-#include "options.h"
+#include "scene/options.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -107,7 +107,7 @@ static bool parse_integer(const OptionInfo *option, const char *word, uint32_t *
     double value;
     if (!parse_number(option, word, &value) || value != floor(value))
         return false;
-    *field = (uint32_t)fmin(value, UINT32_MAX); /* far past any --max-side */
+    *field = (uint32_t)fmin(value, UINT32_MAX); /* far past any limit on a side */
     return true;
 }
 
