@@ -37,8 +37,8 @@ static bool list_names(Job *job, const Scene *scene, Report *report) {
         if (name && !list_push(job, &report->materials, name))
             return false;
     }
-    for (size_t i = 0; i < scene->textures.count; i++)
-        if (!list_push(job, &report->textures, scene->textures.items[i].name))
+    for (size_t i = 0; i < scene->images.count; i++)
+        if (!list_push(job, &report->textures, scene->images.items[i].name))
             return false;
     return true;
 }

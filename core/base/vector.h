@@ -12,6 +12,10 @@ typedef union {
 } Vec3;
 
 typedef struct {
+    float at[3];
+} Float3;
+
+typedef struct {
     Vec3 low, high;
 } Bounds;
 
@@ -26,6 +30,10 @@ static inline Vec3 vec3(double x, double y, double z) {
 
 static inline Vec3 vec3_from_floats(const float v[3]) {
     return vec3(v[0], v[1], v[2]);
+}
+
+static inline Float3 float3(Vec3 v) {
+    return (Float3){{(float)v.x, (float)v.y, (float)v.z}};
 }
 
 static inline Vec3 vec3_add(Vec3 a, Vec3 b) {

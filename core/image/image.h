@@ -12,6 +12,7 @@ typedef struct {
     uint32_t *texels;
     uint32_t *low_bytes; /* for more than 8 bits: channel = (texel << 8 | low) / 65535; or NULL */
     bool has_alpha;      /* some texel is not opaque */
+    bool rgbe;           /* the texels hold linear light instead, as rgbe.h says */
 } Image;
 
 typedef enum { IMAGE_UNKNOWN, IMAGE_PPM, IMAGE_PNG, IMAGE_JPEG } ImageFormat;

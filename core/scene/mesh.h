@@ -2,11 +2,8 @@
 #pragma once
 
 #include "base/names.h"
+#include "base/quad.h"
 #include "base/vector.h"
-
-typedef struct {
-    float at[3];
-} Float3;
 
 typedef struct {
     float u, v;
@@ -26,7 +23,6 @@ typedef struct {
 
     /* Some triangle uses each of them. Vertices that coincide in the file coincide here. */
     Float3 *positions;
-    uint32_t *colors; /* optional, one a position, packed as opaque texels; 0 for none */
     uint32_t position_count;
 
     Corners *triangles;
@@ -37,8 +33,17 @@ typedef struct {
     Float3 *normals;
     Corners *normal_corners;
 
-    Uv *uvs; /* optional */
+    /* Optional, one a normal: along +u. The fourth lane, 1 or -1, times the cross product of the
+     * normal and the tangent is along +v. */
+    Quad *tangents;
+
+    Uv *uvs;        /* optional; v runs up the image */
+    Uv *second_uvs; /* optional, and numbered alike */
     Corners *uv_corners;
+
+    /* Optional, packed as sRGB texels with alpha. 0 stands for none, so clear black is 1. */
+    uint32_t *colors;
+    Corners *color_corners; /* NULL if there is one colour a position */
 
     /* Optional, one a triangle: an index in Scene.materials, or NO_INDEX for the shape's own. */
     uint32_t *materials;

@@ -48,8 +48,26 @@ typedef enum {
 typedef struct {
     LightKind kind;
     Vec3 place; /* a point light's position, or the direction towards any other; not zero then */
+
+    /* Lit by `diffuse` 1, a white matte surface that faces the light is white. */
     Color ambient, diffuse, specular;
+    double fade;  /* it has those colours at this distance, and falls off by squares; or 0 */
+    double range; /* it reaches no farther than this, as in KHR_lights_punctual; or 0 */
+
+    /* A spot light is full within the inner angle of its axis, and dark past the outer. */
+    Vec3 axis; /* of unit length, or zero for a light that shines all round */
+    double cos_inner, cos_outer;
+
+    bool from_model; /* it adds to the studio's light, where a scene's own replace that */
 } Light;
+
+/* An equirectangular picture of the light that comes from all around. */
+typedef struct {
+    bool given;
+    uint32_t image; /* index in Scene.images */
+    double strength;
+    double degrees; /* turned about the up axis */
+} EnvironmentSource;
 
 typedef struct {
     const char *main_file;
@@ -58,6 +76,7 @@ typedef struct {
     Camera camera; /* without has_camera, only `height` counts */
     Color background, ambient;
     bool has_camera, has_background, has_ambient, has_gamma;
+    EnvironmentSource environment;
     bool studio;
     bool z_up; /* the automatic camera's up axis is z, not y */
 
@@ -66,8 +85,14 @@ typedef struct {
     LIST(Triangle) triangles;
     LIST(Mesh) meshes;
     LIST(Material) materials; /* only those that a drawn surface uses */
-    LIST(Texture) textures;
+    LIST(NamedImage) images;
 } Scene;
+
+/* Whether its materials are of the metallic-roughness model, and lit in linear light. */
+static inline bool scene_is_physical(const Scene *scene) {
+    (void)scene;
+    return false;
+}
 
 /* A scene with the default settings and nothing in it. */
 static inline Scene scene_empty(void) {

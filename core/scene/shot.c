@@ -1,5 +1,6 @@
 #include "scene/shot.h"
 
+#include "image/srgb.h"
 #include "scene/extent.h"
 
 enum { DEFAULT_SAMPLES = 4, STUDIO_EDGE_SAMPLES = 16 };
@@ -48,9 +49,7 @@ static void choose_lights(const Scene *scene, Shot *shot) {
 
 static float decode(const Shot *shot, uint8_t byte) {
     double level = byte / 255.0;
-    if (shot->gamma)
-        return (float)pow(level, shot->gamma);
-    return (float)(level <= 0.04045 ? level / 12.92 : pow((level + 0.055) / 1.055, 2.4));
+    return shot->gamma ? (float)pow(level, shot->gamma) : srgb_decode((float)level);
 }
 
 static void choose_background(const Scene *scene, const Background *option, Shot *shot) {

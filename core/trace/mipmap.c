@@ -33,25 +33,25 @@ static bool add_levels(Job *job, const Kernel *kernel, Mipmap *mipmap) {
 }
 
 static void note_uses(const Material *material, World *world) {
-    for (MapRole role = 0; role < MAP_COUNT; role++) {
-        if (!material->maps[role].used)
+    for (TextureSlot role = 0; role < TEXTURE_SLOTS; role++) {
+        if (!material_texture(material, role))
             continue;
-        Mipmap *mipmap = &world->mipmaps[material->maps[role].texture];
-        mipmap->srgb |= world->linear_light && role <= MAP_KE;
-        mipmap->cut_out |= role == MAP_OPACITY && mipmap->levels[0].has_alpha;
+        Mipmap *mipmap = &world->mipmaps[material->textures[role].image];
+        mipmap->srgb |= world->linear_light && role <= TEXTURE_EMISSION;
+        mipmap->cut_out |= role == TEXTURE_OPACITY && mipmap->levels[0].has_alpha;
     }
 }
 
 bool mipmaps_build(Job *job, const Kernel *kernel, const Shot *shot, World *world) {
     const Scene *scene = world->scene;
-    world->mipmaps = job_alloc(job, scene->textures.count, sizeof(Mipmap));
+    world->mipmaps = job_alloc(job, scene->images.count, sizeof(Mipmap));
     if (!world->mipmaps)
         return false;
-    for (size_t i = 0; i < scene->textures.count; i++)
-        world->mipmaps[i] = (Mipmap){.levels = {scene->textures.items[i].image}, .level_count = 1};
+    for (size_t i = 0; i < scene->images.count; i++)
+        world->mipmaps[i] = (Mipmap){.levels = {scene->images.items[i].image}, .level_count = 1};
     for (size_t i = 0; i < scene->materials.count; i++)
         note_uses(&scene->materials.items[i], world);
-    for (size_t i = 0; shot->samples > 1 && i < scene->textures.count; i++)
+    for (size_t i = 0; shot->samples > 1 && i < scene->images.count; i++)
         if (!add_levels(job, kernel, &world->mipmaps[i]))
             return false;
     return true;

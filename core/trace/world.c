@@ -64,7 +64,7 @@ static Leaf leaf_for(const Builder *builder, uint32_t index) {
     Bounds bounds = shape_bounds(builder->scene, shape);
     Leaf leaf = {{world_quad(builder->world, bounds.low), world_quad(builder->world, bounds.high)},
                  {.object = index,
-                  .sheer = material_is_sheer(&builder->scene->materials.items[shape->material]),
+                  .sheer = !material_is_opaque(&builder->scene->materials.items[shape->material]),
                   .count = 1,
                   .kind = CHILD_OBJECT}};
     if (shape->kind == SHAPE_TRIANGLE)
@@ -165,7 +165,7 @@ bool world_build(Job *job, const Kernel *kernel, const Scene *scene, const Shot 
     }
     world->outgrows_cache = triangles + scene->shapes.count > MAX_CACHED_PRIMITIVES;
     for (size_t i = 0; i < scene->materials.count; i++)
-        world->sheer |= material_is_sheer(&scene->materials.items[i]);
+        world->sheer |= !material_is_opaque(&scene->materials.items[i]);
     Builder builder = {
         .job = job,
         .kernel = kernel,

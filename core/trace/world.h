@@ -67,17 +67,8 @@ typedef struct {
 bool world_build(Job *job, const Kernel *kernel, const Scene *scene, const Shot *shot,
                  World *world);
 
-static inline Float3 float3(Vec3 v) {
-    return (Float3){{(float)v.x, (float)v.y, (float)v.z}};
-}
-
 static inline Vec3 world_point(const World *world, Vec3 point) {
     return vec3_scale(vec3_sub(point, world->origin), world->scale);
-}
-
-static inline bool material_is_sheer(const Material *material) {
-    return material->opacity < 1 || material->maps[MAP_OPACITY].used ||
-           !color_is_black(material->tf);
 }
 
 static inline uint32_t object_material(const Object *object, uint32_t triangle) {

@@ -35,25 +35,27 @@ static Material exported(Job *job, const char *lines) {
 static void literal_lines_mean_what_they_say(void **state) {
     Material m = literal(*state, "KA 1\nKd .1 .2 .3\nKs .5\nKe 2 0 0\nTf 1 1 1\nNs 9\nNi 1.5");
     assert_string_equal(m.name, "m");
-    assert_color(m.ka, 1, 1, 1);
-    assert_color(m.kd, 0.1, 0.2, 0.3);
-    assert_color(m.ke, 2, 0, 0);
-    assert_color(m.tf, 1, 1, 1);
-    assert_true(m.ns == 9 && m.ni == 1.5 && m.highlight && m.reflects && !m.ambient_on_kd);
+    assert_color(m.phong.ambient, 1, 1, 1);
+    assert_color(m.color, 0.1, 0.2, 0.3);
+    assert_color(m.emission, 2, 0, 0);
+    assert_color(m.phong.transmission, 1, 1, 1);
+    assert_true(m.phong.exponent == 9 && m.ior == 1.5 && m.phong.highlight && m.phong.reflects &&
+                !m.phong.ambient_is_color);
 
     m = literal(*state, "Ni -1\nNs 1\nmap_Ns red.ppm\nd .25");
-    assert_color(m.kd, 0, 0, 0);
-    assert_true(m.ni == 1 && m.ns == 1000 && m.opacity == 0.25);
-    assert_false(literal(*state, "Kd 1\nmap_Kd clear.png").maps[MAP_OPACITY].used);
-    assert_true(literal(*state, "Ka 1\nillum 2").ambient_on_kd);
+    assert_color(m.color, 0, 0, 0);
+    assert_true(m.ior == 1 && m.phong.exponent == 1000 && m.opacity == 0.25);
+    assert_false(literal(*state, "Kd 1\nmap_Kd clear.png").textured >> TEXTURE_OPACITY & 1);
+    assert_true(literal(*state, "Ka 1\nillum 2").phong.ambient_is_color);
 }
 
 static void relief_by_each_rule(void **state) {
-    assert_int_equal(literal(*state, "bump red.ppm").relief, RELIEF_OBJECT_NORMALS);
-    assert_int_equal(literal(*state, "bump grey.pgm").relief, RELIEF_HEIGHTS);
-    assert_int_equal(literal(*state, "norm red.ppm\nbump grey.pgm").relief, RELIEF_TANGENT_NORMALS);
-    assert_int_equal(exported(*state, "map_Bump blue.ppm").relief, RELIEF_TANGENT_NORMALS);
-    assert_int_equal(exported(*state, "bump red.ppm").relief, RELIEF_HEIGHTS);
+    assert_int_equal(literal(*state, "bump red.ppm").bump_kind, BUMP_OBJECT_NORMALS);
+    assert_int_equal(literal(*state, "bump grey.pgm").bump_kind, BUMP_HEIGHTS);
+    assert_int_equal(literal(*state, "norm red.ppm\nbump grey.pgm").bump_kind,
+                     BUMP_TANGENT_NORMALS);
+    assert_int_equal(exported(*state, "map_Bump blue.ppm").bump_kind, BUMP_TANGENT_NORMALS);
+    assert_int_equal(exported(*state, "bump red.ppm").bump_kind, BUMP_HEIGHTS);
 }
 
 static void literal_surprises_name_their_fix(void **state) {
@@ -110,8 +112,8 @@ static void bad_numbers_are_errors_under_both(void **state) {
 
 static void exporters_factors(void **state) {
     Material m = exported(*state, "Ka 1 1 1\nKd .1 .2 .3\nmap_Ka red.ppm");
-    assert_true(m.ambient_on_kd && !m.maps[MAP_KA].used);
-    assert_color(m.paint, 0.1, 0.2, 0.3);
+    assert_true(m.phong.ambient_is_color && !material_texture(&m, TEXTURE_AMBIENT));
+    assert_int_equal(m.vertex_colors, VERTEX_COLORS_MULTIPLY);
     static const struct {
         const char *lines;
         float red;
@@ -124,9 +126,10 @@ static void exporters_factors(void **state) {
                  {"Kd .4\nmap_Kd red.ppm", 0.4F},
                  {"Kd .8 .7 .6\nmap_Kd red.ppm", 0.8F}};
     for (size_t i = 0; i < COUNT_OF(CASES); i++)
-        assert_near(exported(*state, CASES[i].lines).kd.r, CASES[i].red, 0);
+        assert_near(exported(*state, CASES[i].lines).color.r, CASES[i].red, 0);
     m = exported(*state, "map_Ks red.ppm\nmap_Ke red.ppm\nNs 40\nmap_Ns red.ppm");
-    assert_true(m.ks.g == 1 && m.ke.g == 1 && m.ns == 40 && m.maps[MAP_NS].used);
+    assert_true(m.specular_color.g == 1 && m.emission.g == 1 && m.phong.exponent == 40 &&
+                material_texture(&m, TEXTURE_EXPONENT));
 }
 
 static void exporters_illum(void **state) {
@@ -135,13 +138,14 @@ static void exporters_illum(void **state) {
         char lines[64];
         snprintf(lines, sizeof lines, "Ks .5\nNs 20\nTf 1 1 1\nNi 1.5\nillum %zu", illum);
         Material m = exported(*state, lines);
-        assert_int_equal(m.highlight, strchr(TRAITS[illum], 'h') != NULL);
-        assert_int_equal(m.reflects, strchr(TRAITS[illum], 'r') != NULL);
-        assert_int_equal(!color_is_black(m.tf), strchr(TRAITS[illum], 't') != NULL);
+        assert_int_equal(m.phong.highlight, strchr(TRAITS[illum], 'h') != NULL);
+        assert_int_equal(m.phong.reflects, strchr(TRAITS[illum], 'r') != NULL);
+        assert_int_equal(!color_is_black(m.phong.transmission), strchr(TRAITS[illum], 't') != NULL);
     }
     Material m = exported(*state, "Ks 1\nNs 9\nTf 1");
-    assert_true(m.highlight && !m.reflects && color_is_black(m.tf));
-    assert_false(exported(*state, "Ks 1\nNs 0").highlight || exported(*state, "Ks 1").highlight);
+    assert_true(m.phong.highlight && !m.phong.reflects && color_is_black(m.phong.transmission));
+    assert_false(exported(*state, "Ks 1\nNs 0").phong.highlight ||
+                 exported(*state, "Ks 1").phong.highlight);
 }
 
 static void see_through_and_cut_outs(void **state) {
@@ -150,10 +154,12 @@ static void see_through_and_cut_outs(void **state) {
     assert_true(exported(*state, "Tr 1").opacity == 1);
     assert_true(exported(*state, "d 0").opacity == 0);
     Material m = exported(*state, "d 0\nmap_d grey.pgm\nmap_Kd clear.png");
-    assert_true(m.opacity == 1 && m.maps[MAP_OPACITY].texture != m.maps[MAP_KD].texture);
+    assert_true(m.opacity == 1 &&
+                m.textures[TEXTURE_OPACITY].image != m.textures[TEXTURE_COLOR].image);
     m = exported(*state, "map_Kd -s 2 2 clear.png");
-    assert_true(m.maps[MAP_OPACITY].used && m.maps[MAP_OPACITY].scale[1] == 2);
-    assert_false(exported(*state, "map_Kd red.ppm\nmap_d red.ppm").maps[MAP_OPACITY].used);
+    assert_true(material_texture(&m, TEXTURE_OPACITY) &&
+                m.textures[TEXTURE_OPACITY].transform[1][1] == 2);
+    assert_false(exported(*state, "map_Kd red.ppm\nmap_d red.ppm").textured >> TEXTURE_OPACITY & 1);
 }
 
 static void an_empty_or_unmapped_picture_has_its_reason(void **state) {
@@ -181,17 +187,18 @@ static void map_options_before_or_after_any_name(void **state) {
     };
     for (size_t i = 0; i < COUNT_OF(LINES); i++) {
         Material m = exported(*state, LINES[i]);
-        const Map *map = &m.maps[MAP_RELIEF];
-        assert_true(map->used && map->clamp && m.relief_strength == 4);
-        assert_true(map->scale[0] == 2 && map->scale[1] == 3);
-        assert_true(map->offset[0] == 0.5 && map->offset[1] == 0);
+        const Texture *map = material_texture(&m, TEXTURE_BUMP);
+        assert_true(map && map->wrap[0] == WRAP_CLAMP && map->wrap[1] == WRAP_CLAMP &&
+                    m.bump_strength == 4);
+        assert_true(map->transform[0][0] == 2 && map->transform[1][1] == 3);
+        assert_true(map->transform[0][2] == 0.5 && map->transform[1][2] == 0);
     }
 }
 
 static void only_what_is_drawn_is_read_and_each_file_once(void **state) {
     Scene scene = must_load(*state, EXPORTED("map_Kd red.ppm\nmap_Ks RED.ppm\nnewmtl idle\n"
                                              "map_Kd gone.ppm\nbump blue.ppm"));
-    assert_true(scene.materials.count == 1 && scene.textures.count == 1);
+    assert_true(scene.materials.count == 1 && scene.images.count == 1);
     scene = must_load(*state, UPLOAD(TEXT("a.scn", "model a.obj\ncolor 1 0 0"),
                                      TEXT("a.obj", "mtllib a.mtl\nusemtl m\n" MAPPED_OBJ),
                                      library("map_Kd gone.ppm")));
@@ -204,7 +211,8 @@ static void the_first_definition_wins(void **state) {
                                      "mtllib x/b.mtl y/my a.mtl"),
                        TEXT("y/my a.mtl", "newmtl Material #25\nKa .1\nnewmtl #1 # one\nKa .2"),
                        TEXT("x/b.mtl", "newmtl Material #25\nKa .3\nnewmtl Material #25\nKa .4")));
-    assert_true(material_of(&scene, 0)->ka.r == 0.3F && material_of(&scene, 1)->ka.r == 0.2F);
+    assert_true(material_of(&scene, 0)->phong.ambient.r == 0.3F &&
+                material_of(&scene, 1)->phong.ambient.r == 0.2F);
     must_refuse(*state, UPLOAD(TEXT("a.scn", "mtllib one two\nusemtl Gold\ncube"), TEXT("one", ""),
                                TEXT("two", "newmtl gold")));
     assert_problem(*state, FAULT_CONTENT, 2, "did you mean 'gold'?");
@@ -218,12 +226,14 @@ static void each_model_keeps_its_own_materials(void **state) {
                        TEXT("c.obj", "mtllib a/m.mtl\nusemtl m\n" TRIANGLE_OBJ),
                        TEXT("a/m.mtl", "newmtl m\nKd .1"), TEXT("b/m.mtl", "newmtl m\nKd .2")));
     const Material *a = face_material(&scene, 0, 0), *b = face_material(&scene, 1, 0);
-    assert_true(a->kd.r == 0.1F && a->ambient_on_kd && b->kd.r == 0.2F && !b->ambient_on_kd);
+    assert_true(a->color.r == 0.1F && a->phong.ambient_is_color && b->color.r == 0.2F &&
+                !b->phong.ambient_is_color);
     assert_ptr_equal(face_material(&scene, 2, 0), b); /* the scene named that library first */
 }
 
 static bool is_clay(const Material *material) {
-    return !material->name && material->ambient_on_kd && !material->maps[MAP_KD].used;
+    return !material->name && material->phong.ambient_is_color &&
+           !material_texture(material, TEXTURE_COLOR);
 }
 
 static void faces_without_a_material(void **state) {
@@ -237,8 +247,10 @@ static void faces_without_a_material(void **state) {
     assert_warning(*state, 8, "'typo'");
 
     SourceFile plain = TEXT("a.obj", TRIANGLE_OBJ);
-    assert_false(first_material(*state, UPLOAD(TEXT("a.scn", "model a.obj"), plain)).ambient_on_kd);
-    assert_true(first_material(*state, UPLOAD(TEXT("a.scn", "studio\ncube"))).ambient_on_kd);
+    assert_false(
+        first_material(*state, UPLOAD(TEXT("a.scn", "model a.obj"), plain)).phong.ambient_is_color);
+    assert_true(
+        first_material(*state, UPLOAD(TEXT("a.scn", "studio\ncube"))).phong.ambient_is_color);
     assert_string_equal(first_material(*state, UPLOAD(plain, library(""))).name, "m");
     assert_null(first_material(*state, UPLOAD(plain, library("newmtl n"))).name);
 
@@ -252,8 +264,9 @@ static void faces_without_a_material(void **state) {
 static void a_lone_image_dresses_a_lone_model(void **state) {
     SourceFile model = TEXT("a.obj", MAPPED_OBJ), image = TEXT("skin.ppm", RED_PPM);
     Material m = first_material(*state, UPLOAD(model, image));
-    assert_true(m.maps[MAP_KD].used && m.kd.g == 1);
-    assert_true(first_material(*state, UPLOAD(model, TEXT("skin", RED_PPM))).maps[MAP_KD].used);
+    assert_true(material_texture(&m, TEXTURE_COLOR) && m.color.g == 1);
+    assert_true(
+        first_material(*state, UPLOAD(model, TEXT("skin", RED_PPM))).textured >> TEXTURE_COLOR & 1);
     m = first_material(*state, UPLOAD(model, image, TEXT("b.ppm", RED_PPM)));
     assert_true(is_clay(&m));
     m = first_material(*state, UPLOAD(TEXT("a.obj", TRIANGLE_OBJ), image));
@@ -263,13 +276,13 @@ static void a_lone_image_dresses_a_lone_model(void **state) {
 static void a_spare_library_stands_in(void **state) {
     SourceFile model = TEXT("b.obj", "mtllib old.mtl\nusemtl m\n" TRIANGLE_OBJ);
     SourceFile scene = FIELD(ROLE_SCENE, "mtllib old.mtl\nusemtl m\ncube");
-    assert_true(first_material(*state, UPLOAD(model, library("Ka 1"))).ambient_on_kd);
+    assert_true(first_material(*state, UPLOAD(model, library("Ka 1"))).phong.ambient_is_color);
     assert_warning(*state, 1, "'a.mtl' stands in");
-    assert_false(
-        first_material(*state, UPLOAD(scene, FIELD(ROLE_MTL, "newmtl m\nKa 1"))).ambient_on_kd);
+    assert_false(first_material(*state, UPLOAD(scene, FIELD(ROLE_MTL, "newmtl m\nKa 1")))
+                     .phong.ambient_is_color);
     assert_int_equal(((Job *)*state)->warning_count, 0);
     assert_false(first_material(*state, UPLOAD(TEXT("s.scn", "usemtl m\ncube"), library("Ka 1")))
-                     .ambient_on_kd);
+                     .phong.ambient_is_color);
 
     must_refuse(*state, UPLOAD(FIELD(ROLE_SCENE, "cube"), FIELD(ROLE_MTL, "newmtl m\nKq 1")));
     assert_problem(*state, FAULT_CONTENT, 2, "unknown keyword");
@@ -280,7 +293,7 @@ static void a_spare_library_stands_in(void **state) {
     assert_true(is_clay(material_of(&loaded, 0)));
     loaded = must_load_with(
         *state, UPLOAD(model, rival, library(""), TEXT("B.obj.mtl", "newmtl m\nKd .1")), options);
-    assert_true(material_of(&loaded, 0)->kd.r == 0.1F);
+    assert_true(material_of(&loaded, 0)->color.r == 0.1F);
     assert_null(first_material(*state, UPLOAD(model, TEXT("far/a.mtl", "newmtl m"))).name);
 }
 

@@ -15,7 +15,7 @@ static void defaults(void **state) {
     Scene scene = scene_of(*state, "sphere");
     assert_true(scene.width == 512 && scene.height == 512 && scene.depth == 6 && scene.gamma == 1);
     assert_false(scene.has_camera || scene.has_background || scene.has_ambient || scene.studio);
-    assert_color(material_of(&scene, 0)->ks, 1, 1, 1);
+    assert_color(material_of(&scene, 0)->specular_color, 1, 1, 1);
     assert_int_equal(((Job *)*state)->warning_count, 0);
 }
 
@@ -67,8 +67,8 @@ static void colors_are_unlit_and_the_last_counts(void **state) {
                                    "sphere 0 0 0 1 0 0 2");
     assert_int_equal(scene.materials.count, 2);
     assert_true(scene.shapes.items[0].recolored && material_of(&scene, 0)->unlit);
-    assert_color(material_of(&scene, 1)->ke, 0, 1, 0);
-    assert_color(material_of(&scene, 2)->ke, 0, 0, 2);
+    assert_color(material_of(&scene, 1)->color, 0, 1, 0);
+    assert_color(material_of(&scene, 2)->color, 0, 0, 2);
 }
 
 static void the_last_transform_acts_first(void **state) {

@@ -11,15 +11,16 @@ static void check_color(Color color) {
 }
 
 static void check_material(const Scene *scene, const Material *material) {
-    const Color colors[] = {material->ka, material->kd, material->ks,
-                            material->ke, material->tf, material->paint};
+    const Color colors[] = {material->phong.ambient, material->color, material->specular_color,
+                            material->emission, material->phong.transmission};
     for (size_t i = 0; i < COUNT_OF(colors); i++)
         check_color(colors[i]);
-    assert_true(material->ns >= 0 && isfinite(material->ns) && material->ni > 0);
+    assert_true(material->phong.exponent >= 0 && isfinite(material->phong.exponent) &&
+                material->ior > 0);
     assert_true(material->opacity >= 0 && material->opacity <= 1);
-    for (int role = 0; role < MAP_COUNT; role++)
-        assert_true(!material->maps[role].used ||
-                    material->maps[role].texture < scene->textures.count);
+    for (int role = 0; role < TEXTURE_SLOTS; role++)
+        assert_true(!material_texture(material, role) ||
+                    material->textures[role].image < scene->images.count);
 }
 
 static void check_shape(const Scene *scene, const Shape *shape) {

@@ -112,7 +112,7 @@ static bool has_no_library(const Binder *binder, const Shelf *shelf) {
 static bool warn_if_unmapped(Binder *binder, const LoadedModel *loaded,
                              const Definition *definition) {
     ModelState *state = &binder->models[loaded - binder->binding->models.items];
-    const MapLine *map = definition ? definition_map(definition, MAP_KD) : NULL;
+    const MapLine *map = definition ? definition_map(definition, TEXTURE_COLOR) : NULL;
     if (!map || loaded->model.mesh.uvs || state->told_unmapped)
         return true;
     state->told_unmapped = true;

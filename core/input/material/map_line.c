@@ -59,6 +59,22 @@ static bool read_switch(Lexer *lexer, bool *value) {
     return true;
 }
 
+static bool read_pair(Lexer *lexer, Bytes option, float *u, float *v) {
+    float values[2] = {*u, *v};
+    bool read = read_values(lexer, option, values, 2);
+    *u = values[0];
+    *v = values[1];
+    return read;
+}
+
+static bool read_clamp(Lexer *lexer, Texture *texture) {
+    bool on;
+    if (!read_switch(lexer, &on))
+        return lexer_fail(lexer, "expected '-clamp on' or '-clamp off'");
+    texture->wrap[0] = texture->wrap[1] = on ? WRAP_CLAMP : WRAP_BY_SHAPE;
+    return true;
+}
+
 static void skip_values(Lexer *lexer) {
     double number;
     bool on;
@@ -70,14 +86,13 @@ static bool apply_option(Lexer *lexer, Bytes option, Effect effect, MapLine *lin
     Bytes word;
     switch (effect) {
     case SET_SCALE:
-        return read_values(lexer, option, line->map.scale, 2);
+        return read_pair(lexer, option, &line->map.transform[0][0], &line->map.transform[1][1]);
     case SET_OFFSET:
-        return read_values(lexer, option, line->map.offset, 2);
+        return read_pair(lexer, option, &line->map.transform[0][2], &line->map.transform[1][2]);
     case SET_STRENGTH:
         return read_values(lexer, option, &line->strength, 1);
     case SET_CLAMP:
-        return read_switch(lexer, &line->map.clamp) ||
-               lexer_fail(lexer, "expected '-clamp on' or '-clamp off'");
+        return read_clamp(lexer, &line->map);
     case SKIP_WORD:
         lexer_word(lexer, &word);
         return true;
@@ -127,7 +142,7 @@ static size_t name_size(Bytes rest) {
 }
 
 MapLine map_line_plain(Bytes file, size_t line) {
-    return (MapLine){file, line, .map = {.scale = {1, 1}}, .strength = 1};
+    return (MapLine){file, line, .map = texture_plain(NO_INDEX), .strength = 1};
 }
 
 bool map_line_read(Lexer *lexer, MapLine *map) {

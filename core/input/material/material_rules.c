@@ -7,27 +7,20 @@
 #define LITERAL_MAP_NS_RANGE 1000.0F
 
 Material material_white(void) {
-    return (Material){.ka = WHITE,
-                      .kd = WHITE,
-                      .ks = WHITE,
-                      .ni = 1,
-                      .opacity = 1,
-                      .paint = WHITE,
-                      .highlight = true,
-                      .reflects = true};
+    Material material = material_phong();
+    material.color = material.specular_color = WHITE;
+    material.phong = (Phong){.ambient = WHITE, .highlight = true, .reflects = true};
+    return material;
 }
 
 Material material_clay(void) {
-    Color clay = {0.52F, 0.47F, 0.42F};
-    return (Material){.ka = clay,
-                      .kd = clay,
-                      .ks = color_grey(0.2F),
-                      .ns = 16,
-                      .ni = 1,
-                      .opacity = 1,
-                      .paint = WHITE,
-                      .ambient_on_kd = true,
-                      .highlight = true};
+    Material material = material_phong();
+    material.color = (Color){0.52F, 0.47F, 0.42F};
+    material.specular_color = color_grey(0.2F);
+    material.vertex_colors = VERTEX_COLORS_REPLACE;
+    material.phong = (Phong){
+        .ambient = material.color, .exponent = 16, .ambient_is_color = true, .highlight = true};
+    return material;
 }
 
 static Color color_of(const Definition *definition, int slot) {
@@ -57,52 +50,60 @@ static bool looks_like_tangent_normals(const Image *image) {
            mean[2] > 0.7F;
 }
 
-static const Image *image_of(const Scene *scene, const Material *material, MapRole role) {
-    const Map *map = &material->maps[role];
-    return map->used ? &scene->textures.items[map->texture].image : NULL;
+static const Image *image_of(const Scene *scene, const Material *material, TextureSlot role) {
+    const Texture *map = material_texture(material, role);
+    return map ? &scene->images.items[map->image].image : NULL;
 }
 
 static void apply_literal_rules(const Scene *scene, Material *material) {
-    const Image *relief = image_of(scene, material, MAP_RELIEF);
-    if (relief && material->relief != RELIEF_TANGENT_NORMALS && image_is_grey(relief))
-        material->relief = RELIEF_HEIGHTS;
-    if (material->maps[MAP_NS].used)
-        material->ns *= LITERAL_MAP_NS_RANGE;
-    material->highlight = material->reflects = true;
+    const Image *relief = image_of(scene, material, TEXTURE_BUMP);
+    if (relief && material->bump_kind != BUMP_TANGENT_NORMALS && image_is_grey(relief))
+        material->bump_kind = BUMP_HEIGHTS;
+    if (material_texture(material, TEXTURE_EXPONENT))
+        material->phong.exponent *= LITERAL_MAP_NS_RANGE;
+    material->phong.highlight = material->phong.reflects = true;
 }
 
 static void apply_exporter_factors(const Definition *definition, Material *material) {
-    if (material->maps[MAP_KD].used)
-        material->kd = material->paint;
-    else if (!definition->has_color[MAP_KD] ||
-             (definition_map(definition, MAP_KD) && color_is_black(material->kd)))
-        material->kd = color_grey(UNSTATED_KD);
-    if (material->maps[MAP_KS].used && !definition->has_color[MAP_KS])
-        material->ks = WHITE;
-    if (material->maps[MAP_KE].used && !definition->has_color[MAP_KE])
-        material->ke = WHITE;
-    material->ka = material->kd;
-    material->ambient_on_kd = true;
+    if (material_texture(material, TEXTURE_COLOR))
+        material->color = is_placeholder(material->color) ? WHITE : material->color;
+    else if (!definition->has_color[TEXTURE_COLOR] ||
+             (definition_map(definition, TEXTURE_COLOR) && color_is_black(material->color)))
+        material->color = color_grey(UNSTATED_KD);
+    if (material_texture(material, TEXTURE_SPECULAR_COLOR) &&
+        !definition->has_color[TEXTURE_SPECULAR_COLOR])
+        material->specular_color = WHITE;
+    if (material_texture(material, TEXTURE_EMISSION) && !definition->has_color[TEXTURE_EMISSION])
+        material->emission = WHITE;
+    material->phong.ambient = material->color;
+    material->phong.ambient_is_color = true;
 }
 
 static void apply_exporter_illum(const Definition *definition, Material *material) {
     float illum = definition->has_scalar[MTL_ILLUM] ? definition->scalars[MTL_ILLUM] : 2;
     bool transmits = illum == 6 || illum == 7;
-    material->highlight = illum >= 2 && material->ns > 0;
-    material->reflects = transmits || illum == 3 || illum == 5 || illum == 8;
+    material->phong.highlight = illum >= 2 && material->phong.exponent > 0;
+    material->phong.reflects = transmits || illum == 3 || illum == 5 || illum == 8;
     if (!transmits) {
-        material->tf = color_grey(0);
-        material->ni = 1;
+        material->phong.transmission = color_grey(0);
+        material->ior = 1;
     }
 }
 
 static void apply_exporter_cutouts(const Scene *scene, Material *material) {
-    Map *cutout = &material->maps[MAP_OPACITY], *colors = &material->maps[MAP_KD];
-    if (cutout->used && material->opacity == 0) /* the map alone was meant to decide */
+    const Texture *cutout = material_texture(material, TEXTURE_OPACITY);
+    const Texture *colors = material_texture(material, TEXTURE_COLOR);
+    if (cutout && material->opacity == 0) /* the map alone was meant to decide */
         material->opacity = 1;
     /* A `map_d` that names the colour image asks for its alpha, never for its brightness. */
-    if (colors->used && (!cutout->used || cutout->texture == colors->texture))
-        *cutout = image_of(scene, material, MAP_KD)->has_alpha ? *colors : (Map){0};
+    if (!colors || (cutout && cutout->image != colors->image))
+        return;
+    material_clear_texture(material, TEXTURE_OPACITY);
+    if (image_of(scene, material, TEXTURE_COLOR)->has_alpha) {
+        material->textures[TEXTURE_OPACITY] = *colors;
+        material->textures[TEXTURE_OPACITY].srgb = false;
+        material->textured |= 1U << TEXTURE_OPACITY;
+    }
 }
 
 static void apply_exporter_rules(const Scene *scene, const Definition *definition,
@@ -110,57 +111,74 @@ static void apply_exporter_rules(const Scene *scene, const Definition *definitio
     apply_exporter_factors(definition, material);
     apply_exporter_illum(definition, material);
     apply_exporter_cutouts(scene, material);
-    const Image *relief = image_of(scene, material, MAP_RELIEF);
-    if (relief && material->relief != RELIEF_TANGENT_NORMALS)
-        material->relief =
-            looks_like_tangent_normals(relief) ? RELIEF_TANGENT_NORMALS : RELIEF_HEIGHTS;
+    const Image *relief = image_of(scene, material, TEXTURE_BUMP);
+    if (relief && material->bump_kind != BUMP_TANGENT_NORMALS)
+        material->bump_kind =
+            looks_like_tangent_normals(relief) ? BUMP_TANGENT_NORMALS : BUMP_HEIGHTS;
 }
 
-MapNeed material_map_need(const Definition *definition, MapRole role) {
-    if (definition_is_literal(definition) || role == MAP_KD || role == MAP_OPACITY)
+MapNeed material_map_need(const Definition *definition, TextureSlot role) {
+    if (definition_is_literal(definition) || role == TEXTURE_COLOR || role == TEXTURE_OPACITY)
         return NEED_REQUIRED;
-    bool factor_is_black = role < (MapRole)MAPPED_COLORS && definition->has_color[role] &&
+    bool factor_is_black = role < (TextureSlot)MAPPED_COLORS && definition->has_color[role] &&
                            color_is_black(color_of(definition, role));
-    return role == MAP_KA || factor_is_black ? NEED_NONE : NEED_OPTIONAL;
+    return role == TEXTURE_AMBIENT || factor_is_black ? NEED_NONE : NEED_OPTIONAL;
 }
 
-Material material_from_definition(const Definition *definition, const uint32_t textures[MAP_COUNT],
-                                  const Scene *scene) {
+static Material constants_of(const Definition *definition) {
     float ni = definition->scalars[MTL_NI];
-    const MapLine *relief = definition_map(definition, MAP_RELIEF);
-    Material material = {
-        .ka = color_of(definition, MAP_KA),
-        .kd = color_of(definition, MAP_KD),
-        .ks = color_of(definition, MAP_KS),
-        .ke = color_of(definition, MAP_KE),
-        .tf = color_of(definition, MTL_TF),
-        .ns = fmaxf(definition->scalars[MTL_NS], 0),
-        .ni = ni > 1e-12F ? ni : 1,
+    const MapLine *bump = definition_map(definition, TEXTURE_BUMP);
+    Color kd = color_of(definition, TEXTURE_COLOR);
+    return (Material){
+        .color = kd,
+        .specular_color = color_of(definition, TEXTURE_SPECULAR_COLOR),
+        .emission = color_of(definition, TEXTURE_EMISSION),
+        .ior = ni > 1e-12F ? ni : 1,
         .opacity = opacity_of(definition),
-        .relief = relief && relief->from_norm ? RELIEF_TANGENT_NORMALS : RELIEF_OBJECT_NORMALS,
-        .relief_strength = relief ? relief->strength : 1,
-    };
-    material.paint = is_placeholder(material.kd) ? WHITE : material.kd;
-    for (MapRole role = 0; role < MAP_COUNT; role++) {
-        if (textures[role] == NO_INDEX)
+        .bump_kind = bump && bump->from_norm ? BUMP_TANGENT_NORMALS : BUMP_OBJECT_NORMALS,
+        .bump_strength = bump ? bump->strength : 1,
+        .vertex_colors = is_placeholder(kd) ? VERTEX_COLORS_REPLACE : VERTEX_COLORS_MULTIPLY,
+        .phong = {.ambient = color_of(definition, TEXTURE_AMBIENT),
+                  .transmission = color_of(definition, MTL_TF),
+                  .exponent = fmaxf(definition->scalars[MTL_NS], 0)}};
+}
+
+bool material_from_definition(Job *job, const Definition *definition,
+                              const uint32_t images[TEXTURE_SLOTS], const Scene *scene,
+                              Material *material) {
+    *material = constants_of(definition);
+    for (TextureSlot slot = 0; slot < TEXTURE_SLOTS; slot++) {
+        if (images[slot] == NO_INDEX)
             continue;
-        material.maps[role] = definition_map(definition, role)->map;
-        material.maps[role].used = true;
-        material.maps[role].texture = textures[role];
+        Texture texture = definition_map(definition, slot)->map;
+        texture.image = images[slot];
+        if (!material_set_texture(job, material, slot, texture))
+            return false;
     }
     if (definition_is_literal(definition))
-        apply_literal_rules(scene, &material);
+        apply_literal_rules(scene, material);
     else
-        apply_exporter_rules(scene, definition, &material);
-    return material;
+        apply_exporter_rules(scene, definition, material);
+    if (material_texture(material, TEXTURE_COLOR))
+        material->vertex_colors = VERTEX_COLORS_IGNORE;
+    Texture *cutout = material_texture(material, TEXTURE_OPACITY);
+    if (cutout)
+        cutout->channel =
+            scene->images.items[cutout->image].image.has_alpha ? CHANNEL_ALPHA : CHANNEL_LUMINANCE;
+    material->alpha_mode = cutout || material->opacity < 1 ? ALPHA_BLEND : ALPHA_OPAQUE;
+    return true;
 }
 
 static bool warn_of_idle_maps(Job *job, const Definition *definition, const Material *material) {
-    static const char *const FACTORS[] = {
-        [MAP_KA] = "Ka", [MAP_KD] = "Kd", [MAP_KS] = "Ks", [MAP_KE] = "Ke", [MAP_NS] = "Ns"};
-    for (MapRole role = 0; role < COUNT_OF(FACTORS); role++) {
-        bool zero = role == MAP_NS ? material->ns == 0 : color_is_black(definition->colors[role]);
-        if (material->maps[role].used && zero &&
+    static const char *const FACTORS[] = {[TEXTURE_AMBIENT] = "Ka",
+                                          [TEXTURE_COLOR] = "Kd",
+                                          [TEXTURE_SPECULAR_COLOR] = "Ks",
+                                          [TEXTURE_EMISSION] = "Ke",
+                                          [TEXTURE_EXPONENT] = "Ns"};
+    for (TextureSlot role = 0; role < COUNT_OF(FACTORS); role++) {
+        bool zero = role == TEXTURE_EXPONENT ? material->phong.exponent == 0
+                                             : color_is_black(definition->colors[role]);
+        if (material_texture(material, role) && zero &&
             !job_warn(job,
                       (Place){definition->library->file, definition_map(definition, role)->line},
                       "map_%s of '%.*s' has no effect, because it multiplies %s, which is 0; add "
@@ -175,12 +193,14 @@ static bool warn_of_lighting(Job *job, const Scene *scene, const Definition *def
                              const Material *material) {
     Place place = {definition->library->file, definition->line};
     bool lit = scene->studio || scene->lights.count;
-    if (!lit && !scene->has_ambient && color_is_black(material->ka) && color_is_black(material->ke))
+    if (!lit && !scene->has_ambient && color_is_black(material->phong.ambient) &&
+        color_is_black(material->emission))
         return job_warn(job, place,
                         "'%.*s' is drawn black, because a scene without lights shows only Ka and "
                         "Ke; give it a Ka, or add a 'light'",
                         QUOTE(definition->name));
-    if (lit && !color_is_black(material->ks) && material->ns == 0 && !material->maps[MAP_NS].used)
+    if (lit && !color_is_black(material->specular_color) && material->phong.exponent == 0 &&
+        !material_texture(material, TEXTURE_EXPONENT))
         return job_warn(job, place,
                         "'%.*s' has Ks with Ns 0, so its highlight covers all that is lit; add an "
                         "exponent such as 'Ns 50'",
@@ -190,10 +210,11 @@ static bool warn_of_lighting(Job *job, const Scene *scene, const Definition *def
 
 static bool warn_of_relief(Job *job, const Scene *scene, const Definition *definition,
                            const Material *material) {
-    const Image *relief = image_of(scene, material, MAP_RELIEF);
-    if (!relief || material->relief != RELIEF_OBJECT_NORMALS || !looks_like_tangent_normals(relief))
+    const Image *relief = image_of(scene, material, TEXTURE_BUMP);
+    if (!relief || material->bump_kind != BUMP_OBJECT_NORMALS ||
+        !looks_like_tangent_normals(relief))
         return true;
-    const MapLine *line = definition_map(definition, MAP_RELIEF);
+    const MapLine *line = definition_map(definition, TEXTURE_BUMP);
     return job_warn(job, (Place){definition->library->file, line->line},
                     "'%.*s' looks like a tangent-space normal map, but 'bump' replaces the normal, "
                     "so a curved shape is lit as if flat; write 'norm' instead",

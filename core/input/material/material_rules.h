@@ -16,12 +16,13 @@ typedef enum {
     NEED_REQUIRED,
 } MapNeed;
 
-MapNeed material_map_need(const Definition *definition, MapRole role);
+MapNeed material_map_need(const Definition *definition, TextureSlot role);
 
 /* `textures` holds each map's index in the scene's textures, or NO_INDEX if it isn't there. The
  * name is left to the caller. */
-Material material_from_definition(const Definition *definition, const uint32_t textures[MAP_COUNT],
-                                  const Scene *scene);
+bool material_from_definition(Job *job, const Definition *definition,
+                              const uint32_t images[TEXTURE_SLOTS], const Scene *scene,
+                              Material *material);
 
 /* Warns of what the literal rules draw otherwise than a newcomer expects. `definition` is NULL for
  * the default white. */

@@ -13,7 +13,7 @@ typedef enum { LINE_NEWMTL, LINE_COLOR, LINE_SCALAR, LINE_MAP, LINE_NORM, LINE_U
 typedef struct {
     Bytes word;
     LineKind kind;
-    int slot; /* a MapRole, MTL_TF or MtlScalar */
+    int slot; /* a TextureSlot, MTL_TF or MtlScalar */
 } Keyword;
 
 #define WORD(text)                                                                                 \
@@ -23,29 +23,29 @@ typedef struct {
 
 static const Keyword KEYWORDS[] = {
     {WORD("newmtl"), LINE_NEWMTL, 0},
-    {WORD("Ka"), LINE_COLOR, MAP_KA},
-    {WORD("Kd"), LINE_COLOR, MAP_KD},
-    {WORD("Ks"), LINE_COLOR, MAP_KS},
-    {WORD("Ke"), LINE_COLOR, MAP_KE},
+    {WORD("Ka"), LINE_COLOR, TEXTURE_AMBIENT},
+    {WORD("Kd"), LINE_COLOR, TEXTURE_COLOR},
+    {WORD("Ks"), LINE_COLOR, TEXTURE_SPECULAR_COLOR},
+    {WORD("Ke"), LINE_COLOR, TEXTURE_EMISSION},
     {WORD("Tf"), LINE_COLOR, MTL_TF},
     {WORD("Ns"), LINE_SCALAR, MTL_NS},
     {WORD("Ni"), LINE_SCALAR, MTL_NI},
     {WORD("d"), LINE_SCALAR, MTL_D},
     {WORD("Tr"), LINE_SCALAR, MTL_TR},
     {WORD("illum"), LINE_SCALAR, MTL_ILLUM},
-    {WORD("map_Ka"), LINE_MAP, MAP_KA},
-    {WORD("map_Kd"), LINE_MAP, MAP_KD},
-    {WORD("map_Ks"), LINE_MAP, MAP_KS},
-    {WORD("map_Ke"), LINE_MAP, MAP_KE},
-    {WORD("map_Ns"), LINE_MAP, MAP_NS},
-    {WORD("map_d"), LINE_MAP, MAP_OPACITY},
-    {WORD("map_opacity"), LINE_MAP, MAP_OPACITY},
-    {WORD("bump"), LINE_MAP, MAP_RELIEF},
-    {WORD("map_bump"), LINE_MAP, MAP_RELIEF},
-    {WORD("norm"), LINE_NORM, MAP_RELIEF},
-    {WORD("map_norm"), LINE_NORM, MAP_RELIEF},
-    {WORD("map_normal"), LINE_NORM, MAP_RELIEF},
-    {WORD("map_Kn"), LINE_NORM, MAP_RELIEF},
+    {WORD("map_Ka"), LINE_MAP, TEXTURE_AMBIENT},
+    {WORD("map_Kd"), LINE_MAP, TEXTURE_COLOR},
+    {WORD("map_Ks"), LINE_MAP, TEXTURE_SPECULAR_COLOR},
+    {WORD("map_Ke"), LINE_MAP, TEXTURE_EMISSION},
+    {WORD("map_Ns"), LINE_MAP, TEXTURE_EXPONENT},
+    {WORD("map_d"), LINE_MAP, TEXTURE_OPACITY},
+    {WORD("map_opacity"), LINE_MAP, TEXTURE_OPACITY},
+    {WORD("bump"), LINE_MAP, TEXTURE_BUMP},
+    {WORD("map_bump"), LINE_MAP, TEXTURE_BUMP},
+    {WORD("norm"), LINE_NORM, TEXTURE_BUMP},
+    {WORD("map_norm"), LINE_NORM, TEXTURE_BUMP},
+    {WORD("map_normal"), LINE_NORM, TEXTURE_BUMP},
+    {WORD("map_Kn"), LINE_NORM, TEXTURE_BUMP},
     /* clang-format off */
     /* The rest of Wavefront's format, the PBR extension, and what some exporters add. */
     UNUSED("sharpness"), UNUSED("refl"), UNUSED("disp"), UNUSED("decal"), UNUSED("map_aat"),
@@ -67,7 +67,7 @@ typedef struct {
 
 static Definition definition_empty(Library *library, Bytes name, size_t line) {
     Definition definition = {library, name, line, .drawn_as = NO_INDEX};
-    for (int role = 0; role < MAP_COUNT; role++)
+    for (int role = 0; role < TEXTURE_SLOTS; role++)
         definition.maps[role] = NO_INDEX;
     return definition;
 }
@@ -244,7 +244,7 @@ Library *mtl_read(Job *job, const char *file, Bytes text, NameTable *skipped) {
 Library *mtl_for_image(Job *job, const char *path) {
     Library *library = job_calloc(job, 1, sizeof *library);
     Definition definition = definition_empty(library, (Bytes){0}, 0);
-    definition.maps[MAP_KD] = 0;
+    definition.maps[TEXTURE_COLOR] = 0;
     bool made = library && list_push(job, &library->maps, map_line_plain(bytes_of(path), 0)) &&
                 list_push(job, &library->definitions, definition);
     return made ? library : NULL;

@@ -4,14 +4,14 @@
 #include "base/names.h"
 #include "scene/material.h"
 
-enum { MAPPED_COLORS = MAP_KE + 1, MTL_TF = MAPPED_COLORS, MTL_COLORS };
+enum { MAPPED_COLORS = TEXTURE_EMISSION + 1, MTL_TF = MAPPED_COLORS, MTL_COLORS };
 
 typedef enum { MTL_NS, MTL_NI, MTL_D, MTL_TR, MTL_ILLUM, MTL_SCALARS } MtlScalar;
 
 typedef struct {
     Bytes file;
     size_t line;
-    Map map;        /* its options */
+    Texture map;    /* its options */
     float strength; /* -bm */
     bool from_norm;
 } MapLine;
@@ -23,11 +23,11 @@ typedef struct {
     Library *library;
     Bytes name;
     size_t line;
-    Color colors[MTL_COLORS]; /* by MapRole, then Tf */
+    Color colors[MTL_COLORS]; /* by TextureSlot, then Tf */
     float scalars[MTL_SCALARS];
     bool has_color[MTL_COLORS], has_scalar[MTL_SCALARS];
-    uint32_t maps[MAP_COUNT]; /* indices in the library's maps, or NO_INDEX */
-    uint32_t drawn_as;        /* index in Scene.materials, or NO_INDEX while nothing uses it */
+    uint32_t maps[TEXTURE_SLOTS]; /* indices in the library's maps, or NO_INDEX */
+    uint32_t drawn_as;            /* index in Scene.materials, or NO_INDEX while nothing uses it */
 } Definition;
 
 /* It stays where it was made, and so do its definitions once it is read. */
@@ -55,7 +55,7 @@ Library *mtl_read(Job *job, const char *file, Bytes text, NameTable *skipped);
 /* A library of one nameless material, with this image as its `map_Kd`. */
 Library *mtl_for_image(Job *job, const char *path);
 
-static inline const MapLine *definition_map(const Definition *definition, MapRole role) {
+static inline const MapLine *definition_map(const Definition *definition, TextureSlot role) {
     uint32_t index = definition->maps[role];
     return index == NO_INDEX ? NULL : &definition->library->maps.items[index];
 }

@@ -38,7 +38,7 @@ bool palette_use_clay(Palette *palette, uint32_t *index) {
 
 static bool request_maps(Palette *palette, PaletteEntry *entry) {
     const Definition *definition = entry->definition;
-    for (MapRole role = 0; definition && role < MAP_COUNT; role++) {
+    for (TextureSlot role = 0; definition && role < TEXTURE_SLOTS; role++) {
         const MapLine *line = definition_map(definition, role);
         entry->requests[role] = NO_INDEX;
         if (line && !textures_request(&palette->textures,
@@ -58,10 +58,11 @@ static bool add_material(Palette *palette, const PaletteEntry *entry) {
 
     Material material = material_white();
     if (definition) {
-        uint32_t textures[MAP_COUNT];
-        for (MapRole role = 0; role < MAP_COUNT; role++)
+        uint32_t textures[TEXTURE_SLOTS];
+        for (TextureSlot role = 0; role < TEXTURE_SLOTS; role++)
             textures[role] = textures_result(&palette->textures, entry->requests[role]);
-        material = material_from_definition(definition, textures, scene);
+        if (!material_from_definition(job, definition, textures, scene, &material))
+            return false;
         if (definition->name.data && !(material.name = job_string(job, definition->name)))
             return false;
     }

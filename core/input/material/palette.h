@@ -7,7 +7,7 @@
 typedef struct {
     const Definition *definition;
     bool on_curved_shape;
-    uint32_t requests[MAP_COUNT];
+    uint32_t requests[TEXTURE_SLOTS];
 } PaletteEntry;
 
 typedef struct {

@@ -30,9 +30,9 @@ static bool take_result(Textures *textures, TextureRequest *request, const Image
     if (order->flaw.fault)
         return missing_add(textures->missing, request->named_at, bytes_of(order->name),
                            &order->flaw, request->need == NEED_REQUIRED);
-    request->texture = (uint32_t)scene->textures.count;
-    return list_push(textures->fileset->job, &scene->textures,
-                     (Texture){order->name, order->image});
+    request->texture = (uint32_t)scene->images.count;
+    return list_push(textures->fileset->job, &scene->images,
+                     (NamedImage){order->name, order->image});
 }
 
 bool textures_decode(Textures *textures, Scene *scene) {

@@ -48,10 +48,6 @@ static inline Corners corners_through(const uint32_t *numbers, Corners corners) 
     return (Corners){{numbers[corners.at[0]], numbers[corners.at[1]], numbers[corners.at[2]]}};
 }
 
-static inline Float3 float3_from(Vec3 v) {
-    return (Float3){{v.x, v.y, v.z}};
-}
-
 static inline bool has_own_normals(const Mesh *mesh, uint32_t triangle) {
     return mesh->normal_corners && mesh->normal_corners[triangle].at[0] != NO_INDEX;
 }

@@ -89,7 +89,7 @@ static void narrow_used(void *context, size_t index, size_t worker) {
         if (!atomic_load_explicit(&settling->used[v], memory_order_relaxed))
             continue;
         bounds = bounds_with(bounds, draft->vertices[v]);
-        mesh.positions[number] = float3_from(vec3_sub(draft->vertices[v], mesh.origin));
+        mesh.positions[number] = float3(vec3_sub(draft->vertices[v], mesh.origin));
         if (mesh.colors)
             mesh.colors[number] = pack_color(draft->colors[v], draft->color_scale);
         if (settling->new_numbers)

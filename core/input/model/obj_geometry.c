@@ -64,7 +64,7 @@ static bool read_normal(ObjReader *reader, Lexer *lexer) {
     bool usable = length > FLT_MIN && length < INFINITY;
     reader->has_bad_normals |= !usable;
     normal = usable ? vec3_scale(normal, 1 / length) : vec3(0, 0, 0);
-    reader->draft->mesh->normals[reader->so_far.of[OBJ_NORMAL]++] = float3_from(normal);
+    reader->draft->mesh->normals[reader->so_far.of[OBJ_NORMAL]++] = float3(normal);
     return true;
 }
 

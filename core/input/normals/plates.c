@@ -33,8 +33,8 @@ static Piece measure_piece(const Mesh *mesh, uint32_t triangle, double scale) {
     if (!(doubled > 0))
         return (Piece){.plate = triangle};
     longest = sqrt(longest);
-    return (Piece){float3_from(vec3_scale(cross, 1 / doubled)), doubled / 2, longest,
-                   doubled / longest, .plate = triangle};
+    return (Piece){float3(vec3_scale(cross, 1 / doubled)), doubled / 2, longest, doubled / longest,
+                   .plate = triangle};
 }
 
 static bool has_slivers(const Mesh *mesh, double scale) {

@@ -108,7 +108,7 @@ static uint32_t settle_smooth_points(const Finder *finder, Float3 *normals) {
         double length = vec3_length(sum);
         bool smooth = length_squared(tally->high - tally->low) < 2 - 2 * CREASE_COSINE &&
                       tally->groups_or == tally->groups_and && length > FLT_MIN;
-        normals[p] = float3_from(smooth ? vec3_scale(sum, 1 / length) : vec3(0, 0, 1));
+        normals[p] = float3(smooth ? vec3_scale(sum, 1 / length) : vec3(0, 0, 1));
         bool done = smooth || tally->groups_or == SMOOTH_NEVER;
         tally->next_sorted = done ? NO_INDEX : corners_left;
         corners_left += done ? 0 : tally->count;
@@ -142,7 +142,7 @@ static bool gather_star(const Finder *finder, const uint32_t *corners, uint32_t 
 static bool record_sheets(Job *job, const Star *star, Float3 *own_normal, Extras *extras) {
     Wedge *wedges = star->wedges.items;
     uint32_t own_sheet = wedges[0].sheet;
-    *own_normal = float3_from(wedges[own_sheet].sheet_normal);
+    *own_normal = float3(wedges[own_sheet].sheet_normal);
     for (size_t i = 0; i < star->wedges.count; i++) {
         if (!star_continues(job, i))
             return false;
@@ -154,7 +154,7 @@ static bool record_sheets(Job *job, const Star *star, Float3 *own_normal, Extras
         if (*extra == NO_INDEX) {
             *extra = extras->normals.count;
             Vec3 normal = wedge->alone ? wedge->normal : sheet->sheet_normal;
-            if (!list_push(job, &extras->normals, float3_from(normal)))
+            if (!list_push(job, &extras->normals, float3(normal)))
                 return false;
         }
         if (!list_push(job, &extras->patches, (Patch){wedge->corner, *extra}))

@@ -168,11 +168,14 @@ bool scene_rotate(SceneReader *reader) {
 static bool add_color(SceneReader *reader, Color color, uint32_t *index) {
     Scene *scene = reader->scene;
     size_t count = scene->materials.count;
-    Color last = count ? scene->materials.items[count - 1].ke : color_grey(-1);
+    Color last = count ? scene->materials.items[count - 1].color : color_grey(-1);
     bool repeated = last.r == color.r && last.g == color.g && last.b == color.b;
     *index = (uint32_t)count - repeated;
-    return repeated || list_push(reader->job, &scene->materials,
-                                 (Material){.ke = color, .ni = 1, .opacity = 1, .unlit = true});
+    Material material = material_phong();
+    material.color = color;
+    material.unlit = true;
+    material.vertex_colors = VERTEX_COLORS_IGNORE;
+    return repeated || list_push(reader->job, &scene->materials, material);
 }
 
 bool scene_close_shape(SceneReader *reader) {

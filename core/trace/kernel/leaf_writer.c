@@ -75,7 +75,7 @@ static uint16_t sheer_bits(const MeshPlacing *placing, const uint32_t *triangles
     uint16_t bits = 0;
     for (uint32_t i = 0; world->sheer && i < count; i++) {
         uint32_t material = object_material(&world->objects[placing->object], triangles[i]);
-        bits |= (uint16_t)(material_is_sheer(&world->scene->materials.items[material]) << i);
+        bits |= (uint16_t)(!material_is_opaque(&world->scene->materials.items[material]) << i);
     }
     return bits;
 }

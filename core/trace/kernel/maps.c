@@ -41,34 +41,34 @@ void lookup_widen(Lookup *lookup, const Spot *spot, Vec direction, Lanes width) 
         max(width * rate_across(lookup->v_gradient, spot->facet, direction), ZERO);
 }
 
-INLINE TexturePoint point_on(const Map *map, const Lookup *lookup) {
+INLINE TexturePoint point_on(const Texture *map, const Lookup *lookup) {
     TexturePoint point = lookup->point;
-    point.u = mad(point.u, splat(map->scale[0]), splat(map->offset[0]));
-    point.v = mad(point.v, splat(map->scale[1]), splat(map->offset[1]));
-    point.u_blur *= fabsf(map->scale[0]);
-    point.v_blur *= fabsf(map->scale[1]);
-    if (map->clamp)
-        point.repeat_u = point.repeat_v = NO_LANES;
+    point.u = mad(point.u, splat(map->transform[0][0]), splat(map->transform[0][2]));
+    point.v = mad(point.v, splat(map->transform[1][1]), splat(map->transform[1][2]));
+    point.u_blur *= fabsf(map->transform[0][0]);
+    point.v_blur *= fabsf(map->transform[1][1]);
+    if (map->wrap[0] != WRAP_BY_SHAPE)
+        point.repeat_u = point.repeat_v = map->wrap[0] == WRAP_REPEAT ? ALL_LANES : NO_LANES;
     return point;
 }
 
-INLINE Rgb stored_color(const World *world, const Map *map, const Lookup *lookup) {
+INLINE Rgb stored_color(const World *world, const Texture *map, const Lookup *lookup) {
     TexturePoint point = point_on(map, lookup);
-    return texture_read(&world->mipmaps[map->texture], &point).rgb;
+    return texture_read(&world->mipmaps[map->image], &point).rgb;
 }
 
-Rgb map_color(const World *world, const Map *map, const Lookup *lookup) {
+Rgb map_color(const World *world, const Texture *map, const Lookup *lookup) {
     Rgb color = stored_color(world, map, lookup);
     return world->linear_light ? from_srgb(color) : color;
 }
 
 Lanes map_exponent(const World *world, const Material *material, const Lookup *lookup) {
-    return stored_color(world, &material->maps[MAP_NS], lookup).x;
+    return stored_color(world, material_texture(material, TEXTURE_EXPONENT), lookup).x;
 }
 
 Lanes map_opacity(const World *world, const Material *material, const Lookup *lookup) {
-    const Map *map = &material->maps[MAP_OPACITY];
-    const Mipmap *mipmap = &world->mipmaps[map->texture];
+    const Texture *map = material_texture(material, TEXTURE_OPACITY);
+    const Mipmap *mipmap = &world->mipmaps[map->image];
     TexturePoint point = point_on(map, lookup);
     point.bicubic = false;
     Rgba texel = texture_read(mipmap, &point);
@@ -92,10 +92,10 @@ static Lanes height_slope(const Mipmap *mipmap, TexturePoint point, bool along_v
 
 /* Along +u, +v and the normal; or for an object-space map, along the shape's own axes. */
 static Vec relief_direction(const World *world, const Material *material, const Lookup *lookup) {
-    const Map *map = &material->maps[MAP_RELIEF];
-    if (material->relief != RELIEF_HEIGHTS)
+    const Texture *map = material_texture(material, TEXTURE_BUMP);
+    if (material->bump_kind != BUMP_HEIGHTS)
         return vec_sub(stored_color(world, map, lookup), vec_of(splat(0.5f)));
-    const Mipmap *mipmap = &world->mipmaps[map->texture];
+    const Mipmap *mipmap = &world->mipmaps[map->image];
     TexturePoint point = point_on(map, lookup);
     return (Vec){-height_slope(mipmap, point, false), -height_slope(mipmap, point, true), ONE};
 }
@@ -119,11 +119,12 @@ Vec map_normal(const World *world, const Material *material, const Lookup *looku
                const Spot *spot) {
     Vec relief = relief_direction(world, material, lookup), normal;
     Lanes side = pick(spot->entering, ONE, -ONE);
-    if (material->relief == RELIEF_OBJECT_NORMALS) {
+    if (material->bump_kind == BUMP_OBJECT_NORMALS) {
         normal = vec_scale(from_own_space(world, hit, lookup->point.lanes, relief), side);
     } else {
-        const float *scale = material->maps[MAP_RELIEF].scale;
-        Lanes strength = pick(lookup->on_mesh, ONE, side) * material->relief_strength;
+        const Texture *map = material_texture(material, TEXTURE_BUMP);
+        const float scale[] = {map->transform[0][0], map->transform[1][1]};
+        Lanes strength = pick(lookup->on_mesh, ONE, side) * material->bump_strength;
         normal = vec_scale(spot->smooth, relief.z);
         normal = vec_along(normal, tangent(lookup->u_gradient, spot->smooth, scale[0]),
                            relief.x * strength);

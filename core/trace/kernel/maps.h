@@ -20,7 +20,7 @@ void lookup_widen(Lookup *lookup, const Spot *spot, Vec direction, Lanes width)
     PER_KERNEL(lookup_widen);
 
 /* In linear light, if the picture is lit in it. */
-Rgb map_color(const World *world, const Map *map, const Lookup *lookup) PER_KERNEL(map_color);
+Rgb map_color(const World *world, const Texture *map, const Lookup *lookup) PER_KERNEL(map_color);
 
 /* What Ns is multiplied by. */
 Lanes map_exponent(const World *world, const Material *material, const Lookup *lookup)

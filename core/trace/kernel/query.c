@@ -17,7 +17,7 @@ static void look_up(const Query *query, size_t packet, const Hit *hit, Lookup *l
 
 static Lanes opacity_at(const Query *query, size_t packet, const Crossing *crossing,
                         const Material *material) {
-    if (!material->maps[MAP_OPACITY].used)
+    if (!material_texture(material, TEXTURE_OPACITY))
         return splat(material->opacity);
     Hit hit = {crossing->distance,
                crossing->u,
@@ -47,9 +47,10 @@ static void dim(Query *query, size_t packet, const Crossing *crossing, Color tf,
 }
 
 static Ints rank_of(const Material *material, Lanes opacity) {
-    Mask solid = color_is_black(material->tf) ? equal(opacity, ONE) : NO_LANES;
-    return pick_int(solid, splat_int(material->maps[MAP_OPACITY].used ? RANK_LABEL : RANK_OPAQUE),
-                    splat_int(RANK_SHEER));
+    Mask solid = color_is_black(material->phong.transmission) ? equal(opacity, ONE) : NO_LANES;
+    return pick_int(
+        solid, splat_int(material_texture(material, TEXTURE_OPACITY) ? RANK_LABEL : RANK_OPAQUE),
+        splat_int(RANK_SHEER));
 }
 
 void query_meet_sheer(Query *query, size_t packet, Crossing *crossing) {
@@ -61,6 +62,6 @@ void query_meet_sheer(Query *query, size_t packet, Crossing *crossing) {
         crossing->lanes &= less(splat(query->sight ? query->sight->clear : 0), opacity);
         query_record(query, packet, crossing, rank_of(material, opacity));
     } else {
-        dim(query, packet, crossing, material->tf, opacity);
+        dim(query, packet, crossing, material->phong.transmission, opacity);
     }
 }

@@ -93,7 +93,7 @@ static void meet_planes(Query *query) {
     for (size_t i = 0; i < world->planes.count && !query->job->failed; i++) {
         uint32_t object = world->planes.items[i];
         const Material *material = &world->scene->materials.items[world->objects[object].material];
-        BvhChild plane = {.object = object, .sheer = material_is_sheer(material)};
+        BvhChild plane = {.object = object, .sheer = !material_is_opaque(material)};
         meet_solid(query, &plane, &everyone, !query->hits);
     }
 }

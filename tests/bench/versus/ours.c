@@ -52,8 +52,8 @@ static void run_picture(const Contest *contest, const Scene *scene, Picture pict
 void run_raypost(const Contest *contest) {
     Mesh mesh = contest->subject.mesh;
     Shape shape = {.kind = SHAPE_MESH, .to_world = affine_identity()};
-    Material material = {
-        .kd = color_grey(0.5f), .ks = color_grey(0.5f), .ni = 1, .opacity = 1, .highlight = true};
+    Material material = material_phong();
+    material.color = material.specular_color = color_grey(0.5f);
     Light lights[LIGHTS];
     for (int i = 0; i < LIGHTS; i++)
         lights[i] = (Light){.place = LIGHT_PLACES[i], .diffuse = color_grey(1)};

@@ -1,0 +1,28 @@
+/* Colours, one at a time. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct {
+    float r, g, b;
+} Color;
+
+static inline Color color_grey(float level) {
+    return (Color){level, level, level};
+}
+
+static inline bool color_is_black(Color color) {
+    return color.r == 0 && color.g == 0 && color.b == 0;
+}
+
+static inline Color color_add(Color a, Color b) {
+    return (Color){a.r + b.r, a.g + b.g, a.b + b.b};
+}
+
+static inline Color color_scale(Color color, float factor) {
+    return (Color){color.r * factor, color.g * factor, color.b * factor};
+}
+
+static inline float color_luminance(Color color) {
+    return 0.2126f * color.r + 0.7152f * color.g + 0.0722f * color.b;
+}
