@@ -14,6 +14,8 @@ CORE_OBJECTS = $(CORE_SOURCES:%.c=$(BUILD)/%.o) \
 CORE_LIBRARY = $(BUILD)/libraypost.a
 CORE_LIBS = -lpng -ljpeg -lisal -larchive -lunistring -lz -lm
 
+include core/libraries/rules.mk
+
 # Idle lanes compute on whatever they hold, so integer overflow must be defined.
 define KERNEL_RULE
 $$(BUILD)/%.$1.o: %.c | $$(AFTER_SETUP)

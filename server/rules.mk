@@ -3,11 +3,12 @@
 SERVER_SOURCES = $(wildcard server/*.c server/*/*.c)
 SERVER_OBJECTS = $(SERVER_SOURCES:%.c=$(BUILD)/%.o)
 SERVER_LIBS = -lmicrohttpd -lcjson -lnettle
+LOADER = $(BUILD)/server/worker/loader.o $(BUILD)/server/worker/modules.o
 ASSETS := $(sort $(shell find static api/openapi.json -type f -not -name '.*' 2>/dev/null))
 
 $(SERVER_OBJECTS): LANGUAGE += -Iserver
 
-$(BUILD)/raypost: $(SERVER_OBJECTS) $(BUILD)/server/embedded.o $(CORE_LIBRARY)
+$(BUILD)/raypost: $(SERVER_OBJECTS) $(BUILD)/server/embedded.o $(LOADER) $(CORE_LIBRARY)
 	$(LINK) $^ $(SERVER_LIBS) $(CORE_LIBS) -o $@
 
 # One line of server/http/embedded.S's macro for each file. It is rewritten only when the list
@@ -21,5 +22,9 @@ $(BUILD)/server/embedded.inc: FORCE
 $(BUILD)/server/embedded.o: server/http/embedded.S $(BUILD)/server/embedded.inc $(ASSETS) \
 		| $(AFTER_SETUP)
 	$(CC) -I$(@D) -c $< -o $@
+
+$(BUILD)/server/worker/modules.o: server/worker/modules.S $(MODULES)
+	@mkdir -p $(@D)
+	$(CC) -DLIBRARIES='$(LIBRARIES)' -Wa,-I$(BUILD)/core/libraries -c $< -o $@
 
 .PHONY: FORCE

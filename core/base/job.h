@@ -53,10 +53,16 @@ typedef struct {
     const char *text;
 } Warning;
 
-typedef struct Job {
+typedef struct Job Job;
+
+/* Returns a library's table of functions (see libraries/library.h), or fails the job. */
+typedef const void *LibraryLoader(Job *job, const char *name);
+
+struct Job {
     Budget *budget;
     Pool *pool; /* NULL keeps all work on the calling thread */
     Limits limits;
+    LibraryLoader *load_library; /* the front end sets it, for a job that reads files */
 
     /* Every checkpoint reads these, so they are kept far from anything that is often written. */
     atomic_bool failed, paused;
@@ -77,7 +83,7 @@ typedef struct Job {
     pthread_cond_t resumed;
     Block *blocks;
     atomic_size_t bytes_held;
-} Job;
+};
 
 void job_begin(Job *job, Budget *budget, Pool *pool, Limits limits);
 

@@ -8,6 +8,7 @@
 
 #include "cli/paths.h"
 #include "input/files/path.h"
+#include "worker/loader.h"
 
 static Job *arena_of(Plan *plan) {
     return &plan->invocation->arena;
@@ -16,6 +17,7 @@ static Job *arena_of(Plan *plan) {
 void plan_begin_job(Plan *plan, const Input *input, Job *job, DiskView *view) {
     Invocation *invocation = plan->invocation;
     job_begin(job, &invocation->budget, invocation->pool, invocation->settings.limits);
+    job->load_library = loader_load;
     disk_view_begin(view, job, &plan->workspace, input);
     view->options = invocation->options;
     if (!input->named)

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "http/log.h"
+#include "worker/loader.h"
 
 /* A proxy's or a client's own id is kept, so that one search finds the request in every log. */
 static void choose_id(Request *request) {
@@ -45,6 +46,7 @@ Request *request_begin(Service *service, Connection *connection, struct MHD_Conn
     if (strcmp(version, MHD_HTTP_VERSION_1_0) == 0)
         request->ticket.caller.probe = PROBE_IMPOSSIBLE;
     job_begin(&request->job, &service->budget, service->pool, service->settings.limits);
+    request->job.load_library = loader_load;
     choose_id(request);
     return request;
 }

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "worker/loader.h"
+
 enum { MEMORY_ALLOWED = 256 << 20, LARGEST_PICTURE = 18 };
 
 size_t pictures_made;
@@ -39,6 +41,7 @@ void trial_begin(Trial *trial, size_t size) {
     size_t dice = size * 2654435761U >> 8;
     *trial = (Trial){.budget = {.limit = MEMORY_ALLOWED}};
     job_begin(&trial->job, &trial->budget, NULL, DEFAULT_LIMITS);
+    trial->job.load_library = loader_load;
     const Kernel *kernel = kernel_choose(kernels[pick(&dice, COUNT_OF(kernels))]);
     trial->kernel = kernel ? kernel : kernel_choose(NULL);
     trial->options.size = 1 + pick(&dice, LARGEST_PICTURE);

@@ -7,7 +7,7 @@ FUZZ_TARGETS = $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 PACKAGES_fuzz += clang libclang-rt-dev
 TEST_SUITES += test-fuzz-seeds
 
-FUZZ_LINKED = $(BUILD)/tests/fuzz/fuzz.o \
+FUZZ_LINKED = $(BUILD)/tests/fuzz/fuzz.o $(LOADER) \
 	$(patsubst %.c,$(BUILD)/%.o,$(wildcard server/upload/*.c)) $(CORE_LIBRARY)
 FUZZ_LIBS = -lcjson -lnettle $(CORE_LIBS)
 FUZZ_MAKE = $(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g' \

@@ -52,6 +52,7 @@ void assert_survives_mishaps(const Job *parent, Bytes file, size_t spare_bytes) 
     Job job;
     Budget budget = {.limit = parent->budget->limit};
     job_begin(&job, &budget, parent->pool, DEFAULT_LIMITS);
+    job.load_library = parent->load_library;
     for (size_t size = 0; size <= file.size; size++) {
         Fault fault = try_decoding(&job, (Bytes){file.data, size});
         if (size + spare_bytes < file.size)

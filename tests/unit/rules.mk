@@ -10,10 +10,10 @@ UNIT_HELPERS = $(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c))
 UNIT_PROGRAMS += $(foreach kernel,$(RUNNABLE_KERNELS), \
 	$(patsubst %.c,$(BUILD)/%.$(kernel),$(wildcard tests/unit/kernel/test_*.c)))
 
-$(UNIT_PROGRAMS): %: %.o $(UNIT_HELPERS:%.c=$(BUILD)/%.o) $(CORE_LIBRARY)
+$(UNIT_PROGRAMS): %: %.o $(UNIT_HELPERS:%.c=$(BUILD)/%.o) $(LOADER) $(CORE_LIBRARY)
 	$(LINK) $^ $(CORE_LIBS) -lcmocka -o $@
 
-$(BUILD)/tests/unit/test_machine.o: LANGUAGE += -Iserver
+$(BUILD)/tests/unit/unit.o $(BUILD)/tests/unit/test_machine.o: LANGUAGE += -Iserver
 $(BUILD)/tests/unit/test_machine: $(BUILD)/server/machine.o
 
 .PHONY: test-unit test-unit-sanitized

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/pool.h"
+#include "worker/loader.h"
 
 typedef struct {
     Job job;
@@ -16,6 +17,7 @@ int job_setup(void **state) {
         return -1;
     fixture->budget.limit = (size_t)2 << 30;
     job_begin(&fixture->job, &fixture->budget, pool_start(3), DEFAULT_LIMITS);
+    fixture->job.load_library = loader_load;
     *state = fixture;
     return 0;
 }
@@ -33,6 +35,7 @@ void job_restart(Job *job) {
     job_end(job);
     assert_int_equal(job->budget->used, 0);
     job_begin(job, job->budget, job->pool, DEFAULT_LIMITS);
+    job->load_library = loader_load;
 }
 
 void check_near(double actual, double expected, double tolerance, const char *file, int line) {

@@ -1,0 +1,16 @@
+/* tinyexr, for OpenEXR. */
+#pragma once
+
+#include <tinyexr.h>
+
+#include "libraries/library.h"
+
+#define TINYEXR_FUNCTIONS(F)                                                                       \
+    F(ParseEXRVersionFromMemory)                                                                   \
+    F(ParseEXRHeaderFromMemory)                                                                    \
+    F(InitEXRHeader)                                                                               \
+    F(FreeEXRHeader)                                                                               \
+    F(LoadEXRFromMemory)                                                                           \
+    F(FreeEXRErrorMessage)
+
+LIBRARY(tinyexr, TinyexrLibrary, TINYEXR_FUNCTIONS)
