@@ -1,6 +1,8 @@
 #include "raypost.h"
 
-#include "trace/frame.h"
+#include "image/png_writer.h"
+#include "scene/prepare.h"
+#include "trace/render.h"
 
 /* Books the time since `*start` to the phase that ends, and starts the next. */
 static void end_phase(Job *job, Phase phase, double *start) {
@@ -43,50 +45,63 @@ static bool list_names(Job *job, const Scene *scene, Report *report) {
     return true;
 }
 
-static bool describe(Job *job, const Scene *scene, const Shot *shot, NameList unused,
+static bool describe(Job *job, const Scene *scene, const View *view, NameList unused,
                      Report *report) {
     *report = (Report){.main_file = scene->main_file,
                        .studio = scene->studio,
                        .z_up = scene->z_up,
-                       .width = shot->width,
-                       .height = shot->height,
+                       .width = view->width,
+                       .height = view->height,
                        .shapes = scene->shapes.count,
                        .triangles = triangles_drawn(scene),
                        .lights = scene->lights.count,
-                       .bounds = shot->bounds,
+                       .bounds = scene->bounds,
                        .unused_files = unused};
     return list_names(job, scene, report);
 }
 
 /* The parse phase. The report may be NULL. */
 static bool prepare(Job *job, const FileSource *source, const Options *options, Scene *scene,
-                    Shot *shot, Report *report) {
+                    View *view, Report *report) {
     NameList unused = {0};
     double start = job_clock(job);
     bool done = scene_load(job, source, options, scene, report ? &unused : NULL) &&
-                meets_strictness(job, options) && shot_plan(job, scene, options, shot) &&
-                (!report || describe(job, scene, shot, unused, report));
+                meets_strictness(job, options) && scene_prepare(job, scene, options) &&
+                view_plan(job, scene, options, view) &&
+                (!report || describe(job, scene, view, unused, report));
     end_phase(job, PHASE_PARSE, &start);
     return done;
 }
 
+static bool add_png_rows(void *writer, const uint8_t *pixels, size_t stride, uint32_t rows) {
+    return png_writer_add(writer, pixels, stride, rows);
+}
+
+static bool draw_png(Job *job, const World *world, const View *view, const Options *options,
+                     Bytes *png) {
+    PngWriter *writer = png_writer_begin(
+        job, (PngFormat){view->width, view->height, view->transparent, view->gamma == 0,
+                         options->compression == COMPRESSION_SMALL});
+    return writer && render_view(job, world, view, (RowSink){add_png_rows, writer}) &&
+           png_writer_end(writer, png);
+}
+
 bool raypost_inspect(Job *job, const FileSource *source, const Options *options, Report *report) {
     Scene scene;
-    Shot shot;
-    return prepare(job, source, options, &scene, &shot, report);
+    View view;
+    return prepare(job, source, options, &scene, &view, report);
 }
 
 bool raypost_inspect_and_render(Job *job, const Kernel *kernel, const FileSource *source,
                                 const Options *options, Report *report, Bytes *png) {
     Scene scene;
-    Shot shot;
+    View view;
     World world;
-    bool done = prepare(job, source, options, &scene, &shot, report);
+    bool done = prepare(job, source, options, &scene, &view, report);
     double start = job_clock(job);
-    done = done && world_build(job, kernel, &scene, &shot, &world);
+    done = done && world_build(job, kernel, &scene, view_rays(&view), &world);
     end_phase(job, PHASE_BUILD, &start);
-    done = done &&
-           frame_render(job, kernel, &world, &shot, options->compression == COMPRESSION_SMALL, png);
+    done = done && draw_png(job, &world, &view, options, png);
     end_phase(job, PHASE_RENDER, &start);
     return done;
 }

@@ -8,15 +8,15 @@ static double greater(double a, double b) {
     return a > b ? a : b;
 }
 
-static double box_reach(Bounds box, Vec3 d) {
-    double reach = 0;
+static double box_support(Bounds box, Vec3 d) {
+    double support = 0;
     for (int axis = 0; axis < 3; axis++)
-        reach += greater(box.low.at[axis] * d.at[axis], box.high.at[axis] * d.at[axis]);
-    return reach;
+        support += greater(box.low.at[axis] * d.at[axis], box.high.at[axis] * d.at[axis]);
+    return support;
 }
 
 /* The shape's support function in its own space. A mesh counts as its box. */
-static double local_reach(const Scene *scene, const Shape *shape, Vec3 d) {
+static double local_support(const Scene *scene, const Shape *shape, Vec3 d) {
     switch (shape->kind) {
     case SHAPE_SPHERE:
         return vec3_length(d);
@@ -34,7 +34,7 @@ static double local_reach(const Scene *scene, const Shape *shape, Vec3 d) {
                        vec3_dot(corners[2], d));
     }
     case SHAPE_MESH:
-        return box_reach(scene->meshes.items[shape->mesh].bounds, d);
+        return box_support(scene->meshes.items[shape->mesh].bounds, d);
     case SHAPE_PLANE:
         break;
     }
@@ -46,14 +46,14 @@ Bounds shape_bounds(const Scene *scene, const Shape *shape) {
     for (int axis = 0; axis < 3; axis++) {
         Vec3 row = shape->to_world.rows[axis];
         double shift = shape->to_world.shift.at[axis];
-        bounds.low.at[axis] = shift - local_reach(scene, shape, vec3_scale(row, -1));
-        bounds.high.at[axis] = shift + local_reach(scene, shape, row);
+        bounds.low.at[axis] = shift - local_support(scene, shape, vec3_scale(row, -1));
+        bounds.high.at[axis] = shift + local_support(scene, shape, row);
     }
     return bounds;
 }
 
 /* Replaces each reach of the mesh's box with that of its vertices. */
-static bool mesh_reach(Job *job, const Mesh *mesh, const Vec3 *directions, double *reach) {
+static bool mesh_support(Job *job, const Mesh *mesh, const Vec3 *directions, double *support) {
     Quad along[3], best = quad_all(-INFINITY);
     for (int i = 0; i < DIRECTIONS_AT_ONCE; i++)
         for (int axis = 0; axis < 3; axis++)
@@ -69,36 +69,36 @@ static bool mesh_reach(Job *job, const Mesh *mesh, const Vec3 *directions, doubl
             best = quad_max(best, x * p->at[0] + y * p->at[1] + z * p->at[2]);
     }
     for (int i = 0; i < DIRECTIONS_AT_ONCE; i++)
-        reach[i] = best[i] * vec3_length(directions[i]) + vec3_dot(mesh->origin, directions[i]);
+        support[i] = best[i] * vec3_length(directions[i]) + vec3_dot(mesh->origin, directions[i]);
     return true;
 }
 
-static bool extend_reach(Job *job, const Scene *scene, const Shape *shape, Vec3 from,
-                         const Vec3 *directions, double *reach) {
+static bool extend_support(Job *job, const Scene *scene, const Shape *shape, Vec3 from,
+                           const Vec3 *directions, double *support) {
     Vec3 local[DIRECTIONS_AT_ONCE];
     double shift[DIRECTIONS_AT_ONCE], own[DIRECTIONS_AT_ONCE];
     bool may_extend = false;
     for (int i = 0; i < DIRECTIONS_AT_ONCE; i++) {
         local[i] = affine_transposed(&shape->to_world, directions[i]);
         shift[i] = vec3_dot(vec3_sub(shape->to_world.shift, from), directions[i]);
-        own[i] = local_reach(scene, shape, local[i]);
-        may_extend |= shift[i] + own[i] > reach[i];
+        own[i] = local_support(scene, shape, local[i]);
+        may_extend |= shift[i] + own[i] > support[i];
     }
     if (may_extend && shape->kind == SHAPE_MESH &&
-        !mesh_reach(job, &scene->meshes.items[shape->mesh], local, own))
+        !mesh_support(job, &scene->meshes.items[shape->mesh], local, own))
         return false;
     for (int i = 0; i < DIRECTIONS_AT_ONCE; i++)
-        reach[i] = greater(reach[i], shift[i] + own[i]);
+        support[i] = greater(support[i], shift[i] + own[i]);
     return true;
 }
 
-bool scene_reach(Job *job, const Scene *scene, Vec3 from, const Vec3 directions[DIRECTIONS_AT_ONCE],
-                 double reach[DIRECTIONS_AT_ONCE]) {
+bool scene_support(Job *job, const Scene *scene, Vec3 from,
+                   const Vec3 directions[DIRECTIONS_AT_ONCE], double support[DIRECTIONS_AT_ONCE]) {
     for (int i = 0; i < DIRECTIONS_AT_ONCE; i++)
-        reach[i] = -INFINITY;
+        support[i] = -INFINITY;
     for (size_t i = 0; i < scene->shapes.count; i++)
         if ((i % STEPS_A_CHECKPOINT == 0 && !job_continues(job)) ||
-            !extend_reach(job, scene, &scene->shapes.items[i], from, directions, reach))
+            !extend_support(job, scene, &scene->shapes.items[i], from, directions, support))
             return false;
     return true;
 }
@@ -108,11 +108,12 @@ static bool tighten(Job *job, const Scene *scene, const Shape *shape, int axis, 
     Vec3 row = shape->to_world.rows[axis], back = vec3_scale(row, -1);
     if (shape->kind != SHAPE_MESH || (row.x != 0) + (row.y != 0) + (row.z != 0) == 1)
         return true;
-    double reach[DIRECTIONS_AT_ONCE];
-    if (!mesh_reach(job, &scene->meshes.items[shape->mesh], (Vec3[]){back, row, back, row}, reach))
+    double support[DIRECTIONS_AT_ONCE];
+    if (!mesh_support(job, &scene->meshes.items[shape->mesh], (Vec3[]){back, row, back, row},
+                      support))
         return false;
-    bounds->low.at[axis] = shape->to_world.shift.at[axis] - reach[0];
-    bounds->high.at[axis] = shape->to_world.shift.at[axis] + reach[1];
+    bounds->low.at[axis] = shape->to_world.shift.at[axis] - support[0];
+    bounds->high.at[axis] = shape->to_world.shift.at[axis] + support[1];
     return true;
 }
 

@@ -6,8 +6,8 @@
 enum { DIRECTIONS_AT_ONCE = 4 };
 
 /* For each direction d, the greatest d . (p - from) of any point p of any shape. */
-bool scene_reach(Job *job, const Scene *scene, Vec3 from, const Vec3 directions[DIRECTIONS_AT_ONCE],
-                 double reach[DIRECTIONS_AT_ONCE]);
+bool scene_support(Job *job, const Scene *scene, Vec3 from,
+                   const Vec3 directions[DIRECTIONS_AT_ONCE], double support[DIRECTIONS_AT_ONCE]);
 
 /* Tight bounds, or empty ones. */
 bool scene_bounds(Job *job, const Scene *scene, Bounds *bounds);

@@ -80,6 +80,8 @@ typedef struct {
     bool studio;
     bool z_up; /* the automatic camera's up axis is z, not y */
 
+    Bounds bounds; /* of the finite shapes, once the scene is prepared; empty if there are none */
+
     LIST(Light) lights;
     LIST(Shape) shapes;
     LIST(Triangle) triangles;

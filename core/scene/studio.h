@@ -2,7 +2,7 @@
  * shadow. */
 #pragma once
 
-#include "scene/camera.h"
+#include "scene/frustum.h"
 
 typedef struct {
     Vec3 up, center;
@@ -17,6 +17,6 @@ typedef struct {
 } Studio;
 
 /* With its lights off. */
-Studio studio_around(Bounds subject, const View *view, bool z_up, bool floor_shadow);
+Studio studio_around(Bounds subject, const Frustum *frustum, bool z_up, bool floor_shadow);
 
-void studio_switch_on(Studio *studio, const View *view);
+void studio_switch_on(Studio *studio, const Frustum *frustum);

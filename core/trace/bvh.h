@@ -39,7 +39,8 @@ typedef struct {
         const float *triangles;
     };
     uint32_t object;
-    uint16_t sheer; /* a bit for each triangle, or 1 for an object, that may let light through */
+    uint16_t
+        non_opaque; /* a bit for each triangle, or 1 for an object, that may let light through */
     uint8_t count;
     uint8_t kind;
     /* A patch of surface fills little of its box. Its points p also lie in the slab

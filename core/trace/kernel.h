@@ -2,13 +2,13 @@
 #pragma once
 
 #include "base/pool.h"
-#include "trace/frame.h"
+#include "trace/render.h"
 
 struct Kernel {
     const char *name;
 
     /* Groups a mesh's triangles into leaves, and appends them to the list. */
-    bool (*add_mesh_leaves)(Job *job, const MeshPlacing *placing, LeafList *leaves);
+    bool (*add_mesh_leaves)(Job *job, const MeshPlacement *placement, LeafList *leaves);
 
     /* Leaves of kind CHILD_NONE are left out. NULL on failure. */
     const BvhNode *(*build_bvh)(Job *job, const LeafList *leaves);
@@ -17,10 +17,10 @@ struct Kernel {
     void (*shrink_rows)(const Mipmap *mipmap, uint32_t level, uint32_t first, uint32_t count);
 
     /* Each works on the square of TILE_SIDE probes or pixels whose top left is (x, y). */
-    void (*measure_probes)(Frame *frame, uint32_t x, uint32_t y, size_t worker);
-    void (*smooth_probes)(Frame *frame, uint32_t x, uint32_t y, size_t worker);
-    void (*polish_probes)(Frame *frame, uint32_t x, uint32_t y, size_t worker);
-    void (*render_tile)(Frame *frame, uint32_t x, uint32_t y, size_t worker);
+    void (*measure_probes)(Render *render, uint32_t x, uint32_t y, size_t worker);
+    void (*smooth_probes)(Render *render, uint32_t x, uint32_t y, size_t worker);
+    void (*polish_probes)(Render *render, uint32_t x, uint32_t y, size_t worker);
+    void (*render_tile)(Render *render, uint32_t x, uint32_t y, size_t worker);
 };
 
 extern const Kernel kernel_avx512, kernel_avx2, kernel_baseline;

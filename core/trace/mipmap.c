@@ -42,7 +42,7 @@ static void note_uses(const Material *material, World *world) {
     }
 }
 
-bool mipmaps_build(Job *job, const Kernel *kernel, const Shot *shot, World *world) {
+bool mipmaps_build(Job *job, World *world) {
     const Scene *scene = world->scene;
     world->mipmaps = job_alloc(job, scene->images.count, sizeof(Mipmap));
     if (!world->mipmaps)
@@ -51,8 +51,8 @@ bool mipmaps_build(Job *job, const Kernel *kernel, const Shot *shot, World *worl
         world->mipmaps[i] = (Mipmap){.levels = {scene->images.items[i].image}, .level_count = 1};
     for (size_t i = 0; i < scene->materials.count; i++)
         note_uses(&scene->materials.items[i], world);
-    for (size_t i = 0; shot->samples > 1 && i < scene->images.count; i++)
-        if (!add_levels(job, kernel, &world->mipmaps[i]))
+    for (size_t i = 0; i < scene->images.count; i++)
+        if (!add_levels(job, world->kernel, &world->mipmaps[i]))
             return false;
     return true;
 }

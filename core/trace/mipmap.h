@@ -3,5 +3,4 @@
 
 #include "trace/world.h"
 
-/* With one sample a pixel, maps are read unfiltered and no smaller levels are made. */
-bool mipmaps_build(Job *job, const Kernel *kernel, const Shot *shot, World *world);
+bool mipmaps_build(Job *job, World *world);

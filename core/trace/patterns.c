@@ -36,7 +36,7 @@ static void set_direction(float directions[3][PROBE_RAYS], int ray, Vec3 directi
 /* Each ray of a pattern has a patch of a sunflower spiral to itself. The pattern's number moves it
  * within the patch: by thirds for its two low ternary digits, and by ninths for the others. Rays to
  * the sky differ in length, so that an occluder's weight fades with its distance. */
-static void fill_pattern(ProbePattern *pattern, int number, const Affine *key_axes, double reach) {
+static void fill_pattern(ProbePattern *pattern, int number, const Affine *key_axes, double t_max) {
     int digits[] = {number % 3, number / 3 % 3, number / 9 % 3, number / 27};
     for (int ray = 0; ray < PROBE_RAYS; ray++) {
         int a = (digits[0] + ray) % 3, b = (digits[1] + ray / 3) % 3;
@@ -46,15 +46,15 @@ static void fill_pattern(ProbePattern *pattern, int number, const Affine *key_ax
         double x = sqrt(area) * cos(2 * M_PI * turn), y = sqrt(area) * sin(2 * M_PI * turn);
         double share = fmod(ray * (M_SQRT2 - 1) + ((a + b) % 3 * 3 + a + (c + d * 3) / 9.0) / 9, 1);
         set_direction(pattern->sky, ray, vec3(x, y, sqrt(1 - area)));
-        pattern->reach[ray] = (float)(reach * (0.15 + 0.85 * share));
+        pattern->t_max[ray] = (float)(t_max * (0.15 + 0.85 * share));
         Vec3 on_disc = vec3_unit(vec3(x * KEY_RADIUS, y * KEY_RADIUS, 1));
         set_direction(pattern->key, ray, affine_transposed(key_axes, on_disc));
     }
 }
 
-void probe_patterns_fill(ProbePattern patterns[PROBE_PATTERNS], Vec3 key, double reach) {
+void probe_patterns_fill(ProbePattern patterns[PROBE_PATTERNS], Vec3 key, double t_max) {
     Vec3 across = vec3_unit(vec3_cross(key, fabs(key.x) < 0.5 ? vec3(1, 0, 0) : vec3(0, 1, 0)));
     Affine key_axes = {.rows = {across, vec3_cross(key, across), key}};
     for (int number = 0; number < PROBE_PATTERNS; number++)
-        fill_pattern(&patterns[number], number, &key_axes, reach);
+        fill_pattern(&patterns[number], number, &key_axes, t_max);
 }

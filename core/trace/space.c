@@ -2,17 +2,15 @@
 
 /* How far along the gaze the camera's rays can go before any of them meets the plane. The picture's
  * corners meet it first. */
-static double depth_before_plane(const Shot *shot, const Shape *plane) {
-    const View *view = &shot->view;
+static double depth_before_plane(const Frustum *frustum, double aspect, const Shape *plane) {
     Affine inverse = affine_inverse(&plane->to_world);
     Vec3 normal = inverse.rows[2];
-    double height = affine_point(&inverse, view->eye).z;
-    double descent = vec3_dot(normal, view->forward) * (height > 0 ? -1 : 1);
-    double corner =
-        view->half_height * (fabs(vec3_dot(normal, view->up)) +
-                             fabs(vec3_dot(normal, view->right)) * shot->width / shot->height);
-    double room = fabs(height) - (view->orthographic ? corner : 0);
-    descent += view->orthographic ? 0 : corner;
+    double height = affine_point(&inverse, frustum->eye).z;
+    double descent = vec3_dot(normal, frustum->forward) * (height > 0 ? -1 : 1);
+    double corner = frustum->half_height * (fabs(vec3_dot(normal, frustum->up)) +
+                                            fabs(vec3_dot(normal, frustum->right)) * aspect);
+    double room = fabs(height) - (frustum->orthographic ? corner : 0);
+    descent += frustum->orthographic ? 0 : corner;
     return room <= 0 ? 0 : descent > 0 ? room / descent : INFINITY;
 }
 
@@ -21,16 +19,29 @@ static double scale_to_one(double size) {
     return size > 0 ? exp2(-round(log2(size))) : 1;
 }
 
-void space_choose(const Job *job, World *world, const Shot *shot) {
-    const View *view = &shot->view;
-    double size = bounds_are_empty(shot->bounds) ? 0 : vec3_length(bounds_size(shot->bounds));
-    Vec3 to_center = vec3_sub(bounds_center(shot->bounds), view->eye);
-    double clear = size > 0 ? vec3_dot(to_center, view->forward) - size / 2 : 0;
-    for (size_t i = 0; clear > 0 && i < world->scene->shapes.count && !job->failed; i++)
-        if (world->scene->shapes.items[i].kind == SHAPE_PLANE)
-            clear = fmin(clear, depth_before_plane(shot, &world->scene->shapes.items[i]));
-    world->origin = vec3_add(view->eye, vec3_scale(view->forward, fmax(clear - size / 8, 0)));
-    world->scale = scale_to_one(size);
+static double size_of(const Scene *scene) {
+    return bounds_are_empty(scene->bounds) ? 0 : vec3_length(bounds_size(scene->bounds));
+}
+
+Vec3 space_before_scene(const Job *job, const Scene *scene, const Frustum *frustum, double aspect) {
+    double size = size_of(scene);
+    Vec3 to_center = vec3_sub(bounds_center(scene->bounds), frustum->eye);
+    double clear = size > 0 ? vec3_dot(to_center, frustum->forward) - size / 2 : 0;
+    for (size_t i = 0; clear > 0 && i < scene->shapes.count && !job->failed; i++)
+        if (scene->shapes.items[i].kind == SHAPE_PLANE)
+            clear = fmin(clear, depth_before_plane(frustum, aspect, &scene->shapes.items[i]));
+    return vec3_add(frustum->eye, vec3_scale(frustum->forward, fmax(clear - size / 8, 0)));
+}
+
+void space_choose(const Job *job, World *world) {
+    const Scene *scene = world->scene;
+    world->scale = scale_to_one(size_of(scene));
+    if (scene->has_camera) {
+        Frustum own = frustum_of_camera(scene, scene->camera.height > 0);
+        world->origin = space_before_scene(job, scene, &own, (double)scene->width / scene->height);
+    } else {
+        world->origin = size_of(scene) > 0 ? bounds_center(scene->bounds) : vec3(0, 0, 0);
+    }
 }
 
 Affine space_of_world(const World *world, const Affine *map) {

@@ -1,10 +1,16 @@
 /* Where a scene is put, and at what scale, so that floats can hold it. */
 #pragma once
 
+#include "scene/frustum.h"
 #include "trace/world.h"
 
-/* Floats are finest near the origin, so it goes on the gaze, just before anything in view. */
-void space_choose(const Job *job, World *world, const Shot *shot);
+/* The point on the gaze that lies just before anything in view. */
+Vec3 space_before_scene(const Job *job, const Scene *scene, const Frustum *frustum, double aspect);
+
+/* Floats are finest near the origin. A scene's own camera tells which corner of a vast scene
+ * matters, so the origin goes just before what that sees. Any other view frames the whole, so
+ * then it goes in the middle. */
+void space_choose(const Job *job, World *world);
 
 /* A map into the scene, made to lead into the world instead. */
 Affine space_of_world(const World *world, const Affine *map);

@@ -21,7 +21,6 @@ typedef struct {
 
 typedef struct {
     Job *job;
-    const Kernel *kernel;
     const Scene *scene;
     World *world;
     double rays;
@@ -29,9 +28,9 @@ typedef struct {
     SharedMesh *shared;    /* one for each of the scene's meshes */
     LeafList leaves;       /* the first are one for each shape */
     float *lone_triangles; /* their rows */
-} Builder;
+} WorldBuilder;
 
-static bool is_instanced(const Builder *builder, const Shape *shape) {
+static bool is_instanced(const WorldBuilder *builder, const Shape *shape) {
     if (shape->kind != SHAPE_MESH)
         return false;
     size_t uses = builder->shared[shape->mesh].uses;
@@ -44,7 +43,7 @@ static Quad world_quad(const World *world, Vec3 point) {
     return (Quad){(float)point.x, (float)point.y, (float)point.z, 0};
 }
 
-static void set_lone_triangle(const Builder *builder, const Shape *shape, BvhChild *child) {
+static void set_lone_triangle(const WorldBuilder *builder, const Shape *shape, BvhChild *child) {
     float *rows = builder->lone_triangles + (size_t)shape->triangle * TRIANGLE_ROWS;
     for (int corner = 0; corner < 3; corner++) {
         Vec3 own = builder->scene->triangles.items[shape->triangle].corners[corner];
@@ -57,23 +56,24 @@ static void set_lone_triangle(const Builder *builder, const Shape *shape, BvhChi
 }
 
 /* Planes stay outside the tree, and a copied mesh gets its leaves later. */
-static Leaf leaf_for(const Builder *builder, uint32_t index) {
+static Leaf leaf_for(const WorldBuilder *builder, uint32_t index) {
     const Shape *shape = &builder->scene->shapes.items[index];
     if (shape->kind == SHAPE_PLANE || (shape->kind == SHAPE_MESH && !is_instanced(builder, shape)))
         return (Leaf){.child.kind = CHILD_NONE};
     Bounds bounds = shape_bounds(builder->scene, shape);
-    Leaf leaf = {{world_quad(builder->world, bounds.low), world_quad(builder->world, bounds.high)},
-                 {.object = index,
-                  .sheer = !material_is_opaque(&builder->scene->materials.items[shape->material]),
-                  .count = 1,
-                  .kind = CHILD_OBJECT}};
+    Leaf leaf = {
+        {world_quad(builder->world, bounds.low), world_quad(builder->world, bounds.high)},
+        {.object = index,
+         .non_opaque = !material_is_opaque(&builder->scene->materials.items[shape->material]),
+         .count = 1,
+         .kind = CHILD_OBJECT}};
     if (shape->kind == SHAPE_TRIANGLE)
         set_lone_triangle(builder, shape, &leaf.child);
     return leaf;
 }
 
 static void place_shapes(void *context, size_t begin, size_t end) {
-    Builder *builder = context;
+    WorldBuilder *builder = context;
     for (size_t i = begin; i < end; i++) {
         const Shape *shape = &builder->scene->shapes.items[i];
         builder->world->objects[i] =
@@ -83,57 +83,58 @@ static void place_shapes(void *context, size_t begin, size_t end) {
 }
 
 /* Neighbouring rays that fall on few triangles want small leaves; rays that scatter, large ones. */
-static uint32_t leaf_size_for(const Builder *builder) {
+static uint32_t leaf_size_for(const WorldBuilder *builder) {
     double rays_each = builder->rays / (double)(builder->triangles + 1);
     return rays_each > 80 ? 4 : rays_each > 20 ? 8 : rays_each > 5 ? 12 : MAX_LEAF_TRIANGLES;
 }
 
-static bool add_mesh(const Builder *builder, MeshPlacing placing, Affine place, LeafList *leaves) {
+static bool add_mesh(const WorldBuilder *builder, MeshPlacement placement, Affine place,
+                     LeafList *leaves) {
     for (int i = 0; i < 3; i++)
-        placing.turn[i] = float3(place.rows[i]);
-    placing.shift = float3(place.shift);
-    return builder->kernel->add_mesh_leaves(builder->job, &placing, leaves);
+        placement.turn[i] = float3(place.rows[i]);
+    placement.shift = float3(place.shift);
+    return builder->world->kernel->add_mesh_leaves(builder->job, &placement, leaves);
 }
 
-static bool copy_mesh(Builder *builder, MeshPlacing placing) {
-    const Shape *shape = &builder->scene->shapes.items[placing.object];
+static bool copy_mesh(WorldBuilder *builder, MeshPlacement placement) {
+    const Shape *shape = &builder->scene->shapes.items[placement.object];
     Affine place = space_of_world(builder->world, &shape->to_world);
     Affine from_positions = affine_translation(builder->scene->meshes.items[shape->mesh].origin);
-    return add_mesh(builder, placing, affine_compose(&place, &from_positions), &builder->leaves);
+    return add_mesh(builder, placement, affine_compose(&place, &from_positions), &builder->leaves);
 }
 
-static bool share_mesh(Builder *builder, MeshPlacing placing) {
-    Object *instance = &builder->world->objects[placing.object];
-    SharedMesh *shared = &builder->shared[builder->scene->shapes.items[placing.object].mesh];
+static bool share_mesh(WorldBuilder *builder, MeshPlacement placement) {
+    Object *instance = &builder->world->objects[placement.object];
+    SharedMesh *shared = &builder->shared[builder->scene->shapes.items[placement.object].mesh];
     if (!shared->tree) {
         double scale = 1 / space_of_shared_mesh(instance->mesh).rows[0].x;
         LeafList leaves = {0};
-        if (add_mesh(builder, placing, affine_scaling(vec3(scale, scale, scale)), &leaves))
-            shared->tree = builder->kernel->build_bvh(builder->job, &leaves);
+        if (add_mesh(builder, placement, affine_scaling(vec3(scale, scale, scale)), &leaves))
+            shared->tree = builder->world->kernel->build_bvh(builder->job, &leaves);
         job_free(builder->job, leaves.items);
     }
     instance->tree = shared->tree;
     return instance->tree != NULL;
 }
 
-static bool place_planes_and_meshes(Builder *builder) {
-    MeshPlacing placing = {.world = builder->world, .leaf_size = leaf_size_for(builder)};
-    for (; placing.object < builder->scene->shapes.count; placing.object++) {
-        const Object *object = &builder->world->objects[placing.object];
+static bool place_planes_and_meshes(WorldBuilder *builder) {
+    MeshPlacement placement = {.world = builder->world, .leaf_size = leaf_size_for(builder)};
+    for (; placement.object < builder->scene->shapes.count; placement.object++) {
+        const Object *object = &builder->world->objects[placement.object];
         bool placed = !builder->job->failed;
-        if (object->form == FORM_PLANE)
-            placed = list_push(builder->job, &builder->world->planes, placing.object);
-        else if (object->form == FORM_INSTANCE)
-            placed = share_mesh(builder, placing);
-        else if (object->form == FORM_TRIANGLE && object->mesh)
-            placed = copy_mesh(builder, placing);
+        if (object->geometry == GEOMETRY_PLANE)
+            placed = list_push(builder->job, &builder->world->planes, placement.object);
+        else if (object->geometry == GEOMETRY_INSTANCE)
+            placed = share_mesh(builder, placement);
+        else if (object->geometry == GEOMETRY_TRIANGLE && object->mesh)
+            placed = copy_mesh(builder, placement);
         if (!placed)
             return false;
     }
     return true;
 }
 
-static bool build_tree(Builder *builder) {
+static bool build_tree(WorldBuilder *builder) {
     const Scene *scene = builder->scene;
     Job *job = builder->job;
     for (size_t i = 0; scene->meshes.count && i < scene->shapes.count && !job->failed; i++)
@@ -144,20 +145,20 @@ static bool build_tree(Builder *builder) {
     builder->leaves.count = scene->shapes.count;
     if (job_parallel_ranges(job, scene->shapes.count, SHAPES_A_TASK, place_shapes, builder) &&
         place_planes_and_meshes(builder))
-        builder->world->tree = builder->kernel->build_bvh(job, &builder->leaves);
+        builder->world->tree = builder->world->kernel->build_bvh(job, &builder->leaves);
     job_free(job, builder->leaves.items);
     return builder->world->tree != NULL;
 }
 
-bool world_build(Job *job, const Kernel *kernel, const Scene *scene, const Shot *shot,
-                 World *world) {
+bool world_build(Job *job, const Kernel *kernel, const Scene *scene, double rays, World *world) {
     if (scene->shapes.count >= MAX_OBJECTS)
         return job_fail(job, FAULT_LIMIT, NOWHERE, "raypost draws fewer than %d shapes",
                         MAX_OBJECTS);
     *world = (World){.scene = scene,
-                     .linear_light = shot->has_studio,
+                     .linear_light = scene->studio,
+                     .kernel = kernel,
                      .objects = job_alloc(job, scene->shapes.count, sizeof(Object))};
-    space_choose(job, world, shot);
+    space_choose(job, world);
     size_t triangles = 0;
     for (size_t i = 0; i < scene->meshes.count; i++) {
         world->painted |= scene->meshes.items[i].colors != NULL;
@@ -165,18 +166,17 @@ bool world_build(Job *job, const Kernel *kernel, const Scene *scene, const Shot 
     }
     world->outgrows_cache = triangles + scene->shapes.count > MAX_CACHED_PRIMITIVES;
     for (size_t i = 0; i < scene->materials.count; i++)
-        world->sheer |= !material_is_opaque(&scene->materials.items[i]);
-    Builder builder = {
+        world->non_opaque |= !material_is_opaque(&scene->materials.items[i]);
+    WorldBuilder builder = {
         .job = job,
-        .kernel = kernel,
         .scene = scene,
         .world = world,
-        .rays = (double)shot->width * shot->height * (shot->has_studio ? 1 : shot->samples),
+        .rays = rays,
         .triangles = triangles,
         .shared = job_calloc(job, scene->meshes.count, sizeof(SharedMesh)),
         .lone_triangles =
             job_calloc(job, scene->triangles.count * TRIANGLE_ROWS + SPARE_WORDS, sizeof(float)),
     };
     return world->objects && builder.shared && builder.lone_triangles && build_tree(&builder) &&
-           mipmaps_build(job, kernel, shot, world);
+           mipmaps_build(job, world);
 }

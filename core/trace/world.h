@@ -1,22 +1,22 @@
-/* A scene made ready for rays: in floats, moved so that the origin lies just before what the
- * camera sees, and scaled by a power of two to a size near 1. */
+/* A scene made ready for rays: in floats, moved so that the origin lies by what matters, and
+ * scaled by a power of two to a size near 1. It serves any number of views. */
 #pragma once
 
-#include "scene/shot.h"
+#include "scene/scene.h"
 #include "trace/bvh.h"
 
 typedef struct Kernel Kernel;
 
 typedef enum {
-    FORM_TRIANGLE,
-    FORM_INSTANCE, /* of a mesh with a tree of its own */
-    FORM_BALL,     /* a sphere that is still round */
-    FORM_ELLIPSOID,
-    FORM_CYLINDER,
-    FORM_CUBE,
-    FORM_SQUARE,
-    FORM_PLANE,
-} Form;
+    GEOMETRY_TRIANGLE,
+    GEOMETRY_INSTANCE, /* of a mesh with a tree of its own */
+    GEOMETRY_SPHERE,   /* a sphere that is still round */
+    GEOMETRY_ELLIPSOID,
+    GEOMETRY_CYLINDER,
+    GEOMETRY_CUBE,
+    GEOMETRY_SQUARE,
+    GEOMETRY_PLANE,
+} Geometry;
 
 enum { MAX_OBJECTS = 1 << 29 };
 
@@ -29,7 +29,7 @@ typedef struct {
         float taper;
     };
     Float3 to_local[3];
-    uint8_t form;
+    uint8_t geometry;
     bool recolored; /* its material overrides the mesh's */
     bool mirrored;  /* its triangles wind the other way in the world */
     bool turned;    /* its normals differ from those in its own space */
@@ -52,10 +52,11 @@ typedef struct {
 
 typedef struct {
     const Scene *scene;
+    const Kernel *kernel;
     Vec3 origin; /* a scene's point p lies at (p - origin) * scale */
     double scale;
     bool outgrows_cache; /* so nodes and leaves are worth fetching ahead */
-    bool sheer;          /* some material may let light through */
+    bool non_opaque;     /* some material may let light through */
     bool painted;        /* some mesh has vertex colours */
     bool linear_light;   /* colour maps and vertex colours are sRGB, and are decoded */
     Object *objects;     /* one for each of the scene's shapes */
@@ -64,8 +65,8 @@ typedef struct {
     Mipmap *mipmaps; /* one for each of the scene's textures */
 } World;
 
-bool world_build(Job *job, const Kernel *kernel, const Scene *scene, const Shot *shot,
-                 World *world);
+/* `rays` is about how many camera rays will come, in all views together. It changes no hit. */
+bool world_build(Job *job, const Kernel *kernel, const Scene *scene, double rays, World *world);
 
 static inline Vec3 world_point(const World *world, Vec3 point) {
     return vec3_scale(vec3_sub(point, world->origin), world->scale);
@@ -84,4 +85,4 @@ typedef struct {
     uint32_t object;       /* gives the mesh and its materials */
     Float3 turn[3], shift; /* from the mesh's positions to the tree's space */
     uint32_t leaf_size;
-} MeshPlacing;
+} MeshPlacement;

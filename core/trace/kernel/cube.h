@@ -3,13 +3,13 @@
 
 #include "trace/kernel/solid.h"
 
-INLINE Span cube_span(Vec origin, Vec direction, Mask lanes) {
-    Span span = WHOLE_LINE;
-    span.met = lanes;
-    span_clip(&span, origin.x, direction.x, -1, 1, 1);
-    span_clip(&span, origin.y, direction.y, -1, 1, 2);
-    span_clip(&span, origin.z, direction.z, -1, 1, 3);
-    return span;
+INLINE Interval cube_interval(Vec origin, Vec direction, Mask lanes) {
+    Interval interval = WHOLE_LINE;
+    interval.hit = lanes;
+    interval_clip(&interval, origin.x, direction.x, -1, 1, 1);
+    interval_clip(&interval, origin.y, direction.y, -1, 1, 2);
+    interval_clip(&interval, origin.z, direction.z, -1, 1, 3);
+    return interval;
 }
 
 INLINE Vec cube_normal(Lanes face) {
@@ -19,8 +19,8 @@ INLINE Vec cube_normal(Lanes face) {
 }
 
 /* Seen from outside, the sides stand upright, and the top and bottom have +x to the right. */
-INLINE Chart cube_chart(Vec point, Lanes face) {
+INLINE UvDerivatives cube_uv(Vec point, Lanes face) {
     Vec normal = cube_normal(face);
     Vec up = {ZERO, 1 - absolute(normal.y), -normal.y};
-    return flat_chart(point, cross(up, normal), up);
+    return flat_uv(point, cross(up, normal), up);
 }

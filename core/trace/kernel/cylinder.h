@@ -6,7 +6,7 @@
 
 /* The wall lies on a double cone, x^2 + y^2 = r^2. A line steeper than the wall is inside it on
  * two half-lines, and the right one is where r is positive. */
-INLINE Span cylinder_span(Vec origin, Vec direction, float taper, Mask lanes) {
+INLINE Interval cylinder_interval(Vec origin, Vec direction, float taper, Mask lanes) {
     /* Solving from the line's point nearest the middle keeps a far cylinder precise. */
     Lanes ahead = dot(vec_sub(vec_xyz(0, 0, 0.5f), origin), direction) / dot(direction, direction);
     Vec o = vec_along(origin, direction, ahead), d = direction;
@@ -17,18 +17,18 @@ INLINE Span cylinder_span(Vec origin, Vec direction, float taper, Mask lanes) {
     a = pick(equal(a, ZERO), splat(1e-30f), a);
     Lanes discriminant = nmad(a, c, b * b);
     Mask steep = negative(a);
-    Span span = {.met = lanes & (steep | positive(discriminant))};
-    if (!any(span.met))
-        return span;
+    Interval interval = {.hit = lanes & (steep | positive(discriminant))};
+    if (!any(interval.hit))
+        return interval;
 
     Lanes q = -(b + flip_by(square_root(max(discriminant, splat(1e-37f))), b));
     Lanes first = min(q / a, c / q), second = max(q / a, c / q);
-    span.enter = pick(steep, pick(positive(dr), second, splat(-INFINITY)), first);
-    span.leave = pick(steep, pick(positive(dr), splat(INFINITY), first), second);
-    span_clip(&span, o.z, d.z, 0, 1, 1);
-    span.enter += ahead;
-    span.leave += ahead;
-    return span;
+    interval.enter = pick(steep, pick(positive(dr), second, splat(-INFINITY)), first);
+    interval.leave = pick(steep, pick(positive(dr), splat(INFINITY), first), second);
+    interval_clip(&interval, o.z, d.z, 0, 1, 1);
+    interval.enter += ahead;
+    interval.leave += ahead;
+    return interval;
 }
 
 INLINE Lanes cylinder_radius(Vec p) {
@@ -40,9 +40,9 @@ INLINE Vec cylinder_normal(Vec p, float taper, Lanes face) {
     return vec_pick(equal(face, ZERO), wall, (Vec){ZERO, ZERO, face});
 }
 
-INLINE Chart cylinder_chart(Vec p, Lanes face) {
+INLINE UvDerivatives cylinder_uv(Vec p, Lanes face) {
     Lanes radius = cylinder_radius(p), around = (float)(0.5 / M_PI) / (radius * radius);
-    Chart wall = {
+    UvDerivatives wall = {
         0.5f + turns(p.y, p.x), p.z, {-p.y * around, p.x * around, ZERO}, vec_xyz(0, 0, 1)};
-    return chart_pick(equal(face, ZERO), wall, square_chart(p));
+    return uv_pick(equal(face, ZERO), wall, square_uv(p));
 }

@@ -1,7 +1,7 @@
 #include "trace/kernel.h"
 #include "trace/kernel/build.h"
 #include "trace/kernel/leaves.h"
-#include "trace/kernel/probes.h"
+#include "trace/kernel/occlusion.h"
 #include "trace/kernel/texture.h"
 #include "trace/kernel/tile.h"
 

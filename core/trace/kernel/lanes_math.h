@@ -40,7 +40,7 @@ INLINE Ints pick_int(Mask mask, Ints yes, Ints no) {
 
 /* Takes from `rest`, which isn't empty, the lanes whose key is that of its first. Looping on this
  * reads each distinct triangle or material once, which costs less than a gather. */
-INLINE Mask take_alike(Mask *rest, const Ints *keys, uint32_t *key) {
+INLINE Mask next_unique(Mask *rest, const Ints *keys, uint32_t *key) {
     *key = (uint32_t)(*keys)[first_lane(*rest)];
     Mask alike = *rest & equal_int(*keys, splat_int((int32_t)*key));
     *rest &= ~alike;

@@ -3,13 +3,13 @@
 #include "trace/kernel/lanes.h"
 #include "trace/world.h"
 
-bool add_mesh_leaves(Job *job, const MeshPlacing *placing, LeafList *leaves)
+bool add_mesh_leaves(Job *job, const MeshPlacement *placement, LeafList *leaves)
     PER_KERNEL(add_mesh_leaves);
 
 /* Where one task's leaves go. */
 typedef struct {
     Job *job;
-    const MeshPlacing *placing;
+    const MeshPlacement *placement;
     LeafList leaves;
 } LeafWriter;
 

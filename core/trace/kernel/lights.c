@@ -4,20 +4,22 @@
 #include "trace/kernel/traverse.h"
 
 /* Stopping just short, a shadow ray misses the ceiling that its light is set in. */
-static const float SHADOW_REACH = 1 - 0x1p-13f;
+static const float SHADOW_T_MAX = 1 - 0x1p-13f;
 
-INLINE Ray ray_to_light(const Spot *spot, const Lamp *lamp) {
-    Vec origin = vec_along(spot->point, spot->facet, spot->margin), place = vec_splat(&lamp->place);
+INLINE Ray ray_to_light(const SurfaceInteraction *si, const Lamp *lamp) {
+    Vec origin = vec_along(si->point, si->geometric_normal, si->error_bound),
+        place = vec_splat(&lamp->place);
     if (lamp->kind != LIGHT_POINT)
         return (Ray){origin, place, ENDLESS};
     Vec offset = vec_sub(place, origin);
     Lanes distance = length(offset);
-    return (Ray){origin, vec_scale(offset, 1 / distance), distance * SHADOW_REACH};
+    return (Ray){origin, vec_scale(offset, 1 / distance), distance * SHADOW_T_MAX};
 }
 
-/* Long enough for the ray to climb from the facet to well above the surface that it stands for. */
+/* Long enough for the ray to climb from the triangle to well above the surface that it stands for.
+ */
 INLINE Grace grace_for(const Surface *surface, Lanes rise) {
-    return (Grace){surface->object, surface->spot.depth * 3 / max(rise, splat(0.03f))};
+    return (Grace){surface->object, surface->si.depth * 3 / max(rise, splat(0.03f))};
 }
 
 /* The lanes for which the studio's probes have already measured this lamp. */
@@ -33,12 +35,12 @@ static PacketSet face_lamp(Shader *shader, const Level *level, PacketSet packets
     PacketSet facing = 0, with_rays = 0;
     FOR_EACH_BIT (packet, packets) {
         const Surface *surface = &level->surfaces[packet];
-        Ray ray = ray_to_light(&surface->spot, lamp);
-        Lanes rise = dot(surface->spot.smooth, ray.direction),
+        Ray ray = ray_to_light(&surface->si, lamp);
+        Lanes rise = dot(surface->si.shading_normal, ray.direction),
               cosine = dot(surface->normal, ray.direction);
         Mask lit = surface->hit & positive(rise) & positive(cosine),
              sent = lit & ~probed_lanes(surface, lamp);
-        ray.reach = pick(sent, ray.reach, NO_RAY);
+        ray.t_max = pick(sent, ray.t_max, NO_RAY);
         shader->shadow_rays[packet] = ray;
         shader->graces[packet] = grace_for(surface, rise);
         shader->cosines[packet] = pick(lit, cosine, ZERO);
@@ -68,7 +70,7 @@ static void add_lamp(Shader *shader, Level *level, PacketSet packets, PacketSet 
                      const Lamp *lamp) {
     PacketSet traced, facing = face_lamp(shader, level, packets, lamp, &traced);
     if (traced)
-        trace_shadows(shader->frame->job, shader->frame->world, shader->shadow_rays, traced,
+        trace_shadows(shader->render->job, shader->render->world, shader->shadow_rays, traced,
                       shader->graces, shader->passed);
     find_highlights(shader, level, facing & shiny);
     FOR_EACH_BIT (packet, facing) {
@@ -88,17 +90,17 @@ static void add_lamp(Shader *shader, Level *level, PacketSet packets, PacketSet 
 }
 
 void light_surfaces(Shader *shader, Level *level, PacketSet packets) {
-    const Shot *shot = shader->frame->shot;
+    const View *view = shader->render->view;
     PacketSet shiny = 0;
     FOR_EACH_BIT (packet, packets) {
         Surface *surface = &level->surfaces[packet];
         shiny |= (PacketSet)any(surface->shiny) << packet;
-        Rgb ambient = shot->flat         ? vec_of(ONE)
-                      : shot->has_studio ? studio_ambient(shader->frame, surface, level->unbent)
-                                         : rgb_splat(shot->ambient);
+        Rgb ambient = view->flat         ? vec_of(ONE)
+                      : view->has_studio ? studio_ambient(shader->render, surface, level->unbent)
+                                         : rgb_splat(view->ambient);
         level->light[packet].rgb = vec_pick(
             surface->hit, vec_mad(surface->ka, ambient, surface->ke), level->light[packet].rgb);
     }
-    for (size_t i = 0; i < shot->light_count && job_continues(shader->frame->job); i++)
-        add_lamp(shader, level, packets, shiny, &shader->frame->lamps[i]);
+    for (size_t i = 0; i < view->light_count && job_continues(shader->render->job); i++)
+        add_lamp(shader, level, packets, shiny, &shader->render->lamps[i]);
 }

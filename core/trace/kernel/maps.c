@@ -3,42 +3,44 @@
 /* The height of white in a height map, as a share of the map's width. */
 static const float RELIEF_HEIGHT = 0.01f;
 
-void lookup_prepare(const World *world, const Hit *hit, const Spot *spot, const Whereabouts *where,
-                    Mask lanes, Lookup *lookup) {
-    Chart chart = {0};
+void lookup_prepare(const World *world, const Hit *hit, const SurfaceInteraction *si,
+                    const Whereabouts *where, Mask lanes, Lookup *lookup) {
+    UvDerivatives mapping = {0};
     Mask on_mesh = NO_LANES, endless = NO_LANES, round = NO_LANES;
     for (Mask rest = lanes; any(rest);) {
         uint32_t index;
-        Mask alike = take_alike(&rest, &hit->object, &index);
+        Mask alike = next_unique(&rest, &hit->object, &index);
         const Object *object = &world->objects[index];
-        chart = chart_pick(alike, spot_chart(object, hit, spot, where, alike), chart);
+        mapping =
+            uv_pick(alike, interaction_uv_derivatives(object, hit, si, where, alike), mapping);
         if (object->mesh)
             on_mesh |= alike;
-        else if (object->form == FORM_PLANE)
+        else if (object->geometry == GEOMETRY_PLANE)
             endless |= alike;
-        else if (object->form >= FORM_BALL && object->form <= FORM_CYLINDER)
+        else if (object->geometry >= GEOMETRY_SPHERE && object->geometry <= GEOMETRY_CYLINDER)
             round |= alike;
     }
-    *lookup = (Lookup){.point = {.u = chart.u,
-                                 .v = chart.v,
+    *lookup = (Lookup){.point = {.u = mapping.u,
+                                 .v = mapping.v,
                                  .lanes = lanes,
                                  .repeat_u = on_mesh | endless | round,
                                  .repeat_v = on_mesh | endless},
-                       .u_gradient = chart.u_gradient,
-                       .v_gradient = chart.v_gradient,
+                       .u_gradient = mapping.u_gradient,
+                       .v_gradient = mapping.v_gradient,
                        .on_mesh = on_mesh};
 }
 
 /* How fast a coordinate changes as the ray moves sideways. */
-INLINE Lanes rate_across(Vec gradient, Vec facet, Vec direction) {
-    return length(vec_along(gradient, facet, -dot(gradient, direction) / dot(facet, direction)));
+INLINE Lanes rate_across(Vec gradient, Vec geometric_normal, Vec direction) {
+    return length(vec_along(gradient, geometric_normal,
+                            -dot(gradient, direction) / dot(geometric_normal, direction)));
 }
 
-void lookup_widen(Lookup *lookup, const Spot *spot, Vec direction, Lanes width) {
+void lookup_widen(Lookup *lookup, const SurfaceInteraction *si, Vec direction, Lanes width) {
     lookup->point.u_blur =
-        max(width * rate_across(lookup->u_gradient, spot->facet, direction), ZERO);
+        max(width * rate_across(lookup->u_gradient, si->geometric_normal, direction), ZERO);
     lookup->point.v_blur =
-        max(width * rate_across(lookup->v_gradient, spot->facet, direction), ZERO);
+        max(width * rate_across(lookup->v_gradient, si->geometric_normal, direction), ZERO);
 }
 
 INLINE TexturePoint point_on(const Texture *map, const Lookup *lookup) {
@@ -108,7 +110,7 @@ static Vec from_own_space(const World *world, const Hit *hit, Mask lanes, Vec ow
     Vec normal = own;
     while (any(lanes)) {
         uint32_t index;
-        Mask alike = take_alike(&lanes, &hit->object, &index);
+        Mask alike = next_unique(&lanes, &hit->object, &index);
         normal = vec_pick(alike, times_transposed(world->objects[index].to_local, own), normal);
     }
     return normal;
@@ -116,20 +118,20 @@ static Vec from_own_space(const World *world, const Hit *hit, Mask lanes, Vec ow
 
 /* From inside a shape, bumps are dents. A mesh's winding can't be trusted, so it has no inside. */
 Vec map_normal(const World *world, const Material *material, const Lookup *lookup, const Hit *hit,
-               const Spot *spot) {
+               const SurfaceInteraction *si) {
     Vec relief = relief_direction(world, material, lookup), normal;
-    Lanes side = pick(spot->entering, ONE, -ONE);
+    Lanes side = pick(si->entering, ONE, -ONE);
     if (material->bump_kind == BUMP_OBJECT_NORMALS) {
         normal = vec_scale(from_own_space(world, hit, lookup->point.lanes, relief), side);
     } else {
         const Texture *map = material_texture(material, TEXTURE_BUMP);
         const float scale[] = {map->transform[0][0], map->transform[1][1]};
         Lanes strength = pick(lookup->on_mesh, ONE, side) * material->bump_strength;
-        normal = vec_scale(spot->smooth, relief.z);
-        normal = vec_along(normal, tangent(lookup->u_gradient, spot->smooth, scale[0]),
+        normal = vec_scale(si->shading_normal, relief.z);
+        normal = vec_along(normal, tangent(lookup->u_gradient, si->shading_normal, scale[0]),
                            relief.x * strength);
-        normal = vec_along(normal, tangent(lookup->v_gradient, spot->smooth, scale[1]),
+        normal = vec_along(normal, tangent(lookup->v_gradient, si->shading_normal, scale[1]),
                            relief.y * strength);
     }
-    return vec_pick(positive(dot(normal, normal)), unit(normal), spot->smooth);
+    return vec_pick(positive(dot(normal, normal)), unit(normal), si->shading_normal);
 }

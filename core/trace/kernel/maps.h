@@ -1,7 +1,7 @@
 /* What a material's maps say at a spot. */
 #pragma once
 
-#include "trace/kernel/spot.h"
+#include "trace/kernel/interaction.h"
 #include "trace/kernel/texture.h"
 
 /* Where some lanes of a packet lie on their maps, before each map's own scale and offset. */
@@ -12,11 +12,12 @@ typedef struct {
 } Lookup;
 
 /* The look-up starts out sharp and bilinear. */
-void lookup_prepare(const World *world, const Hit *hit, const Spot *spot, const Whereabouts *where,
-                    Mask lanes, Lookup *lookup) PER_KERNEL(lookup_prepare);
+void lookup_prepare(const World *world, const Hit *hit, const SurfaceInteraction *si,
+                    const Whereabouts *where, Mask lanes, Lookup *lookup)
+    PER_KERNEL(lookup_prepare);
 
 /* Blurs it to what a ray of this width covers. */
-void lookup_widen(Lookup *lookup, const Spot *spot, Vec direction, Lanes width)
+void lookup_widen(Lookup *lookup, const SurfaceInteraction *si, Vec direction, Lanes width)
     PER_KERNEL(lookup_widen);
 
 /* In linear light, if the picture is lit in it. */
@@ -32,4 +33,4 @@ Lanes map_opacity(const World *world, const Material *material, const Lookup *lo
 
 /* The shading normal under the material's relief map. */
 Vec map_normal(const World *world, const Material *material, const Lookup *lookup, const Hit *hit,
-               const Spot *spot) PER_KERNEL(map_normal);
+               const SurfaceInteraction *si) PER_KERNEL(map_normal);

@@ -7,15 +7,15 @@
 typedef union {
     Lanes packets[PACKETS];
     float rays[BUNDLE_RAYS];
-} Column;
+} RayValues;
 
 typedef struct {
-    Column reach; /* shrinks to just past the nearest hit; NO_RAY once a shadow ray is blocked */
+    RayValues t_max; /* shrinks to just past the nearest hit; NO_RAY once a shadow ray is blocked */
     Job *job;
     const World *world;
     const Ray *rays;
     Hit *hits; /* for the nearest surface, or else NULL... */
-    const Sight *sight;
+    const RayCones *cones;
     Rgb *passed; /* ...and these are for shadows */
     const Grace *graces;
     PacketSet live;
@@ -27,28 +27,28 @@ typedef struct {
     Mask lanes[PACKETS];
     uint32_t count;
     int32_t rays[BUNDLE_RAYS + LANES];
-} Entrants;
+} ActiveRays;
 
 /* Which of the surfaces in one plane is seen: a cut-out label before its wall, a rug before the
  * endless floor, and either before the glass on it. While a query runs, the rank is kept above the
  * object's number. */
-typedef enum { RANK_LABEL, RANK_OPAQUE, RANK_PLANE, RANK_SHEER } Rank;
+typedef enum { RANK_DECAL, RANK_OPAQUE, RANK_PLANE, RANK_NON_OPAQUE } Rank;
 
-/* A surface that some rays of a packet cross within their reach. */
+/* A surface that some rays of a packet cross within their t_max. */
 typedef struct {
     Mask lanes, entering;
     Lanes distance, u, v;
     uint32_t object, primitive;
-} Crossing;
+} Candidate;
 
-INLINE Mask within_reach(const Query *query, size_t packet, Lanes distance) {
-    return positive(distance) & at_most(distance, query->reach.packets[packet]);
+INLINE Mask within_t_max(const Query *query, size_t packet, Lanes distance) {
+    return positive(distance) & at_most(distance, query->t_max.packets[packet]);
 }
 
 INLINE void query_block(Query *query, size_t packet, Mask lanes) {
-    Lanes reach = pick(lanes, NO_RAY, query->reach.packets[packet]);
-    query->reach.packets[packet] = reach;
-    query->live &= ~((PacketSet)!any(positive(reach)) << packet);
+    Lanes t_max = pick(lanes, NO_RAY, query->t_max.packets[packet]);
+    query->t_max.packets[packet] = t_max;
+    query->live &= ~((PacketSet)!any(positive(t_max)) << packet);
 }
 
 /* Up to here, another surface is as near as one at this distance, but for rounding. */
@@ -56,39 +56,39 @@ INLINE Lanes just_past(const Ray *ray, Lanes distance) {
     return mad(distance + vec_greatest(vec_abs(ray->origin)), splat(0x1p-17f), distance);
 }
 
-INLINE void query_record(Query *query, size_t packet, const Crossing *crossing, Ints rank) {
+INLINE void query_record(Query *query, size_t packet, const Candidate *candidate, Ints rank) {
     Hit *hit = &query->hits[packet];
-    Ints object = rank * MAX_OBJECTS + (int32_t)crossing->object;
-    Ints primitive = splat_int((int32_t)crossing->primitive);
-    Lanes reach = just_past(&query->rays[packet], crossing->distance);
-    Mask lanes = crossing->lanes, tied = lanes & at_most(hit->distance, reach);
+    Ints object = rank * MAX_OBJECTS + (int32_t)candidate->object;
+    Ints primitive = splat_int((int32_t)candidate->primitive);
+    Lanes t_max = just_past(&query->rays[packet], candidate->distance);
+    Mask lanes = candidate->lanes, tied = lanes & at_most(hit->distance, t_max);
     if (__builtin_expect(any(tied), false))
         lanes &= ~(tied & (less_int(hit->object, object) | (equal_int(hit->object, object) &
                                                             ~less_int(primitive, hit->primitive))));
-    query->reach.packets[packet] = pick(lanes, reach, query->reach.packets[packet]);
-    hit->distance = pick(lanes, crossing->distance, hit->distance);
-    hit->u = pick(lanes, crossing->u, hit->u);
-    hit->v = pick(lanes, crossing->v, hit->v);
+    query->t_max.packets[packet] = pick(lanes, t_max, query->t_max.packets[packet]);
+    hit->distance = pick(lanes, candidate->distance, hit->distance);
+    hit->u = pick(lanes, candidate->u, hit->u);
+    hit->v = pick(lanes, candidate->v, hit->v);
     hit->object = pick_int(lanes, object, hit->object);
     hit->primitive = pick_int(lanes, primitive, hit->primitive);
 }
 
 /* The lanes whose shadow rays pass this part of the mesh that they left. */
-INLINE Mask query_excuses(const Query *query, size_t packet, const Crossing *crossing) {
+INLINE Mask query_excuses(const Query *query, size_t packet, const Candidate *candidate) {
     if (!query->graces)
         return NO_LANES;
     const Grace *grace = &query->graces[packet];
-    return equal_int(grace->object, splat_int((int32_t)crossing->object)) &
-           less(crossing->distance, grace->distance);
+    return equal_int(grace->object, splat_int((int32_t)candidate->object)) &
+           less(candidate->distance, grace->distance);
 }
 
-INLINE void query_meet_opaque(Query *query, size_t packet, const Crossing *crossing, Rank rank,
-                              bool shadows) {
+INLINE void query_accept(Query *query, size_t packet, const Candidate *candidate, Rank rank,
+                         bool shadows) {
     if (shadows)
-        query_block(query, packet, crossing->lanes);
+        query_block(query, packet, candidate->lanes);
     else
-        query_record(query, packet, crossing, splat_int(rank));
+        query_record(query, packet, candidate, splat_int(rank));
 }
 
 /* For a surface that may have holes, or let light through. */
-void query_meet_sheer(Query *query, size_t packet, Crossing *crossing) PER_KERNEL(query_meet_sheer);
+void query_filter(Query *query, size_t packet, Candidate *candidate) PER_KERNEL(query_filter);

@@ -12,13 +12,13 @@ enum {
 /* One bit for each packet of a bundle. */
 typedef uint32_t PacketSet;
 
-/* The reach of a ray that goes on for ever, and of a lane that holds no ray. */
+/* The t_max of a ray that goes on for ever, and of a lane that holds no ray. */
 #define ENDLESS splat(1e18f)
 #define NO_RAY splat(-1)
 
 typedef struct {
     Vec origin, direction; /* the direction has unit length in the world's space */
-    Lanes reach;
+    Lanes t_max;
 } Ray;
 
 /* Only `found` means anything in the lanes that it leaves out. */
@@ -35,7 +35,7 @@ INLINE PacketSet first_packets(uint32_t count) {
 
 INLINE Ray ray_in_own_space(const Object *object, const Ray *ray) {
     return (Ray){times_rows(object->to_local, vec_sub(ray->origin, vec_splat(&object->anchor))),
-                 times_rows(object->to_local, ray->direction), ray->reach};
+                 times_rows(object->to_local, ray->direction), ray->t_max};
 }
 
 /* One over a direction, which is kept finite so that no product with it is NaN. */

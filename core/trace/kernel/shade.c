@@ -34,7 +34,7 @@ typedef struct {
 
 INLINE Boundary boundary_at(const Surface *surface, Vec direction) {
     Lanes cosine = -dot(direction, surface->normal), slant = 1 - saturate(cosine);
-    Lanes ratio = pick(surface->spot.entering, 1 / surface->ni, surface->ni);
+    Lanes ratio = pick(surface->si.entering, 1 / surface->ni, surface->ni);
     return (Boundary){cosine, ratio, nmad(ratio * ratio, nmad(cosine, cosine, ONE), ONE),
                       vec_mix(surface->ks, vec_of(ONE), slant * slant * slant * slant * slant)};
 }
@@ -48,7 +48,7 @@ INLINE Bounce reflection(const Surface *surface, Vec direction) {
 
 INLINE Bounce refraction(const Surface *surface, Vec direction) {
     Boundary at = boundary_at(surface, direction);
-    Rgb white = vec_of(ONE), filter = vec_pick(surface->spot.entering, surface->tf, white);
+    Rgb white = vec_of(ONE), filter = vec_pick(surface->si.entering, surface->tf, white);
     return (Bounce){
         surface->glass & ~negative(at.refracted_square),
         vec_along(vec_scale(direction, at.ratio), surface->normal,
@@ -80,7 +80,7 @@ INLINE void spawn(Level *level, size_t packet, Branch branch) {
         return;
     level->shares[packet] = bounce.share;
     Level *next = level->next;
-    Ray ray = {spot_departure(&surface->spot, bounce.direction), bounce.direction, ENDLESS};
+    Ray ray = {interaction_spawn_point(&surface->si, bounce.direction), bounce.direction, ENDLESS};
     pack(next->rays, next->ray_count, &ray, sizeof ray, lanes);
     pack(next->paths, next->ray_count, &path, sizeof path, lanes);
     next->ray_count += count_lanes(lanes);
@@ -122,7 +122,7 @@ static void *new_scratch(Job *job, size_t size) {
 }
 
 static void follow(Shader *shader, Level *level, PacketSet packets, Branch branch) {
-    if (!level->next && !(level->next = new_scratch(shader->frame->job, sizeof(Level))))
+    if (!level->next && !(level->next = new_scratch(shader->render->job, sizeof(Level))))
         return;
     Level *next = level->next;
     next->ray_count = 0;
@@ -131,28 +131,28 @@ static void follow(Shader *shader, Level *level, PacketSet packets, Branch branc
     if (next->ray_count == 0)
         return;
     Ray *last = &next->rays[next->ray_count / LANES];
-    last->reach = pick(lanes_below(next->ray_count % LANES), last->reach, NO_RAY);
+    last->t_max = pick(lanes_below(next->ray_count % LANES), last->t_max, NO_RAY);
     next->depth_left = level->depth_left - (branch != UNBENT);
     next->layers = level->layers + (branch == UNBENT);
     next->unbent = level->unbent && branch == UNBENT;
     next->uncovered = level->uncovered &&
                       (branch == UNBENT ||
-                       (branch == REFRACTED && shader->frame->shot->studio.sky_is_background));
+                       (branch == REFRACTED && shader->render->view->studio.sky_is_background));
     shade(shader, next);
     collect(level, packets, branch);
 }
 
 /* What rays see that hit nothing. Those that hit something get an alpha of 1. */
-INLINE Rgba beyond(const Frame *frame, const Level *level, const Ray *ray, Mask missed) {
-    const Shot *shot = frame->shot;
+INLINE Rgba beyond(const Render *render, const Level *level, const Ray *ray, Mask missed) {
+    const View *view = render->view;
     if (level->uncovered) {
-        Lanes shadow = level->unbent && shot->studio.floor_shadow
-                           ? studio_floor_shadow(frame, ray, missed)
+        Lanes shadow = level->unbent && view->studio.floor_shadow
+                           ? studio_floor_shadow(render, ray, missed)
                            : ZERO;
         return (Rgba){vec_of(ZERO), pick(missed, shadow, ONE)};
     }
-    return (Rgba){shot->studio.sky_is_background ? studio_scenery(&shot->studio, ray->direction)
-                                                 : rgb_splat(shot->background),
+    return (Rgba){view->studio.sky_is_background ? studio_scenery(&view->studio, ray->direction)
+                                                 : rgb_splat(view->background),
                   ONE};
 }
 
@@ -162,12 +162,12 @@ typedef struct {
 } Findings;
 
 static Findings find_surfaces(Shader *shader, Level *level) {
-    const Frame *frame = shader->frame;
+    const Render *render = shader->render;
     bool traced = level->depth_left > 0 && level->layers <= MAX_LAYERS;
     if (traced) {
-        FOR_EACH_BIT (packet, frame->world->sheer ? level_packets(level) : 0)
-            shader->sight.widths[packet] = level->paths[packet].width;
-        trace_nearest(frame->job, frame->world, level->rays, level_packets(level), &shader->sight,
+        FOR_EACH_BIT (packet, render->world->non_opaque ? level_packets(level) : 0)
+            shader->cones.widths[packet] = level->paths[packet].width;
+        trace_closest(render->job, render->world, level->rays, level_packets(level), &shader->cones,
                       shader->hits);
         *shader->rays_traced += level->ray_count;
     }
@@ -176,13 +176,13 @@ static Findings find_surfaces(Shader *shader, Level *level) {
         const Ray *ray = &level->rays[packet];
         const Hit *hit = &shader->hits[packet];
         Mask lanes = traced ? hit->found : NO_LANES;
-        level->light[packet] = beyond(frame, level, ray, positive(ray->reach) & ~lanes);
+        level->light[packet] = beyond(render, level, ray, positive(ray->t_max) & ~lanes);
         if (!any(lanes))
             continue;
         Surface *surface = &level->surfaces[packet];
         Lanes *width = &level->paths[packet].width;
-        *width = mad(hit->distance, splat(shader->sight.spread), *width);
-        surface_find(frame->world, ray, hit, *width, frame->shot->bicubic, surface);
+        *width = mad(hit->distance, splat(shader->cones.spread), *width);
+        surface_find(render->world, ray, hit, *width, render->view->bicubic, surface);
         found.hit |= 1U << packet;
         found.branches[REFRACTED] |= (PacketSet)any(surface->glass) << packet;
         found.branches[REFLECTED] |= (PacketSet)any(surface->glass | surface->mirror) << packet;
@@ -201,19 +201,19 @@ void shade(Shader *shader, Level *level) {
         level->light[packet].rgb =
             vec_scale(level->light[packet].rgb, pick(surface->hit, surface->opacity, ONE));
     }
-    for (Branch branch = shader->frame->shot->flat ? UNBENT : 0; branch <= UNBENT; branch++)
-        if (found.branches[branch] && job_continues(shader->frame->job))
+    for (Branch branch = shader->render->view->flat ? UNBENT : 0; branch <= UNBENT; branch++)
+        if (found.branches[branch] && job_continues(shader->render->job))
             follow(shader, level, found.branches[branch], branch);
-    if (level == &shader->first && shader->frame->shot->studio.lit)
+    if (level == &shader->first && shader->render->view->studio.lit)
         FOR_EACH_BIT (packet, found.hit)
             studio_soften(&level->light[packet].rgb, &level->surfaces[packet]);
 }
 
-Shader *shader_for(Frame *frame, size_t worker) {
-    Workbench *bench = &frame->benches[worker];
-    if (!bench->shader && (bench->shader = new_scratch(frame->job, sizeof(Shader)))) {
-        bench->shader->frame = frame;
-        bench->shader->rays_traced = &bench->rays_traced;
+Shader *shader_for(Render *render, size_t worker) {
+    ThreadState *state = &render->threads[worker];
+    if (!state->shader && (state->shader = new_scratch(render->job, sizeof(Shader)))) {
+        state->shader->render = render;
+        state->shader->rays_traced = &state->rays_traced;
     }
-    return job_continues(frame->job) ? bench->shader : NULL;
+    return job_continues(render->job) ? state->shader : NULL;
 }

@@ -1,10 +1,10 @@
 /* The light that comes back along a bundle of rays. */
 #pragma once
 
-#include "trace/frame.h"
 #include "trace/kernel/color.h"
 #include "trace/kernel/surface.h"
 #include "trace/kernel/traverse.h"
+#include "trace/render.h"
 
 enum { MAX_SPAWNED_RAYS = 4096, MAX_LAYERS = 256 };
 
@@ -34,17 +34,17 @@ typedef struct Level {
 struct Shader {
     Level first;
     Hit hits[PACKETS];
-    Sight sight;
+    RayCones cones;
     Ray shadow_rays[PACKETS];
     Grace graces[PACKETS];
     Lanes cosines[PACKETS], highlights[PACKETS]; /* of the lamp at hand */
     Rgb passed[PACKETS];
-    Frame *frame;
+    Render *render;
     size_t *rays_traced;
 };
 
 /* The worker's own; NULL if the job has failed. */
-Shader *shader_for(Frame *frame, size_t worker) PER_KERNEL(shader_for);
+Shader *shader_for(Render *render, size_t worker) PER_KERNEL(shader_for);
 
 /* Fills in the level's `light`. */
 void shade(Shader *shader, Level *level) PER_KERNEL(shade);

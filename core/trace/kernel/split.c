@@ -5,34 +5,34 @@
 enum {
     PLANES = 16,
     MIN_SAMPLES = 16,
-    MAX_SAMPLES_A_CUT = 256,
-    MAX_HEURISTIC_DEPTH = BVH_MAX_DEPTH - 32, /* then runs are halved by count */
+    MAX_SAMPLES_A_SPLIT = 256,
+    MAX_HEURISTIC_DEPTH = BVH_MAX_DEPTH - 32, /* then ranges are halved by count */
     BOXES_A_CHECKPOINT = 1 << 18,
 };
 
 typedef struct {
     const Box *boxes;
     uint32_t count, step;
-} Sample;
+} BoxSample;
 
-Run run_of(Box *boxes, uint32_t count, uint32_t depth) {
-    Run run = {{quad_all(INFINITY), quad_all(-INFINITY)}, {0}, boxes, count, depth};
+BoxRange range_of(Box *boxes, uint32_t count, uint32_t depth) {
+    BoxRange range = {{quad_all(INFINITY), quad_all(-INFINITY)}, {0}, boxes, count, depth};
     for (uint32_t i = 0; i < count; i++) {
-        run.bounds.low = quad_min(run.bounds.low, boxes[i].low);
-        run.bounds.high = quad_max(run.bounds.high, boxes[i].high);
-        run.largest = quad_max(run.largest, boxes[i].high - boxes[i].low);
+        range.bounds.low = quad_min(range.bounds.low, boxes[i].low);
+        range.bounds.high = quad_max(range.bounds.high, boxes[i].high);
+        range.largest = quad_max(range.largest, boxes[i].high - boxes[i].low);
     }
-    return run;
+    return range;
 }
 
-static Sample sample_of(const Run *run) {
-    uint32_t wanted = MIN_SAMPLES + run->count / 32;
-    uint32_t step = run->count / (wanted < MAX_SAMPLES_A_CUT ? wanted : MAX_SAMPLES_A_CUT);
+static BoxSample sample_of(const BoxRange *range) {
+    uint32_t wanted = MIN_SAMPLES + range->count / 32;
+    uint32_t step = range->count / (wanted < MAX_SAMPLES_A_SPLIT ? wanted : MAX_SAMPLES_A_SPLIT);
     step = step < 2 ? 1 : (step - 1) | 1; /* an odd step doesn't beat with a mesh's rows */
-    return (Sample){run->boxes + step / 2, run->count / step, step};
+    return (BoxSample){range->boxes + step / 2, range->count / step, step};
 }
 
-static Box centers_of(Sample sample) {
+static Box centers_of(BoxSample sample) {
     Box centers = {quad_all(INFINITY), quad_all(-INFINITY)};
     for (size_t i = 0; i < sample.count; i++) {
         Quad center = sample.boxes[i * sample.step].low + sample.boxes[i * sample.step].high;
@@ -48,19 +48,19 @@ INLINE Lanes on_axis(Vec v, Ints axis) {
 
 typedef struct {
     Vec low, high;
-} Side;
+} SideBounds;
 
-INLINE void side_add(Side *side, Mask lanes, Vec low, Vec high) {
+INLINE void side_add(SideBounds *side, Mask lanes, Vec low, Vec high) {
     side->low = vec_pick(lanes, vec_min(side->low, low), side->low);
     side->high = vec_pick(lanes, vec_max(side->high, high), side->high);
 }
 
-INLINE Lanes side_area(Side side) {
+INLINE Lanes side_area(SideBounds side) {
     return half_areas(vec_sub(side.high, side.low));
 }
 
-static Lanes costs_of(Sample sample, Ints axis, Lanes place) {
-    Side left = {vec_of(splat(INFINITY)), vec_of(splat(-INFINITY))}, right = left;
+static Lanes costs_of(BoxSample sample, Ints axis, Lanes place) {
+    SideBounds left = {vec_of(splat(INFINITY)), vec_of(splat(-INFINITY))}, right = left;
     Lanes left_count = ZERO, all = splat((float)sample.count);
     for (size_t i = 0; i < sample.count; i++) {
         const Box *box = &sample.boxes[i * sample.step];
@@ -76,14 +76,14 @@ static Lanes costs_of(Sample sample, Ints axis, Lanes place) {
 
 /* Centres are kept doubled: low + high. If no plane parts the sample, the one returned has nothing
  * on its left. */
-static Plane best_plane(const Run *run) {
+static SplitPlane best_plane(const BoxRange *range) {
     /* Middles come first, as the first of equal costs wins. */
     static const int32_t axes[PLANES] = {0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0};
     static const float shares[PLANES] = {.5f,  .5f,  .5f,  .35f, .35f, .35f, .65f, .65f,
                                          .65f, .18f, .18f, .18f, .82f, .82f, .82f, 1};
-    Sample sample = sample_of(run);
+    BoxSample sample = sample_of(range);
     Box centers = centers_of(sample);
-    Plane best = {0, -INFINITY};
+    SplitPlane best = {0, -INFINITY};
     float least = INFINITY;
     for (int i = 0; i < PLANES; i += LANES) {
         Ints axis = (Ints)load(axes + i);
@@ -93,7 +93,7 @@ static Plane best_plane(const Run *run) {
         float cost = least_lane(costs);
         if (cost < least) {
             int lane = first_lane(equal(costs, splat(cost)));
-            best = (Plane){axis[lane], place[lane]};
+            best = (SplitPlane){axis[lane], place[lane]};
             least = cost;
         }
     }
@@ -108,11 +108,11 @@ INLINE void sort_box(Box *boxes, size_t index, size_t *left_count, bool goes_lef
     *left_count += goes_left;
 }
 
-static size_t part_by_plane(Job *job, const Run *run, Plane plane) {
-    Box *boxes = run->boxes;
+static size_t part_by_plane(Job *job, const BoxRange *range, SplitPlane plane) {
+    Box *boxes = range->boxes;
     size_t left = 0;
-    for (size_t i = 0; i < run->count && (i == 0 || job_continues(job));) {
-        size_t end = run->count - i < BOXES_A_CHECKPOINT ? run->count : i + BOXES_A_CHECKPOINT;
+    for (size_t i = 0; i < range->count && (i == 0 || job_continues(job));) {
+        size_t end = range->count - i < BOXES_A_CHECKPOINT ? range->count : i + BOXES_A_CHECKPOINT;
         for (; i < end; i++)
             sort_box(boxes, i, &left,
                      boxes[i].low[plane.axis] + boxes[i].high[plane.axis] < plane.place);
@@ -121,25 +121,25 @@ static size_t part_by_plane(Job *job, const Run *run, Plane plane) {
 }
 
 /* A floor among a million small triangles escapes the sample, and no plane would set it apart. */
-static size_t part_by_size(const Run *run) {
-    float large = box_half_area(run->bounds) / 4;
-    if (run->count <= 4 || half_area(run->largest) <= large)
+static size_t part_by_size(const BoxRange *range) {
+    float large = box_half_area(range->bounds) / 4;
+    if (range->count <= 4 || half_area(range->largest) <= large)
         return 0;
     size_t left = 0;
-    for (size_t i = 0; i < run->count; i++)
-        sort_box(run->boxes, i, &left, box_half_area(run->boxes[i]) > large);
-    return left <= run->count / 4 ? left : 0;
+    for (size_t i = 0; i < range->count; i++)
+        sort_box(range->boxes, i, &left, box_half_area(range->boxes[i]) > large);
+    return left <= range->count / 4 ? left : 0;
 }
 
-Run run_split(Job *job, Run *run) {
+BoxRange range_split(Job *job, BoxRange *range) {
     size_t left = 0;
-    if (run->count > 2 && run->depth < MAX_HEURISTIC_DEPTH) {
-        left = part_by_size(run);
-        left = left ? left : part_by_plane(job, run, best_plane(run));
+    if (range->count > 2 && range->depth < MAX_HEURISTIC_DEPTH) {
+        left = part_by_size(range);
+        left = left ? left : part_by_plane(job, range, best_plane(range));
     }
-    if (left == 0 || left == run->count)
-        left = run->count / 2;
-    Run right = run_of(run->boxes + left, run->count - (uint32_t)left, run->depth + 1);
-    *run = run_of(run->boxes, (uint32_t)left, run->depth + 1);
+    if (left == 0 || left == range->count)
+        left = range->count / 2;
+    BoxRange right = range_of(range->boxes + left, range->count - (uint32_t)left, range->depth + 1);
+    *range = range_of(range->boxes, (uint32_t)left, range->depth + 1);
     return right;
 }

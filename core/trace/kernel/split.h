@@ -1,4 +1,4 @@
-/* Cuts a run of boxes in two, by the surface area heuristic. */
+/* Cuts a range of boxes in two, by the surface area heuristic. */
 #pragma once
 
 #include "base/job.h"
@@ -18,7 +18,7 @@ INLINE uint32_t box_number(const Box *box) {
 typedef struct {
     int axis;
     float place;
-} Plane;
+} SplitPlane;
 
 typedef struct {
     Box bounds;
@@ -26,13 +26,13 @@ typedef struct {
     Box *boxes;
     uint32_t count;
     uint32_t depth; /* the number of cuts that led here */
-} Run;
+} BoxRange;
 
-Run run_of(Box *boxes, uint32_t count, uint32_t depth) PER_KERNEL(run_of);
+BoxRange range_of(Box *boxes, uint32_t count, uint32_t depth) PER_KERNEL(range_of);
 
-/* Reorders a run of two boxes or more, leaves the first part in it, and returns the second. Neither
- * is empty, and no chain of cuts is longer than BVH_MAX_DEPTH. */
-Run run_split(Job *job, Run *run) PER_KERNEL(run_split);
+/* Reorders a range of two boxes or more, leaves the first part in it, and returns the second.
+ * Neither is empty, and no chain of cuts is longer than BVH_MAX_DEPTH. */
+BoxRange range_split(Job *job, BoxRange *range) PER_KERNEL(range_split);
 
 INLINE float half_area(Quad size) {
     return size[0] * (size[1] + size[2]) + size[1] * size[2];

@@ -6,10 +6,10 @@
 /* Finds how much of the sky and the key light reaches a packet's surface, and returns the ambient
  * light there. Probes know only what the camera sees unbent; the rest counts as open. A
  * black surface is lightened a little, so that it keeps its form. */
-Rgb studio_ambient(const Frame *frame, Surface *surface, bool unbent) PER_KERNEL(studio_ambient);
+Rgb studio_ambient(const Render *render, Surface *surface, bool unbent) PER_KERNEL(studio_ambient);
 
 /* The alpha of the contact shadow, for camera rays that hit nothing. */
-Lanes studio_floor_shadow(const Frame *frame, const Ray *ray, Mask lanes)
+Lanes studio_floor_shadow(const Render *render, const Ray *ray, Mask lanes)
     PER_KERNEL(studio_floor_shadow);
 
 /* What mirrors and glass show. */

@@ -41,7 +41,7 @@ static void apply_maps(const World *world, const Material *material, const Looku
     if (material_texture(material, TEXTURE_OPACITY))
         surface->opacity *= pick(lanes, map_opacity(world, material, lookup), ONE);
     if (material_texture(material, TEXTURE_BUMP))
-        surface->normal = vec_pick(lanes, map_normal(world, material, lookup, hit, &surface->spot),
+        surface->normal = vec_pick(lanes, map_normal(world, material, lookup, hit, &surface->si),
                                    surface->normal);
 }
 
@@ -49,11 +49,11 @@ static void apply_paint(const World *world, const Material *material, const Hit 
                         Surface *surface) {
     while (any(lanes)) {
         uint32_t index;
-        Mask alike = take_alike(&lanes, &hit->object, &index);
+        Mask alike = next_unique(&lanes, &hit->object, &index);
         const Object *object = &world->objects[index];
         if (!object->mesh || !object->mesh->colors)
             continue;
-        Rgb paint = spot_paint(object, hit, &alike);
+        Rgb paint = interaction_vertex_color(object, hit, &alike);
         paint =
             vec_mul(material->vertex_colors == VERTEX_COLORS_REPLACE ? vec_of(ONE)
                                                                      : rgb_splat(material->color),
@@ -66,15 +66,15 @@ static void apply_paint(const World *world, const Material *material, const Hit 
 void surface_find(const World *world, const Ray *ray, const Hit *hit, Lanes width, bool bicubic,
                   Surface *surface) {
     Whereabouts where;
-    spot_find(world, ray, hit, &surface->spot, &where);
-    surface->normal = surface->spot.smooth;
+    interaction_at(world, ray, hit, &surface->si, &where);
+    surface->normal = surface->si.shading_normal;
     surface->hit = hit->found;
     surface->object = hit->object;
     surface->shiny = surface->mirror = surface->glass = surface->unlit = surface->probed = NO_LANES;
     Mask rest = hit->found;
     for (bool first = true; any(rest); first = false) {
         uint32_t index;
-        Mask lanes = take_alike(&rest, &where.material, &index);
+        Mask lanes = next_unique(&rest, &where.material, &index);
         const Material *material = &world->scene->materials.items[index];
         /* The first material fills all lanes, so the usual packet of one material blends nothing.
          */
@@ -85,8 +85,8 @@ void surface_find(const World *world, const Ray *ray, const Hit *hit, Lanes widt
         set_traits(surface, material, lanes);
         if (material->textured) {
             Lookup lookup;
-            lookup_prepare(world, hit, &surface->spot, &where, lanes, &lookup);
-            lookup_widen(&lookup, &surface->spot, ray->direction, width);
+            lookup_prepare(world, hit, &surface->si, &where, lanes, &lookup);
+            lookup_widen(&lookup, &surface->si, ray->direction, width);
             lookup.point.bicubic = bicubic;
             apply_maps(world, material, &lookup, hit, surface);
         }

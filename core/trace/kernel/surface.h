@@ -1,14 +1,14 @@
 /* All that the shading equations need to know where a packet's rays hit. */
 #pragma once
 
-#include "trace/kernel/spot.h"
+#include "trace/kernel/interaction.h"
 
 /* The studio's probes pass through surfaces that are at most this opaque. */
 #define PROBE_CLEAR 0.9f
 
 /* Colours and Ns are after their maps. Only the lanes in `hit` mean anything. */
 typedef struct {
-    Spot spot;
+    SurfaceInteraction si;
     Vec normal; /* the shading normal, facing the ray's side */
     Rgb ka, kd, ks, ke, tf;
     Lanes ns, ni, opacity;

@@ -4,97 +4,97 @@
  * rays, now in the lanes, are tested against its box. */
 #include "trace/kernel/traverse.h"
 
-#include "trace/kernel/fork.h"
-#include "trace/kernel/meet_solid.h"
-#include "trace/kernel/meet_triangles.h"
+#include "trace/kernel/intersect_solid.h"
+#include "trace/kernel/intersect_triangles.h"
+#include "trace/kernel/traversal.h"
 
-static void walk_tree(Query *query, const BvhNode *root, const Ray *rays, PacketSet packets,
-                      const BvhChild *instance);
+static void traverse(Query *query, const BvhNode *root, const Ray *rays, PacketSet packets,
+                     const BvhChild *instance);
 
 static __attribute__((noinline)) void enter_instance(Query *query, const BvhChild *instance,
-                                                     const Entrants *entrants) {
+                                                     const ActiveRays *active) {
     const Object *object = &query->world->objects[instance->object];
     Ray rays[PACKETS];
-    FOR_EACH_BIT (packet, entrants->packets) {
+    FOR_EACH_BIT (packet, active->packets) {
         rays[packet] = ray_in_own_space(object, &query->rays[packet]);
-        rays[packet].reach = pick(entrants->lanes[packet], rays[packet].reach, NO_RAY);
+        rays[packet].t_max = pick(active->lanes[packet], rays[packet].t_max, NO_RAY);
     }
-    walk_tree(query, object->tree, rays, entrants->packets, instance);
+    traverse(query, object->tree, rays, active->packets, instance);
 }
 
-INLINE void visit_object(Query *query, const BvhChild *leaf, const Entrants *entrants,
+INLINE void visit_object(Query *query, const BvhChild *leaf, const ActiveRays *active,
                          bool shadows) {
-    if (query->world->objects[leaf->object].form == FORM_INSTANCE)
-        enter_instance(query, leaf, entrants);
+    if (query->world->objects[leaf->object].geometry == GEOMETRY_INSTANCE)
+        enter_instance(query, leaf, active);
     else
-        meet_solid(query, leaf, entrants, shadows);
+        intersect_solid(query, leaf, active, shadows);
 }
 
-INLINE void visit_triangles(Walk *walk, const BvhChild *leaf, const Entrants *entrants,
+INLINE void visit_triangles(Traversal *traversal, const BvhChild *leaf, const ActiveRays *active,
                             bool shadows) {
-    FOR_EACH_BIT (packet, entrants->packets & ~walk->has_shear)
-        walk->shears[packet] = shear_along(&walk->rays[packet]);
-    walk->has_shear |= entrants->packets;
+    FOR_EACH_BIT (packet, active->packets & ~traversal->has_shear)
+        traversal->shears[packet] = shear_along(&traversal->rays[packet]);
+    traversal->has_shear |= active->packets;
     TriangleTest test;
     test.leaf = *leaf;
-    test.rays = walk->rays;
-    test.shears = walk->shears;
-    if (walk->instance) {
-        test.leaf.object = walk->instance->object;
-        test.leaf.sheer |= walk->instance->sheer ? UINT16_MAX : 0;
+    test.rays = traversal->rays;
+    test.shears = traversal->shears;
+    if (traversal->instance) {
+        test.leaf.object = traversal->instance->object;
+        test.leaf.non_opaque |= traversal->instance->non_opaque ? UINT16_MAX : 0;
     }
-    meet_triangles(walk->query, &test, entrants, shadows);
+    intersect_triangles(traversal->query, &test, active, shadows);
 }
 
 /* `shadows` is a constant, so that each kind of query gets a loop of its own. */
-INLINE void descend(Walk *walk, const BvhNode *root, PacketSet packets, bool shadows) {
-    Query *query = walk->query;
-    Entrants entrants;
-    Fork stack[BVH_MAX_DEPTH + 1], *top = stack;
-    walk_begin(walk, packets, &entrants);
-    top += fork_begin(top, walk, root, &entrants, shadows);
+INLINE void descend(Traversal *traversal, const BvhNode *root, PacketSet packets, bool shadows) {
+    Query *query = traversal->query;
+    ActiveRays active;
+    StackEntry stack[BVH_MAX_DEPTH + 1], *top = stack;
+    traversal_begin(traversal, packets, &active);
+    top += stack_entry_begin(top, traversal, root, &active, shadows);
     while (top > stack && (!shadows || query->live)) {
         const BvhNode *node = top[-1].node;
-        uint32_t slot = fork_take(&top[-1], shadows);
+        uint32_t slot = stack_entry_take(&top[-1], shadows);
         const BvhChild *child = &node->children[slot];
         packets = top[-1].packets[slot];
         top -= top[-1].slots == 0;
         if (child->kind == CHILD_TRIANGLES) {
-            if (walk_admit(walk, node, slot, CHILD_TRIANGLES, packets, &entrants))
-                visit_triangles(walk, child, &entrants, shadows);
+            if (traversal_enter(traversal, node, slot, CHILD_TRIANGLES, packets, &active))
+                visit_triangles(traversal, child, &active, shadows);
         } else if (child->kind == CHILD_OBJECT) {
-            if (walk_admit(walk, node, slot, CHILD_OBJECT, packets, &entrants))
-                visit_object(query, child, &entrants, shadows);
+            if (traversal_enter(traversal, node, slot, CHILD_OBJECT, packets, &active))
+                visit_object(query, child, &active, shadows);
         } else if (child->kind == CHILD_NODE && !query->job->failed) {
-            if (walk_admit(walk, node, slot, CHILD_NODE, packets, &entrants))
-                top += fork_begin(top, walk, child->node, &entrants, shadows);
+            if (traversal_enter(traversal, node, slot, CHILD_NODE, packets, &active))
+                top += stack_entry_begin(top, traversal, child->node, &active, shadows);
         }
     }
 }
 
-static void walk_tree(Query *query, const BvhNode *root, const Ray *rays, PacketSet packets,
-                      const BvhChild *instance) {
-    Walk walk;
-    walk.query = query;
-    walk.rays = rays;
-    walk.instance = instance;
+static void traverse(Query *query, const BvhNode *root, const Ray *rays, PacketSet packets,
+                     const BvhChild *instance) {
+    Traversal traversal;
+    traversal.query = query;
+    traversal.rays = rays;
+    traversal.instance = instance;
     if (query->hits)
-        descend(&walk, root, packets, false);
+        descend(&traversal, root, packets, false);
     else
-        descend(&walk, root, packets, true);
+        descend(&traversal, root, packets, true);
 }
 
-static void meet_planes(Query *query) {
+static void intersect_planes(Query *query) {
     const World *world = query->world;
-    Entrants everyone;
+    ActiveRays everyone;
     everyone.packets = query->live;
     FOR_EACH_BIT (packet, everyone.packets)
         everyone.lanes[packet] = ALL_LANES;
     for (size_t i = 0; i < world->planes.count && !query->job->failed; i++) {
         uint32_t object = world->planes.items[i];
         const Material *material = &world->scene->materials.items[world->objects[object].material];
-        BvhChild plane = {.object = object, .sheer = !material_is_opaque(material)};
-        meet_solid(query, &plane, &everyone, !query->hits);
+        BvhChild plane = {.object = object, .non_opaque = !material_is_opaque(material)};
+        intersect_solid(query, &plane, &everyone, !query->hits);
     }
 }
 
@@ -105,17 +105,17 @@ INLINE void run_query(Query *query, Job *job, const World *world, const Ray *ray
     query->rays = rays;
     query->live = packets;
     FOR_EACH_BIT (packet, packets)
-        query->reach.packets[packet] = rays[packet].reach;
+        query->t_max.packets[packet] = rays[packet].t_max;
     if (world->planes.count)
-        meet_planes(query);
-    walk_tree(query, world->tree, rays, query->live, NULL);
+        intersect_planes(query);
+    traverse(query, world->tree, rays, query->live, NULL);
 }
 
-void trace_nearest(Job *job, const World *world, const Ray *rays, PacketSet packets,
-                   const Sight *sight, Hit *hits) {
+void trace_closest(Job *job, const World *world, const Ray *rays, PacketSet packets,
+                   const RayCones *cones, Hit *hits) {
     Query query;
     query.hits = hits;
-    query.sight = sight;
+    query.cones = cones;
     FOR_EACH_BIT (packet, packets) {
         hits[packet].distance = ENDLESS;
         hits[packet].object = splat_int(INT32_MAX);
@@ -138,14 +138,14 @@ void trace_shadows(Job *job, const World *world, const Ray *rays, PacketSet pack
     run_query(&query, job, world, rays, packets);
     FOR_EACH_BIT (packet, packets)
         passed[packet] =
-            vec_pick(positive(query.reach.packets[packet]), passed[packet], vec_of(ZERO));
+            vec_pick(positive(query.t_max.packets[packet]), passed[packet], vec_of(ZERO));
 }
 
-static bool beam_meets_leaf(const Beam *beam, const BvhNode *node) {
-    float nearness[BVH_WIDTH];
-    FOR_EACH_BIT (slot, beam_meets(beam, node, nearness))
+static bool beam_hits_leaf(const Beam *beam, const BvhNode *node) {
+    float t_near[BVH_WIDTH];
+    FOR_EACH_BIT (slot, beam_intersect(beam, node, t_near))
         if (node->children[slot].kind != CHILD_NODE ||
-            beam_meets_leaf(beam, node->children[slot].node))
+            beam_hits_leaf(beam, node->children[slot].node))
             return true;
     return false;
 }
@@ -159,5 +159,5 @@ bool trace_may_hit(const World *world, const Ray *corners) {
     }
     Beam beam;
     beam_around(&beam, corners, 1);
-    return beam_meets_leaf(&beam, world->tree);
+    return beam_hits_leaf(&beam, world->tree);
 }

@@ -9,7 +9,7 @@ typedef struct {
     Lanes widths[PACKETS]; /* of the rays at their origins, which blurs cut-outs... */
     float spread;          /* ...and how much they widen with each unit of distance */
     float clear;           /* they pass what is at most this opaque */
-} Sight;
+} RayCones;
 
 /* A smooth mesh's flat facets would draw their outlines along the edge of its shadow, so a shadow
  * ray may be let through that mesh for a short way. */
@@ -21,8 +21,8 @@ typedef struct {
 /* The nearest surface along each ray. Of surfaces in one plane, the lowest Rank wins, and then the
  * one that the scene lists first. Without a `sight`, rays have no
  * width and pass only holes. */
-void trace_nearest(Job *job, const World *world, const Ray *rays, PacketSet packets,
-                   const Sight *sight, Hit *hits) PER_KERNEL(trace_nearest);
+void trace_closest(Job *job, const World *world, const Ray *rays, PacketSet packets,
+                   const RayCones *cones, Hit *hits) PER_KERNEL(trace_closest);
 
 /* The share of light that passes along each ray. It is 0 in lanes without one. `graces` may be
  * NULL. */

@@ -13,13 +13,13 @@ typedef struct {
 
 typedef struct {
     Lanes x, y;
-} Flat;
+} Point2;
 
 typedef struct {
     Mask inside;
-    Flat corners[3];
+    Point2 corners[3];
     Lanes areas[3]; /* of the parts opposite each corner, all of one sign inside */
-} Footprint;
+} ProjectedTriangle;
 
 /* The axes are made of the direction's own components, so they are exactly square to it. */
 INLINE Shear shear_along(const Ray *ray) {
@@ -40,34 +40,34 @@ INLINE Lanes coordinate(Vec axis, Lanes shift, Vec point) {
     return mad(axis.x, point.x, mad(axis.y, point.y, mad(axis.z, point.z, shift)));
 }
 
-INLINE Flat project(const Shear *shear, Vec point) {
-    return (Flat){coordinate(shear->x_axis, shear->x_shift, point),
-                  coordinate(shear->y_axis, shear->y_shift, point)};
+INLINE Point2 project(const Shear *shear, Vec point) {
+    return (Point2){coordinate(shear->x_axis, shear->x_shift, point),
+                    coordinate(shear->y_axis, shear->y_shift, point)};
 }
 
 /* Never fused: swapping a and b must give exactly the negative. */
-INLINE Lanes edge_area(Flat a, Flat b) {
+INLINE Lanes edge_area(Point2 a, Point2 b) {
     return a.x * b.y - a.y * b.x;
 }
 
-INLINE Footprint triangle_footprint(const Shear *shear, const Vec corners[3], Mask lanes) {
-    Flat a = project(shear, corners[0]), b = project(shear, corners[1]),
-         c = project(shear, corners[2]);
+INLINE ProjectedTriangle triangle_project(const Shear *shear, const Vec corners[3], Mask lanes) {
+    Point2 a = project(shear, corners[0]), b = project(shear, corners[1]),
+           c = project(shear, corners[2]);
     Vec areas = {edge_area(b, c), edge_area(c, a), edge_area(a, b)};
     Mask outside = negative(vec_least(areas)) & positive(vec_greatest(areas));
-    return (Footprint){lanes & ~outside, {a, b, c}, {areas.x, areas.y, areas.z}};
+    return (ProjectedTriangle){lanes & ~outside, {a, b, c}, {areas.x, areas.y, areas.z}};
 }
 
 /* A ray exactly on an edge is inside both triangles that share it. This leaves it in one, so that a
  * tint is counted once. */
-INLINE Mask footprint_owns(const Footprint *footprint) {
-    Lanes winding = footprint->areas[0] + footprint->areas[1] + footprint->areas[2];
-    Mask owned = footprint->inside;
+INLINE Mask triangle_owns_hit(const ProjectedTriangle *projected) {
+    Lanes winding = projected->areas[0] + projected->areas[1] + projected->areas[2];
+    Mask owned = projected->inside;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        Flat from = footprint->corners[(i + 1) % 3], to = footprint->corners[(i + 2) % 3];
+        Point2 from = projected->corners[(i + 1) % 3], to = projected->corners[(i + 2) % 3];
         Lanes heading = pick(equal(from.x, to.x), to.y - from.y, to.x - from.x);
-        owned &= ~(equal(footprint->areas[i], ZERO) & negative(flip_by(heading, winding)));
+        owned &= ~(equal(projected->areas[i], ZERO) & negative(flip_by(heading, winding)));
     }
     return owned;
 }

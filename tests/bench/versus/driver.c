@@ -1,6 +1,6 @@
 #include "driver.h"
 
-#include "trace/kernel/lens.h"
+#include "trace/kernel/film.h"
 
 enum { TILE = 16, MAX_WORKERS = 256, REHEARSAL_STRIDE = 7 };
 
@@ -22,7 +22,7 @@ typedef struct {
     _Alignas(64) float points[3][BUNDLE_RAYS + LANES];
     float normals[3][BUNDLE_RAYS + LANES], directions[3][BUNDLE_RAYS + LANES];
     uint32_t count;
-} Spots;
+} HitPoints;
 
 INLINE void put(float columns[3][BUNDLE_RAYS + LANES], uint32_t at, Vec v, Ints from) {
     store(columns[0] + at, permute(v.x, from));
@@ -52,10 +52,10 @@ static void aim(const Run *run, uint32_t left, uint32_t top, uint32_t first, Ray
     }
 }
 
-static void find_spots(const Run *run, const Ray *rays, const Hit *hits, uint32_t packets,
-                       Spots *spots) {
+static void find_points(const Run *run, const Ray *rays, const Hit *hits, uint32_t packets,
+                        HitPoints *points) {
     const uint32_t *normals = (const uint32_t *)run->subject->face_normals;
-    spots->count = 0;
+    points->count = 0;
     for (uint32_t i = 0; i < packets; i++) {
         if (!any(hits[i].found))
             continue;
@@ -66,24 +66,24 @@ static void find_spots(const Run *run, const Ray *rays, const Hit *hits, uint32_
         Vec point = vec_along(rays[i].origin, rays[i].direction, hits[i].distance);
         point = vec_along(point, normal, splat(LIFT * (float)run->tracer->scale));
         Ints from = set_lanes(hits[i].found);
-        put(spots->points, spots->count, point, from);
-        put(spots->normals, spots->count, normal, from);
-        put(spots->directions, spots->count, rays[i].direction, from);
-        spots->count += count_lanes(hits[i].found);
+        put(points->points, points->count, point, from);
+        put(points->normals, points->count, normal, from);
+        put(points->directions, points->count, rays[i].direction, from);
+        points->count += count_lanes(hits[i].found);
     }
-    put(spots->points, spots->count, vec_of(ZERO), lane_numbers());
-    put(spots->normals, spots->count, vec_of(ZERO), lane_numbers());
-    put(spots->directions, spots->count, vec_of(ONE), lane_numbers());
+    put(points->points, points->count, vec_of(ZERO), lane_numbers());
+    put(points->normals, points->count, vec_of(ZERO), lane_numbers());
+    put(points->directions, points->count, vec_of(ONE), lane_numbers());
 }
 
-static void light_spots(const Run *run, const Spots *spots, const Float3 *light, RayKind kind,
-                        Tally *tally) {
+static void light_points(const Run *run, const HitPoints *points, const Float3 *light, RayKind kind,
+                         Tally *tally) {
     Ray rays[PACKETS];
     uint32_t count = 0;
-    for (uint32_t at = 0; at < spots->count; at += LANES) {
-        Vec point = get(spots->points, at), way = vec_sub(vec_splat(light), point);
+    for (uint32_t at = 0; at < points->count; at += LANES) {
+        Vec point = get(points->points, at), way = vec_sub(vec_splat(light), point);
         Lanes distance = length(way);
-        Mask faces = positive(dot(way, get(spots->normals, at)));
+        Mask faces = positive(dot(way, get(points->normals, at)));
         rays[count] = (Ray){point, vec_scale(way, 1 / distance), pick(faces, distance, NO_RAY)};
         count += any(faces);
         tally->rays += count_lanes(faces);
@@ -93,32 +93,32 @@ static void light_spots(const Run *run, const Spots *spots, const Float3 *light,
     tally->seconds[kind] += stopwatch(run);
 }
 
-static void reflect(const Spots *spots, Ray *rays) {
-    for (uint32_t at = 0; at < spots->count; at += LANES) {
-        Vec normal = get(spots->normals, at), direction = get(spots->directions, at);
-        rays[at / LANES] =
-            (Ray){get(spots->points, at), vec_along(direction, normal, -2 * dot(direction, normal)),
-                  pick(lanes_below((int32_t)(spots->count - at)), ENDLESS, NO_RAY)};
+static void reflect(const HitPoints *points, Ray *rays) {
+    for (uint32_t at = 0; at < points->count; at += LANES) {
+        Vec normal = get(points->normals, at), direction = get(points->directions, at);
+        rays[at / LANES] = (Ray){get(points->points, at),
+                                 vec_along(direction, normal, -2 * dot(direction, normal)),
+                                 pick(lanes_below((int32_t)(points->count - at)), ENDLESS, NO_RAY)};
     }
 }
 
 static void follow(const Run *run, Ray *rays, Tally *tally) {
     Hit hits[PACKETS];
-    Spots spots;
-    spots.count = BUNDLE_RAYS;
-    for (uint32_t level = 0; level < run->picture.depth && spots.count; level++) {
+    HitPoints points;
+    points.count = BUNDLE_RAYS;
+    for (uint32_t level = 0; level < run->picture.depth && points.count; level++) {
         RayKind kind = level ? RAYS_REFLECTED : RAYS_EYE;
         if (level)
-            reflect(&spots, rays);
-        tally->rays += spots.count;
+            reflect(&points, rays);
+        tally->rays += points.count;
         tally->seconds[kind] -= stopwatch(run);
-        run->tracer->find_nearest(run->tracer, kind, rays, packets_for(spots.count), hits);
+        run->tracer->find_nearest(run->tracer, kind, rays, packets_for(points.count), hits);
         tally->seconds[kind] += stopwatch(run);
-        find_spots(run, rays, hits, packets_for(spots.count), &spots);
-        tally->hits += spots.count;
+        find_points(run, rays, hits, packets_for(points.count), &points);
+        tally->hits += points.count;
         for (int i = 0; i < LIGHTS; i++)
-            light_spots(run, &spots, &run->lights[i], level ? RAYS_LATE_SHADOW : RAYS_SHADOW,
-                        tally);
+            light_points(run, &points, &run->lights[i], level ? RAYS_LATE_SHADOW : RAYS_SHADOW,
+                         tally);
     }
 }
 

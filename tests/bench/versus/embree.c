@@ -100,7 +100,7 @@ INLINE void fill_record(float *record, int width, const Ray *ray, int lane) {
                           &ray->direction.y,
                           &ray->direction.z,
                           &zero,
-                          &ray->reach,
+                          &ray->t_max,
                           &ones,
                           &zero,
                           &zero};
@@ -121,7 +121,7 @@ INLINE void query_at(int width, RTCScene scene, Mode mode, const Ray *rays, uint
                      Hit *hits, bool shadows) {
     _Alignas(64) float records[BUNDLE_RAYS * ROWS];
     for (uint32_t i = 0; i < packets; i++) {
-        Mask live = positive(rays[i].reach);
+        Mask live = positive(rays[i].t_max);
         Ints valid = pick_int(live, splat_int(-1), splat_int(0));
         hits[i].distance = NO_RAY;
         hits[i].object = splat_int(-1);

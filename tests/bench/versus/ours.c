@@ -1,6 +1,7 @@
 /* raypost's side: world_build, trace_nearest and trace_shadows, just as a render calls them. */
 #include "contest.h"
 #include "raypost.h"
+#include "scene/prepare.h"
 #include "trace/kernel/traverse.h"
 
 typedef struct {
@@ -13,7 +14,7 @@ static void find_nearest(const Tracer *tracer, RayKind kind, const Ray *rays, ui
                          Hit *hits) {
     (void)kind;
     Ours *ours = (Ours *)tracer;
-    trace_nearest(&ours->job, &ours->world, rays, first_packets(packets), NULL, hits);
+    trace_closest(&ours->job, &ours->world, rays, first_packets(packets), NULL, hits);
 }
 
 static uint32_t count_lit(const Tracer *tracer, RayKind kind, const Ray *rays, uint32_t packets) {
@@ -29,18 +30,15 @@ static uint32_t count_lit(const Tracer *tracer, RayKind kind, const Ray *rays, u
 
 /* The tree's shape depends on the picture, so each picture has a build of its own. */
 static void run_picture(const Contest *contest, const Scene *scene, Picture picture) {
-    Options options = {.size = picture.side, .samples = 1, .depth = picture.depth};
-    Shot shot;
     Ours ours;
     Timer build = {0};
-    shot_plan(contest->job, scene, &options, &shot);
-    require_success(contest->job);
     do {
         if (build.runs)
             job_end(&ours.job);
         timer_start(&build);
         job_begin(&ours.job, contest->job->budget, contest->job->pool, DEFAULT_LIMITS);
-        world_build(&ours.job, kernel_choose(KERNEL_NAME), scene, &shot, &ours.world);
+        world_build(&ours.job, kernel_choose(KERNEL_NAME), scene,
+                    (double)picture.side * picture.side, &ours.world);
         timer_stop(&build);
         require_success(&ours.job);
     } while (timer_wants_run(&build, contest));
@@ -53,10 +51,6 @@ void run_raypost(const Contest *contest) {
     Mesh mesh = contest->subject.mesh;
     Shape shape = {.kind = SHAPE_MESH, .to_world = affine_identity()};
     Material material = material_phong();
-    material.color = material.specular_color = color_grey(0.5f);
-    Light lights[LIGHTS];
-    for (int i = 0; i < LIGHTS; i++)
-        lights[i] = (Light){.place = LIGHT_PLACES[i], .diffuse = color_grey(1)};
     Scene scene = scene_empty();
     scene.camera = CAMERA;
     scene.has_camera = true;
@@ -64,10 +58,8 @@ void run_raypost(const Contest *contest) {
     scene.shapes.items = &shape;
     scene.materials.items = &material;
     scene.meshes.count = scene.shapes.count = scene.materials.count = 1;
-    scene.lights.items = lights;
-    scene.lights.count = LIGHTS;
-    for (size_t i = 0; i < contest->picture_count; i++) {
-        material.reflects = contest->pictures[i].depth > 1;
+    scene_prepare(contest->job, &scene, &(Options){0});
+    require_success(contest->job);
+    for (size_t i = 0; i < contest->picture_count; i++)
         run_picture(contest, &scene, contest->pictures[i]);
-    }
 }

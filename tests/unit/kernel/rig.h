@@ -4,18 +4,22 @@
 #include "../uploads.h"
 
 #include "raypost.h"
+#include "scene/prepare.h"
 #include "trace/kernel/traverse.h"
 
-static inline World world_of(Job *job, const Scene *scene, uint32_t size) {
-    Shot shot;
+static inline World world_on(const char *kernel, Job *job, Scene *scene, uint32_t size) {
     World world;
-    assert_true(shot_plan(job, scene, &(Options){.size = size}, &shot));
-    assert_true(world_build(job, kernel_choose(KERNEL_NAME), scene, &shot, &world));
+    assert_true(scene_prepare(job, scene, &(Options){0}));
+    assert_true(world_build(job, kernel_choose(kernel), scene, 4.0 * size * size, &world));
     return world;
 }
 
+static inline World world_of(Job *job, Scene *scene, uint32_t size) {
+    return world_on(KERNEL_NAME, job, scene, size);
+}
+
 static inline void set_ray(const World *world, Ray *rays, int index, Vec3 origin, Vec3 direction,
-                           double reach) {
+                           double t_max) {
     Ray *ray = &rays[index / LANES];
     int lane = index % LANES;
     origin = world_point(world, origin);
@@ -26,7 +30,7 @@ static inline void set_ray(const World *world, Ray *rays, int index, Vec3 origin
     ray->direction.x[lane] = (float)direction.x;
     ray->direction.y[lane] = (float)direction.y;
     ray->direction.z[lane] = (float)direction.z;
-    ray->reach[lane] = (float)fmin(reach * world->scale, 1e18);
+    ray->t_max[lane] = (float)fmin(t_max * world->scale, 1e18);
 }
 
 static inline bool was_found(const Hit *hits, int index) {

@@ -1,7 +1,7 @@
 /* Each shape against distances, normals and map coordinates worked out on paper. */
 #include "rig.h"
 
-#include "trace/kernel/spot.h"
+#include "trace/kernel/interaction.h"
 
 #define MISS (-1)
 
@@ -16,17 +16,20 @@ static Vec3 vec3_of(const double at[3]) {
 }
 
 static void check_spot(const World *world, const Ray *ray, const Hit *hit, const Case *expected) {
-    Spot spot;
+    SurfaceInteraction si;
     Whereabouts where;
-    spot_find(world, ray, hit, &spot, &where);
+    interaction_at(world, ray, hit, &si, &where);
     Vec3 outward = vec3_unit(vec3_of(expected->outward));
     bool entering = vec3_dot(outward, vec3_of(expected->direction)) < 0;
-    assert_int_equal(bits_of(spot.entering) & 1, entering);
-    Vec3 facet = vec3(spot.facet.x[0], spot.facet.y[0], spot.facet.z[0]);
-    assert_near(vec3_length(vec3_sub(facet, vec3_scale(outward, entering ? 1 : -1))), 0, 1e-4);
-    Chart chart = spot_chart(&world->objects[hit->object[0]], hit, &spot, &where, hit->found);
-    assert_near(chart.u[0], expected->u, 1e-4);
-    assert_near(chart.v[0], expected->v, 1e-4);
+    assert_int_equal(bits_of(si.entering) & 1, entering);
+    Vec3 geometric_normal =
+        vec3(si.geometric_normal.x[0], si.geometric_normal.y[0], si.geometric_normal.z[0]);
+    assert_near(vec3_length(vec3_sub(geometric_normal, vec3_scale(outward, entering ? 1 : -1))), 0,
+                1e-4);
+    UvDerivatives mapping =
+        interaction_uv_derivatives(&world->objects[hit->object[0]], hit, &si, &where, hit->found);
+    assert_near(mapping.u[0], expected->u, 1e-4);
+    assert_near(mapping.v[0], expected->v, 1e-4);
 }
 
 static void check(Job *job, const Case *cases, size_t count) {
@@ -34,10 +37,10 @@ static void check(Job *job, const Case *cases, size_t count) {
         Scene scene =
             must_load(job, UPLOAD(TEXT("a.scn", expected->scene), TEXT("t.obj", MAPPED_OBJ)));
         World world = world_of(job, &scene, 64);
-        Ray ray = {.reach = NO_RAY};
+        Ray ray = {.t_max = NO_RAY};
         Hit hit;
         set_ray(&world, &ray, 0, vec3_of(expected->origin), vec3_of(expected->direction), INFINITY);
-        trace_nearest(job, &world, &ray, 1, NULL, &hit);
+        trace_closest(job, &world, &ray, 1, NULL, &hit);
         double distance = was_found(&hit, 0) ? distance_to(&world, &hit, 0) : MISS;
         if (fabs(distance - expected->distance) > 1e-5 * fabs(expected->distance))
             fail_msg("case %td: %.7g, not %.7g", expected - cases, distance, expected->distance);

@@ -86,25 +86,25 @@ static void check_bundle(Job *job, const World *world, uint64_t *seed, double or
                          double directions) {
     enum { RAYS = 128 };
     Ray rays[PACKETS] = {0}, short_rays[PACKETS] = {0};
-    double expected[RAYS], reach[RAYS];
+    double expected[RAYS], t_max[RAYS];
     Vec3 start = random_point(seed, 2), heading = vec3_sub(random_point(seed, 0.3), start);
     for (int i = 0; i < RAYS; i++) {
         Vec3 origin = vec3_add(start, random_point(seed, origins));
         Vec3 direction = vec3_add(heading, random_point(seed, directions));
         expected[i] = i % 5 ? brute_force(world->scene, origin, direction) : INFINITY;
-        reach[i] = i % 5 ? random_between(seed, 0.1, 3) : -1;
+        t_max[i] = i % 5 ? random_between(seed, 0.1, 3) : -1;
         set_ray(world, rays, i, origin, direction, i % 5 ? INFINITY : -1);
-        set_ray(world, short_rays, i, origin, direction, reach[i]);
+        set_ray(world, short_rays, i, origin, direction, t_max[i]);
     }
     Hit hits[PACKETS];
     Rgb passed[PACKETS];
-    trace_nearest(job, world, rays, first_packets(RAYS / LANES), NULL, hits);
+    trace_closest(job, world, rays, first_packets(RAYS / LANES), NULL, hits);
     trace_shadows(job, world, short_rays, first_packets(RAYS / LANES), NULL, passed);
     for (int i = 0; i < RAYS; i++) {
         assert_int_equal(was_found(hits, i), expected[i] < INFINITY);
         if (was_found(hits, i))
             assert_near(distance_to(world, hits, i), expected[i], 2e-4);
-        assert_near(passed[i / LANES].x[i % LANES], reach[i] > 0 && expected[i] > reach[i], 0);
+        assert_near(passed[i / LANES].x[i % LANES], t_max[i] > 0 && expected[i] > t_max[i], 0);
     }
 }
 
@@ -120,7 +120,7 @@ static void random_scenes_match_brute_force(void **state) {
         Scene scene =
             random_scene(*state, &seed, scenes[i].spheres, scenes[i].triangles, scenes[i].copies);
         World world = world_of(*state, &scene, scenes[i].picture_size);
-        assert_int_equal(world.objects[scene.shapes.count - 1].form == FORM_INSTANCE,
+        assert_int_equal(world.objects[scene.shapes.count - 1].geometry == GEOMETRY_INSTANCE,
                          scenes[i].copies > 2);
         check_bundle(*state, &world, &seed, 0, 0.05);
         check_bundle(*state, &world, &seed, 0.1, 0);
@@ -148,11 +148,7 @@ static void every_kernel_builds_the_same_tree(void **state) {
     write_text(job, &text, "obj a.obj\n");
     write_heap(job, &obj, &seed, 5000);
     Scene scene = load_written(job, &text, &obj);
-    Shot shot;
-    World baseline;
-    assert_true(shot_plan(job, &scene, &(Options){.size = 64}, &shot));
-    assert_true(world_build(job, kernel_choose("baseline"), &scene, &shot, &baseline));
-    assert_same_tree(world_of(job, &scene, 64).tree, baseline.tree);
+    assert_same_tree(world_of(job, &scene, 64).tree, world_on("baseline", job, &scene, 64).tree);
 }
 
 /* A lumpy closed surface about the origin: two poles, and rings of vertices between them. */
@@ -193,7 +189,7 @@ static void no_ray_slips_through_an_edge_or_a_corner(void **state) {
             Vec3 origin = random_point(&seed, round % 2 * 0.3);
             set_ray(&world, rays, i, origin, vec3_sub(target, origin), INFINITY);
         }
-        trace_nearest(job, &world, rays, first_packets(PACKETS), NULL, hits);
+        trace_closest(job, &world, rays, first_packets(PACKETS), NULL, hits);
         for (int i = 0; i < BUNDLE_RAYS; i++)
             assert_true(was_found(hits, i));
     }
@@ -218,10 +214,10 @@ static void the_first_of_many_coincident_shapes_wins_in_a_shallow_tree(void **st
     Scene scene = load_written(job, &text, &obj);
     World world = world_of(job, &scene, 512);
     assert_in_range(depth_of(world.tree), 1, 6);
-    Ray ray = {.reach = NO_RAY};
+    Ray ray = {.t_max = NO_RAY};
     Hit hit;
     set_ray(&world, &ray, 0, vec3(0.1, 0.2, 5), vec3(0, 0, -1), INFINITY);
-    trace_nearest(job, &world, &ray, 1, NULL, &hit);
+    trace_closest(job, &world, &ray, 1, NULL, &hit);
     assert_int_equal(hit.object[0], 0);
 }
 
@@ -235,7 +231,7 @@ static void rays_of_nan_hit_nothing_and_spare_their_neighbours(void **state) {
     for (int i = 0; i < BUNDLE_RAYS; i++)
         set_ray(&world, rays, i, vec3(i % 3 == 1 ? NAN : 0, 0, 5),
                 vec3(0, i % 3 == 2 ? NAN : 0, -1), INFINITY);
-    trace_nearest(job, &world, rays, first_packets(PACKETS), NULL, hits);
+    trace_closest(job, &world, rays, first_packets(PACKETS), NULL, hits);
     for (int i = 0; i < BUNDLE_RAYS; i++)
         assert_near(was_found(hits, i) ? distance_to(&world, hits, i) : 0, i % 3 ? 0 : 4, 1e-5);
 }

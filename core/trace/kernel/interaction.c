@@ -1,4 +1,4 @@
-#include "trace/kernel/spot.h"
+#include "trace/kernel/interaction.h"
 
 #include "trace/kernel/color.h"
 #include "trace/kernel/cube.h"
@@ -19,7 +19,7 @@ typedef struct {
 /* From the origin of the object's own space, in the world's axes. */
 INLINE Vec from_center(const Object *object, Vec point) {
     Vec arm = vec_sub(point, vec_splat(&object->anchor));
-    return object->form == FORM_BALL ? vec_add(arm, vec_splat(&object->radius)) : arm;
+    return object->geometry == GEOMETRY_SPHERE ? vec_add(arm, vec_splat(&object->radius)) : arm;
 }
 
 INLINE Vec own_point(const Object *object, Vec point) {
@@ -27,12 +27,13 @@ INLINE Vec own_point(const Object *object, Vec point) {
 }
 
 INLINE Vec solid_normal(const Object *object, Vec point, Lanes face) {
-    if (object->form == FORM_BALL)
+    if (object->geometry == GEOMETRY_SPHERE)
         return from_center(object, point);
     Vec own = own_point(object, point);
-    return times_transposed(object->to_local, object->form == FORM_ELLIPSOID ? own
-                                              : object->form == FORM_CUBE    ? cube_normal(face)
-                                              : object->form == FORM_CYLINDER
+    return times_transposed(object->to_local, object->geometry == GEOMETRY_ELLIPSOID ? own
+                                              : object->geometry == GEOMETRY_CUBE
+                                                  ? cube_normal(face)
+                                              : object->geometry == GEOMETRY_CYLINDER
                                                   ? cylinder_normal(own, object->taper, face)
                                                   : square_normal());
 }
@@ -73,7 +74,7 @@ INLINE void gather_triangles(const Object *object, const Hit *hit, Mask lanes, G
     Vec ab = vec_of(ZERO), ac = ab;
     for (Mask rest = lanes; any(rest);) {
         uint32_t triangle;
-        Mask alike = take_alike(&rest, &hit->primitive, &triangle);
+        Mask alike = next_unique(&rest, &hit->primitive, &triangle);
         ab = vec_pick(alike, edge_of(object, triangle, 1), ab);
         ac = vec_pick(alike, edge_of(object, triangle, 2), ac);
         where->material =
@@ -95,35 +96,37 @@ INLINE void gather_triangles(const Object *object, const Hit *hit, Mask lanes, G
 
 /* The depth is the mean distance up to the corners' tangent planes, as in Hanika's "Hacking the
  * Shadow Terminator" (2021). */
-INLINE void round_off(Spot *spot, const Hit *hit, const Whereabouts *where, const Gathered *found) {
+INLINE void round_off(SurfaceInteraction *si, const Hit *hit, const Whereabouts *where,
+                      const Gathered *found) {
     Vec from_first = vec_along(vec_scale(where->edges[0], hit->u), where->edges[1], hit->v);
     Vec normals[3];
     Lanes depths[3];
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         Vec from_corner = i ? vec_sub(from_first, where->edges[i - 1]) : from_first;
-        normals[i] =
-            vec_flip_by(found->corner_normals[i], dot(found->corner_normals[i], spot->facet));
+        normals[i] = vec_flip_by(found->corner_normals[i],
+                                 dot(found->corner_normals[i], si->geometric_normal));
         depths[i] = max(-dot(from_corner, normals[i]), ZERO);
     }
     Vec normal = blend(normals, hit);
     Lanes scale = 1 / length(normal);
     Lanes depth = mad(depths[2] - depths[0], hit->v, mix(depths[0], depths[1], hit->u));
-    Mask smooth = found->smooth & positive(dot(normal, spot->facet));
-    spot->smooth = vec_pick(smooth, vec_scale(normal, scale), spot->smooth);
-    spot->depth = pick(smooth, depth * scale, ZERO);
+    Mask smooth = found->smooth & positive(dot(normal, si->geometric_normal));
+    si->shading_normal = vec_pick(smooth, vec_scale(normal, scale), si->shading_normal);
+    si->depth = pick(smooth, depth * scale, ZERO);
 }
 
-void spot_find(const World *world, const Ray *ray, const Hit *hit, Spot *spot, Whereabouts *where) {
+void interaction_at(const World *world, const Ray *ray, const Hit *hit, SurfaceInteraction *si,
+                    Whereabouts *where) {
     Vec point = vec_along(ray->origin, ray->direction, hit->distance), none = vec_of(ZERO);
     Gathered found = {none, none, {none, none, none}, NO_LANES};
     *where = (Whereabouts){splat_int(0), {none, none}};
     for (Mask rest = hit->found; any(rest);) {
         uint32_t index;
-        Mask lanes = take_alike(&rest, &hit->object, &index);
+        Mask lanes = next_unique(&rest, &hit->object, &index);
         const Object *object = &world->objects[index];
         found.arm = vec_pick(lanes, vec_sub(point, vec_splat(&object->anchor)), found.arm);
-        if (object->form <= FORM_INSTANCE) {
+        if (object->geometry <= GEOMETRY_INSTANCE) {
             gather_triangles(object, hit, lanes, &found, where);
         } else {
             found.outward = vec_pick(lanes, solid_normal(object, point, hit->u), found.outward);
@@ -132,14 +135,15 @@ void spot_find(const World *world, const Ray *ray, const Hit *hit, Spot *spot, W
         }
     }
     Lanes slope = dot(ray->direction, found.outward);
-    Vec facet = vec_flip_by(unit(found.outward), -slope);
+    Vec geometric_normal = vec_flip_by(unit(found.outward), -slope);
     Vec spread =
         vec_add(vec_abs(found.arm), vec_add(vec_abs(where->edges[0]), vec_abs(where->edges[1])));
     Lanes magnitude =
-        vec_greatest(vec_abs(point)) + hit->distance + dot(vec_abs(facet), spread) / 4;
-    *spot = (Spot){point, facet, facet, ZERO, magnitude * HIT_ERROR, negative(slope)};
+        vec_greatest(vec_abs(point)) + hit->distance + dot(vec_abs(geometric_normal), spread) / 4;
+    *si = (SurfaceInteraction){point, geometric_normal,      geometric_normal,
+                               ZERO,  magnitude * HIT_ERROR, negative(slope)};
     if (any(found.smooth))
-        round_off(spot, hit, where, &found);
+        round_off(si, hit, where, &found);
 }
 
 /* A lone triangle's map coordinates are its weights; a mesh's without any are 0. */
@@ -150,7 +154,7 @@ static void gather_uvs(const Object *object, const Hit *hit, Mask lanes, Vec uvs
     uvs[2] = vec_xyz(0, !mesh, 0);
     while (mesh && mesh->uvs && any(lanes)) {
         uint32_t primitive;
-        Mask alike = take_alike(&lanes, &hit->primitive, &primitive);
+        Mask alike = next_unique(&lanes, &hit->primitive, &primitive);
         const uint32_t *corners = mesh->uv_corners[primitive].at;
         if (corners[0] == NO_INDEX)
             continue;
@@ -162,45 +166,47 @@ static void gather_uvs(const Object *object, const Hit *hit, Mask lanes, Vec uvs
     }
 }
 
-Vec spot_uv(const Object *object, const Hit *hit, Mask lanes) {
+Vec interaction_uv(const Object *object, const Hit *hit, Mask lanes) {
     Vec uvs[3];
     gather_uvs(object, hit, lanes, uvs);
     return blend(uvs, hit);
 }
 
-static Chart triangle_chart(const Object *object, const Hit *hit, const Spot *spot,
-                            const Whereabouts *where, Mask lanes) {
+static UvDerivatives triangle_uv(const Object *object, const Hit *hit, const SurfaceInteraction *si,
+                                 const Whereabouts *where, Mask lanes) {
     Vec uvs[3];
     gather_uvs(object, hit, lanes, uvs);
-    Vec to_b = cross(where->edges[1], spot->facet), to_c = cross(spot->facet, where->edges[0]);
+    Vec to_b = cross(where->edges[1], si->geometric_normal),
+        to_c = cross(si->geometric_normal, where->edges[0]);
     Lanes scale = 1 / dot(to_b, where->edges[0]);
     Vec step_b = vec_scale(vec_sub(uvs[1], uvs[0]), scale);
     Vec step_c = vec_scale(vec_sub(uvs[2], uvs[0]), scale);
     Vec uv = blend(uvs, hit);
-    return (Chart){uv.x, uv.y, vec_along(vec_scale(to_b, step_b.x), to_c, step_c.x),
-                   vec_along(vec_scale(to_b, step_b.y), to_c, step_c.y)};
+    return (UvDerivatives){uv.x, uv.y, vec_along(vec_scale(to_b, step_b.x), to_c, step_c.x),
+                           vec_along(vec_scale(to_b, step_b.y), to_c, step_c.y)};
 }
 
-Chart spot_chart(const Object *object, const Hit *hit, const Spot *spot, const Whereabouts *where,
-                 Mask lanes) {
-    if (object->form <= FORM_INSTANCE)
-        return triangle_chart(object, hit, spot, where, lanes);
-    Vec own = own_point(object, spot->point);
-    Chart chart = object->form <= FORM_ELLIPSOID  ? sphere_chart(own)
-                  : object->form == FORM_CYLINDER ? cylinder_chart(own, hit->u)
-                  : object->form == FORM_CUBE     ? cube_chart(own, hit->u)
-                                                  : square_chart(own);
-    chart.u_gradient = times_transposed(object->to_local, chart.u_gradient);
-    chart.v_gradient = times_transposed(object->to_local, chart.v_gradient);
-    return chart;
+UvDerivatives interaction_uv_derivatives(const Object *object, const Hit *hit,
+                                         const SurfaceInteraction *si, const Whereabouts *where,
+                                         Mask lanes) {
+    if (object->geometry <= GEOMETRY_INSTANCE)
+        return triangle_uv(object, hit, si, where, lanes);
+    Vec own = own_point(object, si->point);
+    UvDerivatives mapping = object->geometry <= GEOMETRY_ELLIPSOID  ? sphere_uv(own)
+                            : object->geometry == GEOMETRY_CYLINDER ? cylinder_uv(own, hit->u)
+                            : object->geometry == GEOMETRY_CUBE     ? cube_uv(own, hit->u)
+                                                                    : square_uv(own);
+    mapping.u_gradient = times_transposed(object->to_local, mapping.u_gradient);
+    mapping.v_gradient = times_transposed(object->to_local, mapping.v_gradient);
+    return mapping;
 }
 
-Rgb spot_paint(const Object *object, const Hit *hit, Mask *painted) {
+Rgb interaction_vertex_color(const Object *object, const Hit *hit, Mask *painted) {
     const Mesh *mesh = object->mesh;
     Ints texels[3] = {{0}};
     for (Mask lanes = *painted; any(lanes);) {
         uint32_t primitive;
-        Mask alike = take_alike(&lanes, &hit->primitive, &primitive);
+        Mask alike = next_unique(&lanes, &hit->primitive, &primitive);
         const uint32_t *corners = mesh->triangles[primitive].at;
         for (int i = 0; i < 3; i++)
             texels[i] = pick_int(alike, splat_int((int32_t)mesh->colors[corners[i]]), texels[i]);

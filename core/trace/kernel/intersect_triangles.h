@@ -1,5 +1,5 @@
 /* Tests packets of rays against a leaf's triangles, and tells the query what they cross. Most pairs
- * miss, so a pass without branches sifts them first. */
+ * miss, so a pass without branches culls them first. */
 #pragma once
 
 #include "trace/kernel/query.h"
@@ -35,92 +35,92 @@ INLINE void corners_of_one(const BvhChild *leaf, size_t index, Vec corners[3]) {
 }
 
 /* For each of the triangles in the lanes, the packets with a ray that crosses it. */
-INLINE Ints sift_by_rays(const Query *query, const TriangleTest *test, const Vec corners[3],
-                         Vec normal, const Entrants *entrants) {
+INLINE Ints cull_by_rays(const Query *query, const TriangleTest *test, const Vec corners[3],
+                         Vec normal, const ActiveRays *active) {
     Ints packets = {0};
-    for (size_t i = 0; i < entrants->count; i++) {
-        size_t number = (uint32_t)entrants->rays[i], packet = number / LANES, lane = number % LANES;
+    for (size_t i = 0; i < active->count; i++) {
+        size_t number = (uint32_t)active->rays[i], packet = number / LANES, lane = number % LANES;
         const Ray *rays = &test->rays[packet];
         Shear shear = shear_of_lane(&test->shears[packet], lane);
         Lanes distance = triangle_distance(corners, normal, vec_of_lane(&rays->origin, lane),
                                            vec_of_lane(&rays->direction, lane));
-        Mask reached = positive(distance) & at_most(distance, splat(query->reach.rays[number]));
-        Mask crossed = triangle_footprint(&shear, corners, reached).inside;
+        Mask reached = positive(distance) & at_most(distance, splat(query->t_max.rays[number]));
+        Mask crossed = triangle_project(&shear, corners, reached).inside;
         packets = pick_int(crossed, packets | (int32_t)(1U << packet), packets);
     }
     return packets;
 }
 
 /* For one triangle, the packets with a ray whose line crosses it. */
-INLINE PacketSet sift_by_packets(const TriangleTest *test, size_t index, const Entrants *entrants) {
+INLINE PacketSet cull_by_packets(const TriangleTest *test, size_t index, const ActiveRays *active) {
     Vec corners[3];
     corners_of_one(&test->leaf, index, corners);
     PacketSet packets = 0;
-    FOR_EACH_BIT (packet, entrants->packets) {
+    FOR_EACH_BIT (packet, active->packets) {
         Mask inside =
-            triangle_footprint(&test->shears[packet], corners, entrants->lanes[packet]).inside;
+            triangle_project(&test->shears[packet], corners, active->lanes[packet]).inside;
         packets |= (PacketSet)any(inside) << packet;
     }
     return packets;
 }
 
 /* A copied mesh is mirrored with its winding; an instance's rays are mirrored instead. */
-INLINE void meet_sheer_triangle(Query *query, size_t packet, Crossing crossing, Lanes slope) {
-    const Object *object = &query->world->objects[crossing.object];
-    crossing.entering =
-        negative(object->mirrored && object->form != FORM_INSTANCE ? -slope : slope);
-    query_meet_sheer(query, packet, &crossing);
+INLINE void filter_triangle(Query *query, size_t packet, Candidate candidate, Lanes slope) {
+    const Object *object = &query->world->objects[candidate.object];
+    candidate.entering =
+        negative(object->mirrored && object->geometry != GEOMETRY_INSTANCE ? -slope : slope);
+    query_filter(query, packet, &candidate);
 }
 
-INLINE void meet_triangle(Query *query, const TriangleTest *test, size_t index,
-                          const Entrants *entrants, bool shadows) {
+INLINE void intersect_triangle(Query *query, const TriangleTest *test, size_t index,
+                               const ActiveRays *active, bool shadows) {
     const BvhChild *leaf = &test->leaf;
     Vec corners[3];
     corners_of_one(leaf, index, corners);
     FOR_EACH_BIT (packet, test->packets[index]) {
-        Footprint footprint =
-            triangle_footprint(&test->shears[packet], corners, entrants->lanes[packet]);
+        ProjectedTriangle projected =
+            triangle_project(&test->shears[packet], corners, active->lanes[packet]);
         const Ray *ray = &test->rays[packet];
         Vec normal = vec_of_column(test->normals, index);
         Lanes distance = triangle_distance(corners, normal, ray->origin, ray->direction);
-        Lanes area = footprint.areas[0] + footprint.areas[1] + footprint.areas[2];
-        Crossing crossing = {
-            .lanes = footprint.inside & ~equal(area, ZERO) & within_reach(query, packet, distance),
+        Lanes area = projected.areas[0] + projected.areas[1] + projected.areas[2];
+        Candidate candidate = {
+            .lanes = projected.inside & ~equal(area, ZERO) & within_t_max(query, packet, distance),
             .distance = distance,
-            .u = footprint.areas[1] * (1 / area),
-            .v = footprint.areas[2] * (1 / area),
+            .u = projected.areas[1] * (1 / area),
+            .v = projected.areas[2] * (1 / area),
             .object = leaf->object,
             .primitive = word_at(leaf->triangles + TRIANGLE_NUMBER_ROW * leaf->count + index)};
-        crossing.lanes &= shadows ? ~query_excuses(query, packet, &crossing) : ALL_LANES;
-        if (!(leaf->sheer >> index & 1)) {
-            query_meet_opaque(query, packet, &crossing, RANK_OPAQUE, shadows);
-        } else if (any(crossing.lanes)) {
-            crossing.lanes &= shadows ? footprint_owns(&footprint) : ALL_LANES;
-            meet_sheer_triangle(query, packet, crossing, dot(normal, ray->direction));
+        candidate.lanes &= shadows ? ~query_excuses(query, packet, &candidate) : ALL_LANES;
+        if (!(leaf->non_opaque >> index & 1)) {
+            query_accept(query, packet, &candidate, RANK_OPAQUE, shadows);
+        } else if (any(candidate.lanes)) {
+            candidate.lanes &= shadows ? triangle_owns_hit(&projected) : ALL_LANES;
+            filter_triangle(query, packet, candidate, dot(normal, ray->direction));
         }
     }
 }
 
-INLINE void meet_triangles(Query *query, TriangleTest *test, const Entrants *entrants,
-                           bool shadows) {
+INLINE void intersect_triangles(Query *query, TriangleTest *test, const ActiveRays *active,
+                                bool shadows) {
     uint32_t count = test->leaf.count, chosen = 0;
-    uint32_t ray_tests = entrants->count * ((count + LANES - 1) / LANES);
-    bool by_rays = ray_tests < count * (uint32_t)__builtin_popcount(entrants->packets);
+    uint32_t ray_tests = active->count * ((count + LANES - 1) / LANES);
+    bool by_rays = ray_tests < count * (uint32_t)__builtin_popcount(active->packets);
     for (size_t first = 0; first < count; first += LANES) {
         Vec corners[3];
         corners_in_lanes(&test->leaf, first, corners);
         Vec normal = triangle_normal(corners);
         vec_store_rows(test->normals, first, normal);
         if (by_rays) {
-            Ints packets = sift_by_rays(query, test, corners, normal, entrants);
+            Ints packets = cull_by_rays(query, test, corners, normal, active);
             store(test->packets + first, (Lanes)packets);
             chosen |= bits_of(~equal_int(packets, splat_int(0))) << first;
         }
     }
     for (size_t index = 0; !by_rays && index < count; index++) {
-        test->packets[index] = sift_by_packets(test, index, entrants);
+        test->packets[index] = cull_by_packets(test, index, active);
         chosen |= (uint32_t)(test->packets[index] != 0) << index;
     }
     FOR_EACH_BIT (index, chosen)
-        meet_triangle(query, test, index, entrants, shadows);
+        intersect_triangle(query, test, index, active, shadows);
 }

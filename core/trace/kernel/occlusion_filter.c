@@ -1,6 +1,6 @@
 /* Averages probes with their neighbours, and interpolates between them. */
-#include "trace/kernel/lens.h"
-#include "trace/kernel/probes.h"
+#include "trace/kernel/camera.h"
+#include "trace/kernel/occlusion.h"
 
 /* A probe counts for less the farther it is off a point's tangent plane, and for nothing at this
  * many probe spacings. */
@@ -21,8 +21,8 @@ typedef struct {
     Lanes sum, weight;
 } Mean;
 
-INLINE Site site_at(const Frame *frame, Vec point, Vec normal) {
-    Lanes spacing = lens_pixel_at(&frame->lens, point) * (float)frame->probes.spacing;
+INLINE Site site_at(const Render *render, Vec point, Vec normal) {
+    Lanes spacing = camera_pixel_at(&render->camera, point) * (float)render->cache.spacing;
     return (Site){point, normal, 1 / (PLANE_TOLERANCE * spacing)};
 }
 
@@ -45,31 +45,31 @@ INLINE Lanes mean_of(Mean mean) {
     return mean.sum / mean.weight;
 }
 
-INLINE Vec row_of(const Probes *probes, ProbeField field, size_t index) {
-    return (Vec){load(probes->fields[field] + index), load(probes->fields[field + 1] + index),
-                 load(probes->fields[field + 2] + index)};
+INLINE Vec row_of(const OcclusionCache *cache, ProbeField field, size_t index) {
+    return (Vec){load(cache->fields[field] + index), load(cache->fields[field + 1] + index),
+                 load(cache->fields[field + 2] + index)};
 }
 
-INLINE Vec one_of(const Probes *probes, ProbeField field, size_t index) {
-    return vec_xyz(probes->fields[field][index], probes->fields[field + 1][index],
-                   probes->fields[field + 2][index]);
+INLINE Vec one_of(const OcclusionCache *cache, ProbeField field, size_t index) {
+    return vec_xyz(cache->fields[field][index], cache->fields[field + 1][index],
+                   cache->fields[field + 2][index]);
 }
 
 /* Takes the mean of 3 x 3 probes, `step` apart. A neighbour whose key light differs by `edge` or
  * more is across a shadow's edge, and is left out. The sky's shadows are three times as soft. */
-INLINE void smooth_lanes(Frame *frame, size_t own, ProbeField from, ProbeField to, ptrdiff_t step,
+INLINE void smooth_lanes(Render *render, size_t own, ProbeField from, ProbeField to, ptrdiff_t step,
                          float edge) {
-    Probes *probes = &frame->probes;
-    Site site = site_at(frame, row_of(probes, PROBE_X, own), row_of(probes, PROBE_NORMAL_X, own));
+    OcclusionCache *cache = &render->cache;
+    Site site = site_at(render, row_of(cache, PROBE_X, own), row_of(cache, PROBE_NORMAL_X, own));
     Mean means[2] = {mean_begin(), mean_begin()};
     for (ptrdiff_t y = -step; y <= step; y += step) {
         for (ptrdiff_t x = -step; x <= step; x += step) {
-            size_t index = own + (size_t)(y * (ptrdiff_t)probes->stride + x);
-            Lanes like = likeness(&site, row_of(probes, PROBE_X, index),
-                                  row_of(probes, PROBE_NORMAL_X, index));
+            size_t index = own + (size_t)(y * (ptrdiff_t)cache->stride + x);
+            Lanes like = likeness(&site, row_of(cache, PROBE_X, index),
+                                  row_of(cache, PROBE_NORMAL_X, index));
 #pragma GCC unroll 2
             for (int light = 0; light < 2; light++) {
-                const float *shares = probes->fields[from + light];
+                const float *shares = cache->fields[from + light];
                 Lanes share = load(shares + index), gap = absolute(share - load(shares + own));
                 mean_add(&means[light], share,
                          like * saturate(2 - gap * (2 / (light ? edge : 3 * edge))));
@@ -77,24 +77,24 @@ INLINE void smooth_lanes(Frame *frame, size_t own, ProbeField from, ProbeField t
         }
     }
     for (int light = 0; light < 2; light++)
-        store(probes->fields[to + light] + own, mean_of(means[light]));
+        store(cache->fields[to + light] + own, mean_of(means[light]));
 }
 
-INLINE void smooth_tile(Frame *frame, uint32_t x, uint32_t y, ProbeField from, ProbeField to,
+INLINE void smooth_tile(Render *render, uint32_t x, uint32_t y, ProbeField from, ProbeField to,
                         ptrdiff_t step, float edge) {
-    for (uint32_t row = y; row < y + TILE_SIDE && row < frame->probes.rows; row++)
+    for (uint32_t row = y; row < y + TILE_SIDE && row < render->cache.rows; row++)
         for (uint32_t column = x; column < x + TILE_SIDE; column += LANES)
-            smooth_lanes(frame, probe_index(&frame->probes, column, row), from, to, step, edge);
+            smooth_lanes(render, probe_index(&render->cache, column, row), from, to, step, edge);
 }
 
-void smooth_probes(Frame *frame, uint32_t x, uint32_t y, size_t worker) {
+void smooth_probes(Render *render, uint32_t x, uint32_t y, size_t worker) {
     (void)worker;
-    smooth_tile(frame, x, y, PROBE_SKY, PROBE_DRAFT_SKY, 1, INFINITY);
+    smooth_tile(render, x, y, PROBE_SKY, PROBE_DRAFT_SKY, 1, INFINITY);
 }
 
-void polish_probes(Frame *frame, uint32_t x, uint32_t y, size_t worker) {
+void polish_probes(Render *render, uint32_t x, uint32_t y, size_t worker) {
     (void)worker;
-    smooth_tile(frame, x, y, PROBE_DRAFT_SKY, PROBE_SKY, 3, SHADOW_EDGE);
+    smooth_tile(render, x, y, PROBE_DRAFT_SKY, PROBE_SKY, 3, SHADOW_EDGE);
 }
 
 /* Places along one axis of the grid, and the probes that any of the lanes needs. */
@@ -113,37 +113,37 @@ INLINE Lanes tent(const Stretch *stretch, ptrdiff_t probe) {
     return max(1 - absolute(stretch->place - (float)probe), ZERO);
 }
 
-Exposure probes_read(const Frame *frame, Vec point, Vec normal, Mask lanes, bool borrow) {
+Exposure probes_read(const Render *render, Vec point, Vec normal, Mask lanes, bool borrow) {
     if (!any(lanes))
         return (Exposure){ONE, ONE};
-    const Probes *probes = &frame->probes;
+    const OcclusionCache *cache = &render->cache;
     Lanes x, y;
-    lens_project(frame, point, &x, &y);
-    Stretch columns = stretch_of(x, probes->spacing, probes->columns, lanes);
-    Stretch rows = stretch_of(y, probes->spacing, probes->rows, lanes);
-    Site site = site_at(frame, point, normal);
+    camera_project(&render->camera, point, &x, &y);
+    Stretch columns = stretch_of(x, cache->spacing, cache->columns, lanes);
+    Stretch rows = stretch_of(y, cache->spacing, cache->rows, lanes);
+    Site site = site_at(render, point, normal);
     Mean sky = mean_begin(), key = mean_begin();
     for (ptrdiff_t row = rows.first; row <= rows.last; row++) {
         for (ptrdiff_t column = columns.first; column <= columns.last; column++) {
-            size_t index = probe_index(probes, column, row);
-            Lanes weight = likeness(&site, one_of(probes, PROBE_X, index),
-                                    one_of(probes, PROBE_NORMAL_X, index));
+            size_t index = probe_index(cache, column, row);
+            Lanes weight = likeness(&site, one_of(cache, PROBE_X, index),
+                                    one_of(cache, PROBE_NORMAL_X, index));
             weight = (weight + (borrow ? BORROWED : 0)) * tent(&columns, column) * tent(&rows, row);
-            mean_add(&sky, splat(probes->fields[PROBE_SKY][index]), weight);
-            mean_add(&key, splat(probes->fields[PROBE_KEY][index]), weight);
+            mean_add(&sky, splat(cache->fields[PROBE_SKY][index]), weight);
+            mean_add(&key, splat(cache->fields[PROBE_KEY][index]), weight);
         }
     }
     return (Exposure){pick(lanes, mean_of(sky), ONE), pick(lanes, mean_of(key), ONE)};
 }
 
-bool probes_are_open(const Probes *probes, uint32_t x, uint32_t y) {
-    uint32_t left = x / probes->spacing, top = y / probes->spacing;
-    uint32_t right = (x + TILE_SIDE) / probes->spacing + 1,
-             bottom = (y + TILE_SIDE) / probes->spacing + 1;
-    for (uint32_t row = top ? top - 1 : 0; row <= bottom && row < probes->rows; row++)
-        for (uint32_t column = left ? left - 1 : 0; column <= right && column < probes->columns;
+bool probes_are_open(const OcclusionCache *cache, uint32_t x, uint32_t y) {
+    uint32_t left = x / cache->spacing, top = y / cache->spacing;
+    uint32_t right = (x + TILE_SIDE) / cache->spacing + 1,
+             bottom = (y + TILE_SIDE) / cache->spacing + 1;
+    for (uint32_t row = top ? top - 1 : 0; row <= bottom && row < cache->rows; row++)
+        for (uint32_t column = left ? left - 1 : 0; column <= right && column < cache->columns;
              column++)
-            if (probes->fields[PROBE_SKY][probe_index(probes, column, row)] < 1)
+            if (cache->fields[PROBE_SKY][probe_index(cache, column, row)] < 1)
                 return false;
     return true;
 }

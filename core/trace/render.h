@@ -1,11 +1,10 @@
 /* One picture in the making: the shot in the world's space, and the rows being drawn. */
 #pragma once
 
-#include "trace/world.h"
+#include "trace/camera.h"
+#include "trace/film.h"
 
 enum {
-    TILE_SIDE = 16,
-    TILE_AREA = TILE_SIDE * TILE_SIDE,
     MAX_LANES = 16,
     PROBE_BORDER = MAX_LANES,
     /* Probes look in different directions: any 3 x 3 of them cover the sky evenly, and any 9 x 9
@@ -14,14 +13,6 @@ enum {
     PROBE_BORDER_ROWS = 3,
     PROBE_RAYS = 16, /* to the sky, and as many to the key light */
 };
-
-/* Camera rays start on the plane through the world's origin that faces `forward`, not at the eye,
- * so that a far camera loses no precision. At a depth past that plane, a pixel has the size
- * pixel_size + pixel_growth * depth. */
-typedef struct {
-    Float3 forward, right, down;
-    float pixel_size, pixel_growth;
-} Lens;
 
 typedef struct {
     LightKind kind;
@@ -37,7 +28,7 @@ typedef struct {
 
 typedef struct {
     float sky[3][PROBE_RAYS]; /* about +z, denser towards it as a cosine is */
-    float reach[PROBE_RAYS];  /* of each ray to the sky */
+    float t_max[PROBE_RAYS];  /* of each ray to the sky */
     float key[3][PROBE_RAYS]; /* towards the key light's disc */
 } ProbePattern;
 
@@ -67,7 +58,7 @@ typedef struct {
     Float3
         key_gradient; /* the key light falls off across the subject, so no face is one flat tone */
     float key_at_origin;
-} Probes;
+} OcclusionCache;
 
 typedef struct Shader Shader;
 
@@ -75,22 +66,19 @@ typedef struct Shader Shader;
 typedef struct {
     _Alignas(64) Shader *shader; /* scratch memory, made when it is first needed */
     size_t rays_traced;          /* since its last task ended */
-} Workbench;
+} ThreadState;
 
 typedef struct {
     Job *job;
     const World *world;
-    const Shot *shot;
-    Lens lens;
+    const View *view;
+    ProjectiveCamera camera;
     Lamp *lamps; /* one for each of the shot's lights */
     SamplePattern samples, edge_samples;
-    Probes probes;
-    Workbench *benches;
+    OcclusionCache cache;
+    ThreadState *threads;
+    Film film;
+} Render;
 
-    uint8_t *pixels; /* the band of rows from `first_row` on */
-    size_t stride;
-    uint32_t first_row;
-} Frame;
-
-bool frame_render(Job *job, const Kernel *kernel, const World *world, const Shot *shot, bool small,
-                  Bytes *png);
+/* Draws one of the world's views, and hands its rows to the sink. */
+bool render_view(Job *job, const World *world, const View *view, RowSink sink);

@@ -1,7 +1,7 @@
 /* How a scene is to be photographed, once the options have had their say. */
 #pragma once
 
-#include "scene/camera.h"
+#include "scene/frustum.h"
 #include "scene/options.h"
 #include "scene/studio.h"
 
@@ -10,8 +10,7 @@ typedef struct {
     uint32_t samples;
     uint32_t edge_samples; /* for a pixel whose samples disagree; 0 to leave it */
     bool bicubic;
-    View view;
-    Bounds bounds; /* of the finite shapes */
+    Frustum frustum;
 
     const Light *lights;
     size_t light_count;
@@ -25,6 +24,12 @@ typedef struct {
     double gamma;      /* 0 for sRGB */
     bool has_backdrop; /* camera rays that hit nothing leave the pixel uncovered... */
     bool transparent;  /* ...and it stays so in the PNG, or else is laid over the background */
-} Shot;
+} View;
 
-bool shot_plan(Job *job, const Scene *scene, const Options *options, Shot *shot);
+/* About how many camera rays it takes. The studio's many scattered rays want larger leaves. */
+static inline double view_rays(const View *view) {
+    return (double)view->width * view->height * (view->has_studio ? 1 : view->samples);
+}
+
+/* Of a prepared scene. */
+bool view_plan(Job *job, const Scene *scene, const Options *options, View *view);
