@@ -15,10 +15,8 @@ typedef struct {
     bool rgbe;           /* the texels hold linear light instead, as rgbe.h says */
 } Image;
 
-typedef enum { IMAGE_UNKNOWN, IMAGE_PPM, IMAGE_PNG, IMAGE_JPEG } ImageFormat;
-
-/* Judges by content alone. */
-ImageFormat image_format(Bytes file);
+/* So that a texel's index fits a signed 32-bit lane. */
+enum { MAX_TEXELS = INT32_MAX };
 
 typedef struct {
     const char *name;
@@ -29,7 +27,7 @@ typedef struct {
     Problem flaw;
 } ImageRequest;
 
-/* Decodes PPM, PGM, PNG and JPEG files, all at once. It uses the pool, so don't call it from a
+/* Decodes files of the formats in formats.h, all at once. It uses the pool, so don't call it from a
  * task.
  *
  * A damaged or foreign file is not always fatal, so it only gets its `flaw` filled in. Limits,

@@ -1,8 +1,10 @@
+#include <math.h>
 #include <setjmp.h>
 #include <stdio.h>
 
-#include <jerror.h>
 #include <jpeglib.h>
+/* Only now, since the messages' numbers depend on the configuration that the above reads. */
+#include <jerror.h>
 
 #include "base/pool.h"
 #include "image/decoder.h"
@@ -26,6 +28,7 @@ typedef struct {
     jmp_buf escape;
     Job *job;
     ImageRequest *request;
+    uint32_t reduction;
     size_t most_bands, band, bands;
     size_t charged;
 } Reader;
@@ -48,7 +51,8 @@ static void on_error(j_common_ptr jpeg) {
 /* Where pixels are lost, libjpeg only warns, and carries on in grey. */
 static void on_message(j_common_ptr jpeg, int level) {
     int code = jpeg->err->msg_code;
-    bool lost = code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC;
+    bool lost = code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC ||
+                code == JWRN_ARITH_BAD_CODE;
     /* A file that lacks only its end marker is whole. Huffman decoding of a single scan tells the
      * difference by JWRN_HIT_MARKER; between several scans nothing does. */
     j_decompress_ptr decompressor = (j_decompress_ptr)jpeg;
@@ -118,20 +122,33 @@ static void read_header(Reader *reader) {
 
 /* Each band's decoder has to read all the bytes before it, so bands pay only as long as making
  * the pixels is most of the work. */
-static bool plan_bands(Reader *reader) {
+static void plan_bands(Reader *reader) {
     j_decompress_ptr jpeg = &reader->jpeg;
     size_t pixels = (size_t)jpeg->image_width * jpeg->image_height,
            size = reader->request->file.size;
     size_t bands = 1 + pixels / (PIXELS_FOR_A_BYTE * size), fitting = pixels / LEAST_PIXELS_A_BAND;
     bands = bands < fitting ? bands : fitting;
     bands = bands < reader->most_bands ? bands : reader->most_bands;
-    reader->bands = bands && !jpeg_has_multiple_scans(jpeg) ? bands : 1;
-    return image_allocate(reader->job, reader->request, jpeg->image_width, jpeg->image_height,
-                          (double)size * MOST_PIXELS_A_BYTE, false);
+    reader->bands = bands && reader->reduction == 1 && !jpeg_has_multiple_scans(jpeg) ? bands : 1;
+}
+
+/* A reduction by up to 8 comes from a smaller inverse DCT, which also saves most of the work. */
+static bool plan(Reader *reader) {
+    j_decompress_ptr jpeg = &reader->jpeg;
+    ImageRequest *request = reader->request;
+    double most_pixels =
+        jpeg->arith_code ? INFINITY : (double)request->file.size * MOST_PIXELS_A_BYTE;
+    if (!image_accept_size(reader->job, request, jpeg->image_width, jpeg->image_height,
+                           most_pixels))
+        return false;
+    uint32_t reduction = image_reduction(request);
+    reader->reduction = reduction < DCTSIZE ? reduction : DCTSIZE;
+    plan_bands(reader);
+    return image_allocate(reader->job, &request->image, reader->reduction, false);
 }
 
 static size_t band_start(const Reader *reader, size_t band) {
-    size_t height = reader->jpeg.image_height;
+    size_t height = reader->request->image.height;
     return band == reader->bands ? height : band * height / reader->bands / BAND_STEP * BAND_STEP;
 }
 
@@ -141,6 +158,8 @@ static bool read_band(Reader *reader) {
         return false;
     if (jpeg->out_color_space != JCS_CMYK)
         jpeg->out_color_space = JCS_EXT_RGBA;
+    jpeg->scale_denom = reader->reduction;
+    jpeg->scale_num = 1;
     jpeg_start_decompress(jpeg);
     for (size_t y = 0; y < band_start(reader, reader->band); y += BAND_STEP) {
         on_progress((j_common_ptr)jpeg);
@@ -179,11 +198,19 @@ static void decode_band(void *context, size_t index, size_t worker) {
     run_step(&reader, read_band);
 }
 
-bool jpeg_decode(Job *job, ImageRequest *request, size_t workers) {
+static bool decode(Job *job, ImageRequest *request, size_t workers) {
     Reader reader = {.job = job, .request = request, .most_bands = workers};
-    if (!run_step(&reader, plan_bands))
+    if (!run_step(&reader, plan))
         return false;
     if (reader.bands == 1)
         return run_step(&reader, read_band);
     return job_parallel(job, reader.bands, decode_band, &reader) && !request->flaw.fault;
+}
+
+bool jpeg_decode(Job *job, ImageRequest *request) {
+    return decode(job, request, 1);
+}
+
+bool jpeg_decode_on_pool(Job *job, ImageRequest *request) {
+    return decode(job, request, job_workers(job));
 }

@@ -1,6 +1,6 @@
-#include "image/decoder.h"
 #include "image/png_feed.h"
 #include "image/png_glue.h"
+#include "image/row_sink.h"
 
 enum { BEST_DEFLATE_RATIO = 1032 };
 
@@ -9,7 +9,8 @@ typedef struct {
     ImageRequest *request;
     png_structp png;
     png_infop info;
-    uint8_t *deep_row; /* a row of 16-bit channels */
+    uint8_t *raw; /* 16-bit rows, or all the rows of an interlaced file */
+    RowSink sink;
 } Reader;
 
 static void on_error(png_structp png, png_const_charp message) {
@@ -32,44 +33,26 @@ static void split_deep_row(const uint8_t *row, size_t width, uint32_t *high, uin
     }
 }
 
-static void join_deep_row(uint8_t *row, size_t width, const uint32_t *high, const uint32_t *low) {
-    for (size_t i = 0; i < 4 * width; i++) {
-        row[2 * i] = ((const uint8_t *)high)[i];
-        row[2 * i + 1] = ((const uint8_t *)low)[i];
-    }
-}
-
-/* A later pass of an interlaced file adds to what the row holds. */
-static void read_row(Reader *reader, size_t y, int pass) {
-    const Image *image = &reader->request->image;
-    uint32_t *high = image->texels + y * image->width;
-    if (!image->low_bytes) {
-        png_read_row(reader->png, (png_bytep)high, NULL);
-        return;
-    }
-    uint32_t *low = image->low_bytes + y * image->width;
-    if (pass > 0)
-        join_deep_row(reader->deep_row, image->width, high, low);
-    png_read_row(reader->png, reader->deep_row, NULL);
-    split_deep_row(reader->deep_row, image->width, high, low);
-}
-
-static bool is_opaque(const uint32_t *texels, size_t count) {
-    uint32_t common = OPAQUE;
-    for (size_t i = 0; i < count; i++)
-        common &= texels[i];
-    return common == OPAQUE;
-}
-
-static bool read_rows(Reader *reader, int passes, bool may_have_alpha) {
-    Image *image = &reader->request->image;
+/* Each pass of an interlaced file adds to all the rows, so they are held until the last. */
+static bool read_rows(Reader *reader, int passes, bool deep) {
+    RowSink *sink = &reader->sink;
+    size_t row_bytes = png_get_rowbytes(reader->png, reader->info);
+    size_t stride = passes > 1 ? row_bytes : 0;
+    if ((deep || stride) &&
+        !(reader->raw = job_alloc(reader->job, stride ? sink->height : 1, row_bytes)))
+        return false;
     for (int pass = 0; pass < passes; pass++) {
-        for (size_t y = 0; y < image->height; y++) {
-            if (!job_continues(reader->job))
+        for (size_t y = 0; y < sink->height; y++) {
+            uint8_t *row = reader->raw ? reader->raw + y * stride : (uint8_t *)sink->row;
+            png_read_row(reader->png, row, NULL);
+            if (pass < passes - 1)
+                continue;
+            if (deep)
+                split_deep_row(row, sink->width, sink->row, sink->low_row);
+            else if (stride)
+                memcpy(sink->row, row, row_bytes);
+            if (!row_sink_advance(sink))
                 return false;
-            read_row(reader, y, pass);
-            if (may_have_alpha && pass == passes - 1 && !image->has_alpha)
-                image->has_alpha = !is_opaque(image->texels + y * image->width, image->width);
         }
     }
     return true;
@@ -85,17 +68,14 @@ static bool read_image(Reader *reader) {
     size_t width = png_get_image_width(png, info), depth = png_get_bit_depth(png, info);
     double most_bits = 8.0 * BEST_DEFLATE_RATIO * (double)reader->request->file.size;
     double most_pixels = most_bits / (double)(depth * png_get_channels(png, info));
-    bool may_have_alpha = (png_get_color_type(png, info) & PNG_COLOR_MASK_ALPHA) ||
-                          png_get_valid(png, info, PNG_INFO_tRNS);
-    if (!image_allocate(reader->job, reader->request, width, png_get_image_height(png, info),
-                        most_pixels, depth == 16))
-        return false;
-    if (depth == 16 && !(reader->deep_row = job_calloc(reader->job, width, 8)))
+    if (!image_accept_size(reader->job, reader->request, width, png_get_image_height(png, info),
+                           most_pixels) ||
+        !row_sink_begin(&reader->sink, reader->job, reader->request, depth == 16))
         return false;
     ask_for_rgba(png);
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
-    return read_rows(reader, passes, may_have_alpha);
+    return read_rows(reader, passes, depth == 16);
 }
 
 static bool try_reading(Reader *reader) {
@@ -112,7 +92,8 @@ bool png_decode(Job *job, ImageRequest *request) {
     PngFeed *feed = reader.info ? png_feed_begin(job, reader.png, request->file) : NULL;
     bool decoded = feed && try_reading(&reader);
     png_destroy_read_struct(&reader.png, &reader.info, NULL);
-    job_free(job, reader.deep_row);
+    job_free(job, reader.raw);
     job_free(job, feed);
+    row_sink_end(&reader.sink);
     return decoded;
 }

@@ -118,8 +118,9 @@ static bool read_header(Reader *reader) {
         skip_header_end(reader, reader->sample_count * sample_size);
     size_t most_pixels = (size_t)(reader->end - reader->at) / (sample_size * reader->channels);
     /* Eight bits are exact only for a maxval that divides 255. */
-    return image_allocate(reader->job, reader->request, reader->width, reader->height,
-                          (double)most_pixels, 255 % reader->maxval != 0);
+    return image_accept_size(reader->job, reader->request, reader->width, reader->height,
+                             (double)most_pixels) &&
+           image_allocate(reader->job, &reader->request->image, 1, 255 % reader->maxval != 0);
 }
 
 static bool tabulate_levels(Reader *reader) {

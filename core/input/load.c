@@ -199,7 +199,9 @@ bool scene_load(Job *job, const FileSource *source, const Options *options, Scen
     *scene = scene_empty();
     Loader loader = {.job = job,
                      .scene = scene,
-                     .missing = {.job = job, .skip = options->missing == MISSING_SKIP},
+                     .missing = {.job = job,
+                                 .fileset = &loader.fileset,
+                                 .skip = options->missing == MISSING_SKIP},
                      .binding = {.job = job, .scene = scene}};
     if (fileset_open(job, source, &loader.fileset) && load(&loader, options))
         return list_unused(&loader.fileset, unused);

@@ -17,12 +17,12 @@ typedef struct {
     Bytes content; /* unless the source has a disk */
 } SourceFile;
 
-/* How far to look. Each step past REACH_TREE takes in the tree one folder further up. */
-typedef size_t Reach;
-enum {
-    REACH_FOLDER, /* the files right beside the input */
-    REACH_TREE,   /* those and the files below, for a name that is not where its path says */
-};
+/* Where to look for files that no path leads to. */
+typedef enum {
+    REACH_FOLDER, /* right beside the input */
+    REACH_TREE,   /* there and below, and in the folders for textures beside the input's own */
+    REACH_ROOT,   /* in all the folder that the user named */
+} Reach;
 
 /* Files that are fetched only when something names them. Every path here is in the form that
  * path_resolve gives, and is absolute or relative to the same folder as the input's name. A call
@@ -36,9 +36,9 @@ struct Disk {
     /* Fetches a file into the job's memory. The caller frees it. */
     bool (*read)(const Disk *disk, Job *job, const char *path, Bytes *content);
 
-    /* A sorted path index that lasts as long as the job, and may be kept for other jobs. It is
-     * asked for only when needed, so a model whose paths are right costs no listing. Past the
-     * widest reach, the result is NULL and the job goes on. */
+    /* A sorted index that lasts as long as the job, and may be kept for other jobs. It is asked
+     * for only when needed, so a model whose paths are right costs no listing. If REACH_ROOT adds
+     * nothing, the result is NULL and the job goes on. */
     const PathIndex *(*list)(const Disk *disk, Job *job, Reach reach);
 };
 

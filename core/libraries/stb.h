@@ -1,4 +1,4 @@
-/* stb_image, for TGA, BMP, GIF, PSD and Radiance. */
+/* stb_image, for TGA, BMP, GIF and PSD. */
 #pragma once
 
 #include <stb/stb_image.h>
@@ -7,8 +7,7 @@
 
 #define STB_FUNCTIONS(F)                                                                           \
     F(stbi_info_from_memory)                                                                       \
-    F(stbi_load_from_memory)                                                                       \
-    F(stbi_loadf_from_memory)                                                                      \
+    F(stbi_load_from_callbacks)                                                                    \
     F(stbi_failure_reason)                                                                         \
     F(stbi_image_free)
 

@@ -6,12 +6,19 @@
 #include "libraries/library.h"
 
 #define TIFF_FUNCTIONS(F)                                                                          \
-    F(TIFFClientOpen)                                                                              \
+    F(TIFFOpenOptionsAlloc)                                                                        \
+    F(TIFFOpenOptionsFree)                                                                         \
+    F(TIFFOpenOptionsSetErrorHandlerExtR)                                                          \
+    F(TIFFOpenOptionsSetWarningHandlerExtR)                                                        \
+    F(TIFFClientOpenExt)                                                                           \
     F(TIFFClose)                                                                                   \
-    F(TIFFGetField)                                                                                \
     F(TIFFGetFieldDefaulted)                                                                       \
-    F(TIFFReadRGBAImageOriented)                                                                   \
-    F(TIFFSetErrorHandler)                                                                         \
-    F(TIFFSetWarningHandler)
+    F(TIFFIsTiled)                                                                                 \
+    F(TIFFStripSize64)                                                                             \
+    F(TIFFTileSize64)                                                                              \
+    F(TIFFScanlineSize64)                                                                          \
+    F(TIFFReadScanline)                                                                            \
+    F(TIFFRGBAImageOK)                                                                             \
+    F(TIFFReadRGBAImageOriented)
 
 LIBRARY(tiff, TiffLibrary, TIFF_FUNCTIONS)

@@ -6,7 +6,8 @@
 #include "libraries/library.h"
 
 #define WEBP_FUNCTIONS(F)                                                                          \
+    F(WebPInitDecoderConfigInternal)                                                               \
     F(WebPGetFeaturesInternal)                                                                     \
-    F(WebPDecodeRGBAInto)
+    F(WebPDecode)
 
 LIBRARY(webp, WebpLibrary, WEBP_FUNCTIONS)

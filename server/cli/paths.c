@@ -69,8 +69,6 @@ Picture picture_at(const char *path) {
     ssize_t size = read(file, start, sizeof start);
     close(file);
     Bytes head = {start, size > 0 ? (size_t)size : 0};
-    if (image_format(head) == IMAGE_UNKNOWN)
-        return PICTURE_NONE;
     return png_is_ours(head) ? PICTURE_OURS : PICTURE_FOREIGN;
 }
 

@@ -100,7 +100,7 @@ static void names_match_in_any_case_and_composition(void **state) {
     static const char *const CASES[][2] = {
         {"gr\u00FCn.obj", "gru\u0308n.obj"}, {"GRU\u0308N.obj", "gr\u00FCn.obj"},
         {"C:\\ДЕРЕВО.OBJ", "x/дерево.obj"},  {"C:\\M\xFCller\\a.obj", "a.obj"},
-        {"v1.0 #2.obj #new", "v1.0 #2.obj"},
+        {"v1.0 #2.obj #new", "v1.0 #2.obj"}, {"gr\xFCn.obj", "grün.obj"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         char text[64];
@@ -111,7 +111,7 @@ static void names_match_in_any_case_and_composition(void **state) {
     }
     must_refuse(*state, UPLOAD(TEXT("a.scn", "model grun.obj"), TEXT("grün.obj", TRIANGLE_OBJ)));
     assert_problem(*state, FAULT_MISSING_FILE, 1, "'grun.obj' is missing;");
-    must_refuse(*state, UPLOAD(TEXT("a.scn", "model gr\xFCn.obj"), TEXT("grün.obj", TRIANGLE_OBJ)));
+    must_refuse(*state, UPLOAD(TEXT("a.scn", "model gr\x9Fn.obj"), TEXT("grün.obj", TRIANGLE_OBJ)));
     assert_problem(*state, FAULT_MISSING_FILE, 1, "isn't UTF-8");
 }
 
@@ -180,7 +180,7 @@ static void other_formats_are_refused_by_name(void **state) {
     must_refuse(*state, UPLOAD(TEXT("a.scn", "model a.fbx"), TEXT("a.fbx", "")));
     assert_problem(*state, FAULT_UNSUPPORTED, 0, "FBX");
     must_refuse(*state, UPLOAD(BINARY("a.gz", "\x1f\x8b\x08\0\0\0\0\0\0\3\3\0\0\0\0\0\0\0\0\0")));
-    assert_problem(*state, FAULT_UNSUPPORTED, 0, "gzip without a tar");
+    assert_problem(*state, FAULT_UNSUPPORTED, 0, "not a scene");
     must_refuse(*state, RAW(packed(PACK_ZIP, UPLOAD(TEXT("3D/3dmodel.model", "<")), NULL)));
     assert_problem(*state, FAULT_UNSUPPORTED, 0, "3MF");
     must_load(*state,

@@ -108,21 +108,19 @@ static void mishaps_end_cleanly(void **state) {
 
 static void foreign_formats_are_named(void **state) {
     Job *job = *state;
-    assert_flaw(job, BYTES("BM6\0\0\0"), FAULT_UNSUPPORTED, 0, "BMP");
-    assert_flaw(job, BYTES("RIFF\0\0\0\0WEBPVP8"), FAULT_UNSUPPORTED, 0, "WebP");
-    assert_flaw(job, BYTES("MM\0*\0"), FAULT_UNSUPPORTED, 0, "TIFF");
-    assert_flaw(job, BYTES("\0\0\2TRUEVISION-XFILE.\0"), FAULT_UNSUPPORTED, 0, "TGA");
-    assert_flaw(job, BYTES("<html>"), FAULT_UNSUPPORTED, 0, "not a PNG, JPEG");
+    assert_flaw(job, BYTES("DDS |\0\0\0"), FAULT_UNSUPPORTED, 0, "DDS images are not supported");
+    assert_flaw(job, BYTES("\0\0\0 ftypavif"), FAULT_UNSUPPORTED, 0, "AVIF");
+    assert_flaw(job, BYTES("<html>"), FAULT_UNSUPPORTED, 0, "save it as PNG");
     assert_flaw(job, BYTES("version https://git-lfs.github.com/spec/v1"), FAULT_CONTENT, 0, "LFS");
     assert_flaw(job, BYTES(""), FAULT_CONTENT, 0, "empty");
 }
 
 static void a_batch_keeps_good_and_bad_files_apart(void **state) {
-    ImageRequest orders[] = {{.name = "wood.TGA", .file = BYTES("\0\0\2")},
+    ImageRequest orders[] = {{.name = "wood", .file = BYTES("qoif")},
                              {.name = "good", .file = BYTES("P3 2 1 255 255 0 51 255 0 153")},
                              {.name = "cut", .file = BYTES("\x89PNG\r\n")}};
     assert_true(images_decode(*state, orders, COUNT_OF(orders)));
-    assert_non_null(strstr(orders[0].flaw.detail, "TGA"));
+    assert_non_null(strstr(orders[0].flaw.detail, "QOI"));
     assert_int_equal(orders[1].flaw.fault, FAULT_NONE);
     assert_int_equal(orders[2].flaw.fault, FAULT_CONTENT);
 

@@ -2,8 +2,8 @@
 
 #include <stdbool.h>
 #include <string.h>
-#include <strings.h>
 
+#include "image/formats.h"
 #include "input/files/path.h"
 
 enum { NEAR_START = 512 };
@@ -22,12 +22,9 @@ static const Format FORMATS[] = {
     {{FILE_MODEL, "OBJ"}, .extensions = {".obj"}},
     {{FILE_MODEL, "STL"}, .extensions = {".stl"}},
     {{FILE_MTL, "MTL"}, .extensions = {".mtl"}},
-    {{FILE_IMAGE, "PNG"}, {".png"}, SIGNATURE("\x89PNG")},
-    {{FILE_IMAGE, "JPEG"}, {".jpg", ".jpeg"}, SIGNATURE("\xff\xd8\xff")},
-    {{FILE_IMAGE, "PPM"}, .extensions = {".ppm", ".pgm", ".pnm"}},
     {{FILE_ARCHIVE, "zip"}, {".zip"}, SIGNATURE("PK\3\4")},
     {{FILE_ARCHIVE, "zip"}, SIGNATURE("PK\5\6")},
-    {{FILE_ARCHIVE, "tar.gz"}, {".tar.gz", ".tgz"}, SIGNATURE("\x1f\x8b\x08")},
+    {{FILE_ARCHIVE, "gzip"}, {".tgz"}, SIGNATURE("\x1f\x8b\x08")},
     {{FILE_ARCHIVE, "tar"}, {".tar"}, SIGNATURE("ustar\0"), 257},
     {{FILE_ARCHIVE, "tar"}, SIGNATURE("ustar  \0"), 257},
     {{FILE_FOREIGN_MODEL, "glTF (GLB)"}, {".glb"}, SIGNATURE("glTF")},
@@ -54,22 +51,19 @@ static const Format FORMATS[] = {
     {{FILE_FOREIGN_ARCHIVE, "xz"}, {".xz", ".txz"}, SIGNATURE("\3757zXZ")},
     {{FILE_FOREIGN_ARCHIVE, "bzip2"}, {".bz2", ".tbz2"}, SIGNATURE("1AY&SY"), 4},
     {{FILE_FOREIGN_ARCHIVE, "Zstandard"}, {".zst"}, SIGNATURE("\x28\xb5\x2f\xfd")},
-    {{FILE_LFS_POINTER, "Git LFS"}, SIGNATURE("version https://git-lfs.")},
 };
 
-static bool ends_with(const char *name, size_t size, const char *extension) {
-    size_t length = strlen(extension);
-    return size >= length && strcasecmp(name + size - length, extension) == 0;
-}
-
 FileType file_type_by_name(const char *name) {
-    size_t size = strlen(name);
     if (strncmp(path_base(name), "._", 2) == 0) /* macOS keeps another file's attributes there */
         return (FileType){FILE_OTHER, NULL};
     for (const Format *format = FORMATS; format < FORMATS + COUNT_OF(FORMATS); format++)
         for (const char *const *extension = format->extensions; *extension; extension++)
-            if (ends_with(name, size, *extension))
+            if (path_has_extension(name, *extension))
                 return format->type;
+    for (const ImageFormat *format = IMAGE_FORMATS; format->name; format++)
+        for (const char *const *extension = format->extensions; *extension; extension++)
+            if (path_has_extension(name, *extension))
+                return (FileType){FILE_IMAGE, format->name};
     return (FileType){FILE_OTHER, NULL};
 }
 
@@ -89,5 +83,8 @@ FileType file_type_by_signature(Bytes content) {
     for (const Format *format = FORMATS; format < FORMATS + COUNT_OF(FORMATS); format++)
         if (has_signature(content, format))
             return format->type;
-    return (FileType){FILE_OTHER, NULL};
+    if (is_lfs_pointer(content))
+        return (FileType){FILE_LFS_POINTER, "Git LFS"};
+    const ImageFormat *image = image_format(content);
+    return image ? (FileType){FILE_IMAGE, image->name} : (FileType){FILE_OTHER, NULL};
 }

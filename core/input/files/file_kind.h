@@ -20,7 +20,7 @@ typedef struct {
     const char *name; /* of the format, for messages; NULL for FILE_OTHER */
 } FileType;
 
-/* By the extension, in any case. */
+/* By the extension, in any case and before any `.gz`. */
 FileType file_type_by_name(const char *name);
 
 /* By the signature. Scenes, OBJ, STL and MTL have none, so they are FILE_OTHER here. */

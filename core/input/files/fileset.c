@@ -2,11 +2,15 @@
 
 #include <string.h>
 
+#include "input/files/gzip.h"
 #include "input/files/path.h"
-#include "input/files/unpack.h"
-#include "input/text/lexer.h"
-#include "input/text/listing.h"
 #include "input/text/text.h"
+
+/* Raw data, such as a glTF buffer, may start like gzip by chance. */
+static bool may_be_gzipped(const FileEntry *file) {
+    return file->path[path_without_gz(file->path).size] || !strchr(path_base(file->path), '.') ||
+           file->kind == FILE_MODEL || file->kind == FILE_SCENE;
+}
 
 /* Adds a file that is new to the file set, with its own copy of the path. */
 static bool append_file(FileSet *fileset, FileEntry file) {
@@ -16,6 +20,7 @@ static bool append_file(FileSet *fileset, FileEntry file) {
         return false;
     fileset->has_mtl_field |= file.role == ROLE_MTL;
     file.kind = file.role == ROLE_MTL ? FILE_MTL : file_type_by_name(file.path).kind;
+    file.gzipped |= may_be_gzipped(&file);
     return names_add(job, &fileset->paths, bytes_of(file.path)) != NO_INDEX &&
            list_push(job, &fileset->files, file) &&
            path_index_add(job, &fileset->path_index, file.path);
@@ -69,36 +74,48 @@ static bool may_be_archive(const SourceFile *file, bool alone) {
            (kind == FILE_OTHER && (alone || !strchr(path_base(file->name), '.')));
 }
 
-static bool add_source(FileSet *fileset, Unpacker *unpacker, const SourceFile *given, bool alone) {
+static bool is_archive(Job *job, const char *name, Bytes content, bool *verdict) {
+    bool named_so = file_type_by_name(name ? name : "").kind == FILE_ARCHIVE;
+    if (is_gzip(content)) {
+        bool holds_tar = false, judged = gzip_holds_tar(job, name, content, &holds_tar);
+        *verdict = holds_tar || named_so; /* the oldest tars have no signature */
+        return judged;
+    }
+    FileKind kind = file_type_by_signature(content).kind;
+    *verdict = kind == FILE_ARCHIVE || (kind == FILE_OTHER && named_so);
+    return true;
+}
+
+static bool add_source(FileSet *fileset, const SourceFile *given, bool alone) {
+    Job *job = fileset->job;
     FileEntry file = {.path = given->name, .role = given->role};
     if (!fileset->disk)
         file.content = given->content.size ? given->content : bytes_of("");
     if (!may_be_archive(given, alone))
         return add_file(fileset, file);
 
+    const char *name = *file.path ? file.path : NULL;
+    bool archive;
     file.owned = fileset->disk != NULL;
-    if (file.owned && !fileset->disk->read(fileset->disk, fileset->job, file.path, &file.content))
+    file.gzipped = true;
+    if ((file.owned && !fileset->disk->read(fileset->disk, job, file.path, &file.content)) ||
+        !is_archive(job, name, file.content, &archive))
         return false;
-    FileKind kind = file_type_by_signature(file.content).kind;
-    if (kind == FILE_OTHER)
-        kind = file_type_by_name(file.path).kind;
-    if (kind != FILE_ARCHIVE)
+    if (!archive)
         return add_file(fileset, file);
 
     fileset->disk = NULL;
-    if (!unpack(unpacker, *file.path ? file.path : NULL, file.content))
+    if (!unpack_archive(&fileset->unpacker, name, file.content, add_unpacked, fileset))
         return false;
     if (file.owned)
-        job_free(fileset->job, file.content.data);
+        job_free(job, file.content.data);
     return true;
 }
 
 bool fileset_open(Job *job, const FileSource *source, FileSet *fileset) {
-    *fileset = (FileSet){.job = job, .disk = source->disk};
-    Unpacker unpacker = {.job = job, .take = add_unpacked, .context = fileset};
+    *fileset = (FileSet){.job = job, .disk = source->disk, .unpacker.job = job};
     for (size_t i = 0; i < source->count; i++)
-        if (!job_continues(job) ||
-            !add_source(fileset, &unpacker, &source->files[i], source->count == 1))
+        if (!job_continues(job) || !add_source(fileset, &source->files[i], source->count == 1))
             return false;
     path_index_sort(&fileset->path_index);
     return true;
@@ -118,60 +135,15 @@ bool fileset_file_at(FileSet *fileset, const char *path, uint32_t *file) {
     return append_file(fileset, (FileEntry){.path = path});
 }
 
-bool fileset_find_exactly(FileSet *fileset, Place from, Bytes name, uint32_t *file) {
-    Path path;
-    *file = NO_INDEX;
-    if (!path_resolve(from.file ? from.file : "", name, &path))
-        return true;
-    *file = names_find(&fileset->paths, bytes_of(path.text));
-    if (*file == NO_INDEX && fileset->disk && fileset->disk->has(fileset->disk, path.text))
-        return fileset_file_at(fileset, path.text, file);
-    return true;
-}
-
-static Matches best_matches(const PathIndex *path_index, Place from, Bytes name) {
-    Path path;
-    Matches matches = {0};
-    if (path_resolve(from.file ? from.file : "", name, &path))
-        matches = path_index_find_whole(path_index, path.text);
-    if (!matches.count && path_resolve("", name, &path))
-        matches = path_index_find_ending(path_index, path.text);
-    return matches;
-}
-
-static bool find_in(FileSet *fileset, const PathIndex *path_index, Place from, Bytes name,
-                    uint32_t *file) {
-    Matches matches = best_matches(path_index, from, name);
-    Listing candidates = {0};
-    const char *path = NULL;
-    for (const PathEntry *entry = matches.entries; matches.count--; entry++) {
-        if (entry->least_parts <= matches.parts) {
-            path = entry->path.data;
-            listing_add(&candidates, "%s", path);
-        }
-    }
-    if (candidates.count > 1)
-        return job_fail(
-            fileset->job, FAULT_AMBIGUOUS, from,
-            "'%.*s' fits several files: %s; give more of its path, or remove the others",
-            QUOTE(name), candidates.text);
-    return !path || fileset_file_at(fileset, path, file);
-}
-
-bool fileset_find(FileSet *fileset, Place from, Bytes name, uint32_t *file) {
-    if (name.size > MAX_NAME_BYTES)
-        return job_fail(fileset->job, FAULT_LIMIT, from,
-                        "the file name '%.*s...' is longer than %d bytes; shorten it", QUOTE(name),
-                        MAX_NAME_BYTES);
-    if (!fileset_find_exactly(fileset, from, name, file))
+static bool inflate_entry(FileSet *fileset, uint32_t file) {
+    FileEntry *entry = &fileset->files.items[file];
+    Bytes inflated;
+    if (!unpack_gzip(&fileset->unpacker, entry->path, entry->content, &inflated))
         return false;
-    for (Reach reach = REACH_TREE; *file == NO_INDEX; reach++) {
-        const PathIndex *path_index = fileset_index(fileset, reach);
-        if (!path_index)
-            return job_continues(fileset->job);
-        if (!find_in(fileset, path_index, from, name, file))
-            return false;
-    }
+    fileset_release(fileset, file);
+    entry->content = inflated;
+    entry->owned = true;
+    entry->gzipped = false;
     return true;
 }
 
@@ -181,7 +153,10 @@ bool fileset_read(FileSet *fileset, uint32_t file, Bytes *content) {
         if (!fileset->disk->read(fileset->disk, fileset->job, entry->path, &entry->content))
             return false;
         entry->owned = true;
+        entry->gzipped = may_be_gzipped(entry);
     }
+    if (entry->gzipped && is_gzip(entry->content) && !inflate_entry(fileset, file))
+        return false;
     *content = entry->content;
     return true;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/names.h"
+#include "input/files/unpack.h"
 #include "input/source.h"
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     FileKind kind; /* as the name or the role says */
     Bytes content; /* `data` is NULL while it is on the disk */
     bool owned;    /* the content is in the job's memory */
+    bool gzipped;  /* by its name it may be, and it has not been read yet */
     bool used;
 } FileEntry;
 
@@ -20,6 +22,8 @@ typedef struct {
     LIST(FileEntry) files;
     NameTable paths;      /* numbered as the files are */
     PathIndex path_index; /* of an upload */
+    Unpacker unpacker;
+    NameTable converted; /* the names that fileset_find_converted has warned of */
     bool has_mtl_field;
 } FileSet;
 
@@ -31,6 +35,10 @@ bool fileset_find(FileSet *fileset, Place from, Bytes name, uint32_t *file);
 /* The same, but only where the name's own path leads. */
 bool fileset_find_exactly(FileSet *fileset, Place from, Bytes name, uint32_t *file);
 
+/* For an image that fileset_find doesn't find: one of that name in another format, with a warning.
+ */
+bool fileset_find_converted(FileSet *fileset, Place from, Bytes name, uint32_t *file);
+
 /* The index for a path from one of the file set's indexes. */
 bool fileset_file_at(FileSet *fileset, const char *path, uint32_t *file);
 
@@ -38,6 +46,7 @@ bool fileset_file_at(FileSet *fileset, const char *path, uint32_t *file);
  * nothing lies that far. */
 const PathIndex *fileset_index(FileSet *fileset, Reach reach);
 
+/* A gzipped file comes back inflated. */
 bool fileset_read(FileSet *fileset, uint32_t file, Bytes *content);
 
 /* Decoded text, which lasts as long as the job. */

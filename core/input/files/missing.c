@@ -2,8 +2,22 @@
 
 #include "input/files/path.h"
 
-static const char *encoding_hint(Bytes name) {
-    return is_utf8(name) ? "" : " (this name isn't UTF-8; save the file that holds it as UTF-8)";
+static const char *encoding_hint(const MissingFiles *missing, Bytes name) {
+    if (!is_utf8(name))
+        return " (this name isn't UTF-8; save the file that holds it as UTF-8)";
+    if (!is_ascii(name) && missing->fileset && missing->fileset->unpacker.has_legacy_names)
+        return " (the zip's names are in an old code page; pack it again with UTF-8 names)";
+    return "";
+}
+
+static bool warn(const MissingFiles *missing, Place named_at, const char *name,
+                 const Problem *flaw) {
+    if (flaw)
+        return job_warn(missing->job, named_at, "'%s' can't be read, so it is left out: %s", name,
+                        flaw->detail);
+    return job_warn(missing->job, named_at,
+                    "'%s' is missing%s, so it is left out; add the file, or remove this line", name,
+                    encoding_hint(missing, bytes_of(name)));
 }
 
 bool missing_add(MissingFiles *missing, Place named_at, Bytes name, const Problem *flaw,
@@ -16,33 +30,35 @@ bool missing_add(MissingFiles *missing, Place named_at, Bytes name, const Proble
     const char *text = job_string(job, name);
     if (!text || names_add(job, seen, (Bytes){text, name.size}) == NO_INDEX)
         return false;
-
-    if (!fatal && flaw)
-        return job_warn(job, named_at, "'%s' can't be read (%s), so it is left out; save it again",
-                        text, flaw->detail);
     if (!fatal)
-        return job_warn(job, named_at,
-                        "'%s' is missing%s, so it is left out; add the file, or remove this line",
-                        text, encoding_hint(name));
+        return warn(missing, named_at, text, flaw);
+
     if (!missing->listing.count)
-        missing->first = flaw ? (Place){text, flaw->line} : named_at;
-    if (flaw)
-        listing_add(&missing->listing, "'%s' can't be read (%s)", text, flaw->detail);
-    else
-        listing_add(&missing->listing, "'%s' is missing%s", text, encoding_hint(name));
+        missing->first = named_at;
     missing->unreadable_count += flaw != NULL;
+    if (!flaw)
+        listing_add(&missing->listing, "'%s' is missing%s", text, encoding_hint(missing, name));
+    else if (flaw->line)
+        listing_add(&missing->listing, "'%s' can't be read (line %zu: %s)", text, flaw->line,
+                    flaw->detail);
+    else
+        listing_add(&missing->listing, "'%s' can't be read (%s)", text, flaw->detail);
     return true;
 }
 
 bool missing_check(const MissingFiles *missing) {
-    if (!missing->listing.count)
+    size_t count = missing->listing.count, unreadable = missing->unreadable_count;
+    if (!count)
         return true;
+    const char *remedy = !unreadable          ? "supply"
+                         : unreadable < count ? "supply or replace"
+                                              : "replace";
     Problem problem;
-    problem_format(&problem, FAULT_MISSING_FILE, missing->first, "%s; supply %s",
-                   missing->listing.text, missing->listing.count == 1 ? "it" : "them");
+    problem_format(&problem, FAULT_MISSING_FILE, missing->first, "%s; %s %s", missing->listing.text,
+                   remedy, count == 1 ? "it" : "them");
     problem_suggest(&problem, "missing", "skip");
     for (size_t i = 0; i < missing->needed.names.count; i++)
         problem_add_name(&problem, missing->needed.names.items[i]);
-    problem.unreadable_count = missing->unreadable_count;
+    problem.unreadable_count = unreadable;
     return job_fail_with(missing->job, &problem);
 }

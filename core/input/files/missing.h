@@ -1,11 +1,12 @@
 /* The files that are named but absent or unreadable, gathered so that one error lists them all. */
 #pragma once
 
-#include "base/names.h"
+#include "input/files/fileset.h"
 #include "input/text/listing.h"
 
 typedef struct {
     Job *job;
+    const FileSet *fileset;
     bool skip; /* the option `missing=skip` */
     NameTable warned, needed;
     Listing listing;

@@ -5,8 +5,14 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unicase.h>
 #include <unistr.h>
+
+bool path_is_absolute(Bytes name) {
+    return name.size &&
+           (name.data[0] == '/' || name.data[0] == '\\' || memchr(name.data, ':', name.size));
+}
 
 static bool is_separator(char c) {
     return c == '/' || c == '\\';
@@ -67,6 +73,27 @@ const char *path_base(const char *path) {
     return slash ? slash + 1 : path;
 }
 
+static bool ends_with(Bytes text, const char *ending) {
+    size_t size = strlen(ending);
+    return text.size >= size && strncasecmp(text.data + text.size - size, ending, size) == 0;
+}
+
+Bytes path_without_gz(const char *path) {
+    Bytes text = bytes_of(path);
+    text.size -= ends_with(text, ".gz") ? strlen(".gz") : 0;
+    return text;
+}
+
+bool path_has_extension(const char *path, const char *extension) {
+    return ends_with(path_without_gz(path), extension);
+}
+
+Bytes path_stem(const char *path) {
+    Bytes inner = path_without_gz(path);
+    const char *dot = memrchr(inner.data, '.', inner.size);
+    return dot && dot > path_base(path) ? (Bytes){path, (size_t)(dot - path)} : inner;
+}
+
 bool path_same_folder(const char *a, const char *b) {
     size_t size = folder_size(a);
     return size == folder_size(b) && memcmp(a, b, size) == 0;
@@ -89,14 +116,28 @@ const char *path_as_utf8(const char *path, Path *buffer) {
     return left ? path : buffer->text;
 }
 
-static bool is_ascii(const char *text) {
-    while (*text && isascii(*text))
-        text++;
-    return !*text;
+bool path_from_latin1(Bytes name, Path *path) {
+    size_t size = 0;
+    for (size_t i = 0; i < name.size; i++) {
+        int length = u8_uctomb((uint8_t *)path->text + size, (uint8_t)name.data[i],
+                               (int)(MAX_NAME_BYTES - size));
+        if (length < 0)
+            return false;
+        size += (size_t)length;
+    }
+    path->text[size] = '\0';
+    return true;
+}
+
+bool is_ascii(Bytes text) {
+    for (size_t i = 0; i < text.size; i++)
+        if (!isascii(text.data[i]))
+            return false;
+    return true;
 }
 
 const char *path_folded(const char *path, Path *buffer) {
-    if (is_ascii(path))
+    if (is_ascii(bytes_of(path)))
         return path;
     Path converted;
     const char *text = path_as_utf8(path, &converted);

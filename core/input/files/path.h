@@ -15,8 +15,20 @@ typedef struct {
  * long or holds a zero byte. */
 bool path_resolve(const char *from, Bytes name, Path *path);
 
+/* On any system: also with a drive letter, or as a URL. */
+bool path_is_absolute(Bytes name);
+
 /* The last part. */
 const char *path_base(const char *path);
+
+/* The path without a last `.gz`, so that a gzipped file goes by its inner name. */
+Bytes path_without_gz(const char *path);
+
+/* Whether the inner name ends in this extension, such as ".obj", in any case. */
+bool path_has_extension(const char *path, const char *extension);
+
+/* The inner name without its extension. */
+Bytes path_stem(const char *path);
 
 bool path_same_folder(const char *a, const char *b);
 
@@ -29,7 +41,11 @@ const char *path_as_utf8(const char *path, Path *buffer);
  * otherwise than the rest. A path in plain ASCII keeps its case. */
 const char *path_folded(const char *path, Path *buffer);
 
+/* A name in Latin-1, as older Windows programs write it. False if it is too long. */
+bool path_from_latin1(Bytes name, Path *path);
+
 bool is_utf8(Bytes text);
+bool is_ascii(Bytes text);
 
 /* The rest of a line, from lexer_name, without a comment after its file names. A `#` is part of a
  * name until the extension has come, as in `Material #25.png`. */

@@ -1,27 +1,45 @@
 #include "input/files/unpack.h"
 
-#include <archive.h>
 #include <archive_entry.h>
-#include <errno.h>
 #include <locale.h>
 #include <string.h>
 
 #include "base/list.h"
+#include "input/files/archive_feed.h"
+#include "input/files/file_kind.h"
 #include "input/files/path.h"
 
 enum {
     SLICE_BYTES = 256 << 10, /* unpacked between two checkpoints */
     LIBRARY_BYTES = 1 << 20, /* libarchive's own buffers */
-    HEADER_BYTES = 512,      /* what an entry that is left out counts, so that none is free */
-    LIKELY_RATIO = 16,       /* a stated size is believed up to this many times the archive's */
+    BZIP2_BYTES = 4 << 20,
+    TAR_BLOCK = 512,   /* also what an entry that is left out counts, so that none is free */
+    LIKELY_RATIO = 16, /* a stated size is believed up to this many times the archive's */
+};
+
+/* The ways to compress a zip's entry, by the names in libarchive's description of the format. */
+typedef struct {
+    const char *name;
+    size_t workspace;
+    bool long_window; /* the decoder may keep a copy of all its output */
+} ZipMethod;
+
+static const ZipMethod ZIP_METHODS[] = {
+    {"(uncompressed)", 0, false}, {"(deflation)", 0, false}, {"(bzip)", BZIP2_BYTES, false},
+    {"(lzma)", 0, true},          {"(xz)", 0, true},         {"(zstd)", 0, true},
 };
 
 typedef struct {
     Unpacker *unpacker;
     Job *job;
     Place place;
-    size_t packed_size;
-    struct archive *archive;
+    Gzip *gzip;              /* for a single file; or else: */
+    struct archive *archive; /* with the rest */
+    ArchiveFeed feed;
+    bool long_window;
+    size_t window_bytes; /* charged so far; libarchive keeps a decoder until its next use */
+    TakeFile *take;
+    void *context;
 } Reader;
 
 static bool fail_damaged(const Reader *reader) {
@@ -29,15 +47,6 @@ static bool fail_damaged(const Reader *reader) {
     return job_fail(reader->job, FAULT_CONTENT, reader->place,
                     "the archive is damaged or cut off (%s); pack it again as zip, tar or tar.gz",
                     reason ? reason : "it ends early");
-}
-
-static bool fail_to_open(const Reader *reader, Bytes content) {
-    bool gzipped = content.size >= 2 && memcmp(content.data, "\x1f\x8b", 2) == 0;
-    if (!gzipped || archive_errno(reader->archive) != EILSEQ)
-        return fail_damaged(reader);
-    return job_fail(reader->job, FAULT_UNSUPPORTED, reader->place,
-                    "this is gzip without a tar archive inside, or is cut off; send the file as it "
-                    "is, or in a zip or tar.gz");
 }
 
 static bool has_room(const Reader *reader, size_t bytes) {
@@ -54,29 +63,46 @@ static bool count_bytes(const Reader *reader, size_t bytes) {
     return true;
 }
 
-/* Reads the current entry. Without `content`, the bytes are counted and dropped. */
-static bool read_entry(const Reader *reader, size_t likely_size, Bytes *content) {
+static bool charge_window(Reader *reader, size_t bytes) {
+    if (bytes <= reader->window_bytes)
+        return true;
+    if (!job_charge(reader->job, bytes - reader->window_bytes))
+        return false;
+    reader->window_bytes = bytes;
+    return true;
+}
+
+static bool read_slice(const Reader *reader, char *buffer, size_t room, size_t *size) {
+    room = room < SLICE_BYTES ? room : SLICE_BYTES;
+    if (reader->gzip)
+        return gzip_read(reader->gzip, buffer, room, size);
+    la_ssize_t result = archive_read_data(reader->archive, buffer, room);
+    *size = (size_t)result;
+    return result >= 0 || fail_damaged(reader);
+}
+
+/* Reads the current file. Without `content`, the bytes are counted and dropped. */
+static bool read_file(Reader *reader, size_t likely_size, Bytes *content) {
     Job *job = reader->job;
     LIST(char) data = {0};
-    for (size_t wanted = likely_size + 1;; wanted = 1) {
-        if (!job_continues(job) || !list_reserve(job, &data, wanted))
+    for (size_t wanted = likely_size + 1, size = 1; size; wanted = 1) {
+        if (!job_continues(job) || !list_reserve(job, &data, wanted) ||
+            !read_slice(reader, data.items + data.count, data.capacity - data.count, &size) ||
+            !count_bytes(reader, size))
             return false;
-        size_t room = data.capacity - data.count;
-        la_ssize_t size = archive_read_data(reader->archive, data.items + data.count,
-                                            room < SLICE_BYTES ? room : SLICE_BYTES);
-        if (size == 0)
-            break;
-        if (size < 0)
-            return fail_damaged(reader);
-        if (!count_bytes(reader, (size_t)size))
+        data.count += content ? size : 0;
+        if (reader->long_window && !charge_window(reader, data.count))
             return false;
-        data.count += content ? (size_t)size : 0;
     }
     if (content)
         *content = (Bytes){data.items, data.count};
     else
         job_free(job, data.items);
     return true;
+}
+
+static size_t believable(size_t stated_size, Bytes packed) {
+    return stated_size < LIKELY_RATIO * packed.size ? stated_size : LIKELY_RATIO * packed.size;
 }
 
 static bool is_hidden(const char *name) {
@@ -91,22 +117,34 @@ static bool is_hidden(const char *name) {
     return false;
 }
 
-static bool is_zip(const Reader *reader) {
-    return (archive_format(reader->archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_ZIP;
-}
-
 /* A zip can be read past an entry, but a tar.gz only through it. */
-static bool skip_entry(const Reader *reader, size_t stated_size) {
+static bool skip_entry(Reader *reader, size_t stated_size) {
     size_t room = stated_size < SLICE_BYTES ? stated_size : SLICE_BYTES;
-    return count_bytes(reader, HEADER_BYTES) &&
-           (is_zip(reader) || (has_room(reader, stated_size) && read_entry(reader, room, NULL)));
+    return count_bytes(reader, TAR_BLOCK) &&
+           (reader->feed.is_zip ||
+            (has_room(reader, stated_size) && read_file(reader, room, NULL)));
 }
 
-static bool take_entry(const Reader *reader, struct archive_entry *entry) {
+static bool accept_zip_method(Reader *reader, const char *name) {
+    const char *format = archive_format_name(reader->archive);
+    for (const ZipMethod *method = ZIP_METHODS; method < ZIP_METHODS + COUNT_OF(ZIP_METHODS);
+         method++) {
+        if (strstr(format, method->name)) {
+            reader->long_window = method->long_window;
+            return charge_window(reader, method->workspace);
+        }
+    }
+    return job_fail(reader->job, FAULT_UNSUPPORTED, reader->place,
+                    "'%.200s' is compressed with %s, which raypost doesn't read; pack the zip "
+                    "again with plain Deflate, or use tar.gz",
+                    name, strstr(format, "deflation-64") ? "Deflate64" : "a rare method");
+}
+
+static bool take_entry(Reader *reader, struct archive_entry *entry) {
     const char *name = archive_entry_pathname(entry);
     if (!name)
         return fail_damaged(reader);
-    size_t stated = (size_t)archive_entry_size(entry), likely = LIKELY_RATIO * reader->packed_size;
+    size_t stated = (size_t)archive_entry_size(entry);
     if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry) ||
         is_hidden(name))
         return skip_entry(reader, stated);
@@ -116,25 +154,38 @@ static bool take_entry(const Reader *reader, struct archive_entry *entry) {
 
     Path buffer;
     Bytes content = {0};
-    if (!has_room(reader, stated) ||
-        !read_entry(reader, stated < likely ? stated : likely, &content))
-        return false;
-    if (is_zip(reader))
+    if (reader->feed.is_zip) {
+        reader->unpacker->has_legacy_names |= !is_utf8(bytes_of(name));
         name = path_as_utf8(name, &buffer);
-    return reader->unpacker->take(reader->unpacker->context, name, content);
+    }
+    return (!reader->feed.is_zip || accept_zip_method(reader, name)) && has_room(reader, stated) &&
+           read_file(reader, believable(stated, reader->feed.packed), &content) &&
+           reader->take(reader->context, name, content);
 }
 
-static bool take_entries(const Reader *reader, Bytes content) {
-    archive_read_support_filter_gzip(reader->archive);
-    archive_read_support_format_tar(reader->archive);
-    archive_read_support_format_zip(reader->archive);
-    if (archive_read_open_memory(reader->archive, content.data, content.size) != ARCHIVE_OK)
-        return fail_to_open(reader, content);
+/* A tar's last block of padding is free; anything longer counts. */
+static bool read_to_end(Reader *reader) {
+    size_t size;
+    if (!archive_feed_drain(&reader->feed, &size))
+        return false;
+    while (size)
+        if (!archive_feed_drain(&reader->feed, &size) || !count_bytes(reader, size))
+            return false;
+    return true;
+}
+
+static bool take_entries(Reader *reader) {
+    if (archive_feed_open(&reader->feed, reader->archive) != ARCHIVE_OK)
+        return reader->feed.is_zip
+                   ? job_fail(reader->job, FAULT_CONTENT, reader->place,
+                              "the zip is damaged or cut off (the directory at its end is "
+                              "missing); pack or fetch it again")
+                   : fail_damaged(reader);
     while (job_continues(reader->job)) {
         struct archive_entry *entry;
-        int status = archive_read_next_header(reader->archive, &entry);
+        int status = archive_feed_next_header(&reader->feed, reader->archive, &entry);
         if (status == ARCHIVE_EOF)
-            return true;
+            return read_to_end(reader);
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
             return fail_damaged(reader);
         if (!take_entry(reader, entry))
@@ -143,20 +194,63 @@ static bool take_entries(const Reader *reader, Bytes content) {
     return false;
 }
 
-bool unpack(Unpacker *unpacker, const char *file, Bytes content) {
+/* A zip may have something before it, such as a program that unpacks it. */
+static bool is_zip(const char *file, Bytes packed) {
+    FileType type = file_type_by_signature(packed);
+    type = type.kind == FILE_ARCHIVE ? type : file_type_by_name(file ? file : "");
+    return type.kind == FILE_ARCHIVE && strcmp(type.name, "zip") == 0;
+}
+
+bool unpack_archive(Unpacker *unpacker, const char *file, Bytes packed, TakeFile *take,
+                    void *context) {
     Job *job = unpacker->job;
     if (!job_charge(job, LIBRARY_BYTES))
         return false;
     /* libarchive gives names in the thread's encoding, and none at all if they don't fit it. */
     locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     locale_t before = uselocale(utf8);
-    Reader reader = {unpacker, job, {file, 0}, content.size, archive_read_new()};
-    bool done = reader.archive ? take_entries(&reader, content)
+    Reader reader = {
+        .unpacker = unpacker,
+        .job = job,
+        .place = {file, 0},
+        .archive = archive_read_new(),
+        .feed = {.job = job, .place = {file, 0}, .packed = packed, .is_zip = is_zip(file, packed)},
+        .take = take,
+        .context = context,
+    };
+    bool done = reader.archive ? take_entries(&reader)
                                : job_fail(job, FAULT_BUSY, NOWHERE, "out of memory; try again");
     archive_read_free(reader.archive);
+    archive_feed_close(&reader.feed);
     uselocale(before);
     if (utf8)
         freelocale(utf8);
-    job_refund(job, LIBRARY_BYTES);
+    job_refund(job, LIBRARY_BYTES + reader.window_bytes);
+    return done;
+}
+
+bool gzip_holds_tar(Job *job, const char *file, Bytes packed, bool *verdict) {
+    char block[TAR_BLOCK];
+    Bytes start = {block, 0};
+    Gzip *gzip = gzip_open(job, file, packed);
+    if (!gzip || !gzip_read(gzip, block, sizeof block, &start.size))
+        return false;
+    job_free(job, gzip);
+    if (is_gzip(start))
+        return job_fail(job, FAULT_UNSUPPORTED, (Place){file, 0},
+                        "this is gzip inside gzip; unpack it once, with gunzip");
+    FileType type = file_type_by_signature(start);
+    *verdict = type.kind == FILE_ARCHIVE && strcmp(type.name, "tar") == 0;
+    return true;
+}
+
+bool unpack_gzip(Unpacker *unpacker, const char *file, Bytes packed, Bytes *content) {
+    Job *job = unpacker->job;
+    uint32_t stated = 0; /* the size ends the file, modulo 4 GiB */
+    if (packed.size >= sizeof stated)
+        memcpy(&stated, packed.data + packed.size - sizeof stated, sizeof stated);
+    Reader reader = {unpacker, job, {file, 0}, .gzip = gzip_open(job, file, packed)};
+    bool done = reader.gzip && read_file(&reader, believable(stated, packed), content);
+    job_free(job, reader.gzip);
     return done;
 }

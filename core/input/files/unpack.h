@@ -1,16 +1,24 @@
-/* Zip, tar and tar.gz archives, unpacked in memory. */
+/* Zip, tar and tar.gz archives and gzipped files, unpacked in memory. `file` is for messages, and
+ * may be NULL. */
 #pragma once
 
 #include "base/memory.h"
 
 typedef struct {
     Job *job;
-    size_t bytes; /* unpacked so far, from all archives; max_unpacked bounds it */
-
-    /* Gets each plain file that isn't hidden. The name lasts for the call, and the content is in
-     * the job's memory. */
-    bool (*take)(void *context, const char *name, Bytes content);
-    void *context;
+    size_t bytes;          /* unpacked so far, from everything; max_unpacked bounds it */
+    bool has_legacy_names; /* some zip's names were not UTF-8 */
 } Unpacker;
 
-bool unpack(Unpacker *unpacker, const char *file, Bytes content);
+/* Gets each plain file that isn't hidden. The name lasts for the call, and the content is in the
+ * job's memory. */
+typedef bool TakeFile(void *context, const char *name, Bytes content);
+
+bool unpack_archive(Unpacker *unpacker, const char *file, Bytes packed, TakeFile *take,
+                    void *context);
+
+/* Tells a tar.gz from a single gzipped file. */
+bool gzip_holds_tar(Job *job, const char *file, Bytes packed, bool *verdict);
+
+/* The content of a single gzipped file, in the job's memory. */
+bool unpack_gzip(Unpacker *unpacker, const char *file, Bytes packed, Bytes *content);

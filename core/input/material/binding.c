@@ -193,7 +193,7 @@ static bool find_only_image(Binder *binder, Definition **definition) {
         uint32_t file = names_find(&fileset->paths, entry->path);
         if (entry->kind == FILE_IMAGE ||
             (file != NO_INDEX && !fileset->files.items[file].used &&
-             image_format(fileset->files.items[file].content) != IMAGE_UNKNOWN)) {
+             file_type_by_signature(fileset->files.items[file].content).kind == FILE_IMAGE)) {
             Library *library = mtl_for_image(fileset->job, entry->path.data);
             *definition = library ? library->definitions.items : NULL;
             return library != NULL;

@@ -5,7 +5,9 @@ bool textures_request(Textures *textures, Place named_at, Bytes name, MapNeed ne
     FileSet *fileset = textures->fileset;
     uint32_t file;
     *request = NO_INDEX;
-    if (!fileset_find(fileset, named_at, name, &file))
+    if (!fileset_find(fileset, named_at, name, &file) ||
+        (file == NO_INDEX && need != NEED_NONE &&
+         !fileset_find_converted(fileset, named_at, name, &file)))
         return false;
     if (file == NO_INDEX)
         return missing_add(textures->missing, named_at, name, NULL, need == NEED_REQUIRED);
