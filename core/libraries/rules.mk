@@ -1,6 +1,7 @@
 # The libraries that are loaded on demand. A row names a header in this folder, and what to link
 # it to. The result is a module of a few kilobytes, which the binary carries inside it.
 
+LIBRARY_archive = -larchive
 LIBRARY_assimp = -lassimp
 LIBRARY_draco = $(BUILD)/core/libraries/draco_bridge.o -ldraco -lstdc++
 LIBRARY_expat = -lexpat

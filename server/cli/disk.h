@@ -1,5 +1,4 @@
-/* The disk as a job's file source. A job may read its input, and the plain files that really lie,
- * whatever links lead to them, in the working directory or the input's folder. */
+/* The disk as a job's file source. A job may read its input, and the plain files in its reach. */
 #pragma once
 
 #include "base/names.h"
@@ -12,20 +11,22 @@ typedef struct {
     const char *real_root;   /* see real_path */
     bool named;              /* on the command line, and so readable wherever it lies */
     const char *output, *real_output;
+    Bytes held_back;      /* the picture, while it waits for the run's end; see output.h */
     const char *obstacle; /* why it can't be rendered, if that is known beforehand */
 } Input;
 
 /* What the jobs of one command share. */
 typedef struct {
     Job *arena;
-    const char *real_directory; /* the working one */
-    NameTable outputs;          /* real places */
-    pthread_mutex_t lock;       /* for the rest */
+    const char *root, *real_root;  /* from --root, or NULL */
+    NameTable outputs;             /* real paths */
+    const Input *_Atomic *readers; /* for each of them, an input that has read what is there */
+    pthread_mutex_t lock;          /* for the rest */
     NameTable index_keys;
     LIST(PathIndex *) indexes;
 } Workspace;
 
-bool workspace_begin(Workspace *workspace, Job *arena);
+bool workspace_begin(Workspace *workspace, Job *arena, const char *root);
 
 /* One job's view. It points into itself, so it can't be copied. */
 typedef struct {

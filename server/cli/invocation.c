@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "cli/heap.h"
 #include "commands.h"
@@ -11,10 +12,15 @@ static const char OUTPUT_HELP[] =
     "Output:\n"
     "  -o, --output FILE           The picture of a single input; - is standard output\n"
     "  --out-dir DIR               The folder for the pictures (the working directory)\n"
-    "  --overwrite                 There, also replace pictures that raypost didn't make\n\n";
+    "  --overwrite                 There, also replace files that raypost didn't make\n\n";
+
+static const char INPUT_HELP[] =
+    "Input:\n"
+    "  --root DIR                  Let the inputs read files anywhere in this folder too\n\n";
 
 static void print_help(const FileCommand *command) {
-    printf("%s\n%sOptions:\n", command->introduction, command->writes ? OUTPUT_HELP : "");
+    printf("%s\n%s%sOptions:\n", command->introduction, INPUT_HELP,
+           command->writes ? OUTPUT_HELP : "");
     for (const OptionInfo *option = OPTION_TABLE; option < OPTION_TABLE + OPTION_COUNT; option++)
         printf("  --%-26s%s\n%32s%s\n", option->name, option->help, "", option_values(option).text);
     puts("\nLimits, which RAYPOST_WORKERS and the like also set:");
@@ -53,6 +59,8 @@ static bool take_flag(const FileCommand *command, Invocation *invocation, char *
         return take_path(cursor, &invocation->output);
     if (command->writes && flag_is(flag, "out-dir"))
         return take_path(cursor, &invocation->out_dir);
+    if (flag_is(flag, "root"))
+        return take_path(cursor, &invocation->root);
     if (command->writes && strcmp(flag, "--overwrite") == 0)
         return invocation->overwrite = true;
     if (flag_name(flag).size && !settings_have_flag(SCOPE_ALL, flag))
@@ -73,6 +81,9 @@ static bool take_arguments(const FileCommand *command, Invocation *invocation, c
     }
     if (invocation->output && invocation->out_dir)
         return complain("give -o or --out-dir, not both");
+    struct stat status;
+    if (invocation->root && (stat(invocation->root, &status) != 0 || !S_ISDIR(status.st_mode)))
+        return complain("--root takes a folder, and %s is none", invocation->root);
     return invocation->paths.count || complain("name a scene or model; see --help");
 }
 

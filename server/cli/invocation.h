@@ -8,7 +8,7 @@ typedef struct {
     Settings settings;
     Options options;
     NameList paths;
-    const char *output, *out_dir; /* NULL unless given */
+    const char *output, *out_dir, *root; /* NULL unless given */
     bool overwrite;
 
     Job arena; /* owns what lasts as long as the command, outside --max-memory */

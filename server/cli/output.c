@@ -59,7 +59,7 @@ bool output_is_free(const Invocation *invocation, const DiskView *view) {
                         "the picture would replace %s, which the input uses; choose another place "
                         "with -o or --out-dir",
                         output);
-    return invocation->output || invocation->overwrite || picture_at(output) != PICTURE_FOREIGN ||
+    return invocation->output || invocation->overwrite || occupant_of(output) != OCCUPANT_FOREIGN ||
            job_fail(view->job, FAULT_AMBIGUOUS, NOWHERE,
                     "the picture would replace %s, which raypost didn't make; choose another place "
                     "with -o or --out-dir, or pass --overwrite",
@@ -130,10 +130,32 @@ static int write_picture(const Invocation *invocation, const DiskView *view, Byt
     return replace_file(view->job, input->real_output, png);
 }
 
-bool output_write(const Invocation *invocation, const DiskView *view, Bytes png) {
-    if (!output_is_free(invocation, view))
-        return false;
+static bool write_or_fail(const Invocation *invocation, const DiskView *view, Bytes png) {
     int error = write_picture(invocation, view, png);
     return !error || job_fail(view->job, FAULT_REQUEST, NOWHERE, "can't write %s: %s",
                               view->input->output, strerror(error));
+}
+
+bool output_write(const Invocation *invocation, const DiskView *view, Bytes png) {
+    Input *input = (Input *)view->input;
+    if (!output_is_free(invocation, view))
+        return false;
+    if (view->workspace->outputs.names.count == 1 || occupant_of(input->output) != OCCUPANT_FOREIGN)
+        return write_or_fail(invocation, view, png);
+    input->held_back = (Bytes){job_string(view->workspace->arena, png), png.size};
+    return input->held_back.data ||
+           job_fail(view->job, FAULT_MEMORY, NOWHERE, "there is no memory to keep the picture");
+}
+
+bool output_write_held_back(const Invocation *invocation, const DiskView *view) {
+    const Workspace *workspace = view->workspace;
+    const Input *input = view->input;
+    const Input *reader =
+        workspace->readers[names_find(&workspace->outputs, bytes_of(input->real_output))];
+    if (reader)
+        return job_fail(view->job, FAULT_AMBIGUOUS, NOWHERE,
+                        "the picture would replace %s, which %s uses; choose another place with "
+                        "--out-dir",
+                        input->output, reader->path);
+    return write_or_fail(invocation, view, input->held_back);
 }

@@ -14,4 +14,9 @@ bool output_is_sensible(const char *output);
  * the render, but only afterwards is it known which files the input uses. */
 bool output_is_free(const Invocation *invocation, const DiskView *view);
 
+/* A picture that would replace someone else's file is only held back in its Input, since another
+ * input may yet turn out to use that file. */
 bool output_write(const Invocation *invocation, const DiskView *view, Bytes png);
+
+/* Once all the inputs have been read, for each that has a picture held back. */
+bool output_write_held_back(const Invocation *invocation, const DiskView *view);

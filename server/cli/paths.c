@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "image/formats.h"
 #include "image/png_writer.h"
 #include "input/files/path.h"
 
@@ -58,18 +59,18 @@ bool lies_within(const char *path, const char *folder) {
            (size == 1 || path[size] == '/' || path[size] == '\0');
 }
 
-Picture picture_at(const char *path) {
+Occupant occupant_of(const char *path) {
     struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return PICTURE_NONE;
-    int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (lstat(path, &status) != 0)
+        return OCCUPANT_NONE;
+    int file = S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
     if (file < 0)
-        return PICTURE_FOREIGN; /* for all we know */
+        return OCCUPANT_FOREIGN;
     char start[PNG_SIGNED_BYTES];
     ssize_t size = read(file, start, sizeof start);
     close(file);
     Bytes head = {start, size > 0 ? (size_t)size : 0};
-    return png_is_ours(head) ? PICTURE_OURS : PICTURE_FOREIGN;
+    return image_format(head) && png_is_ours(head) ? OCCUPANT_OURS : OCCUPANT_FOREIGN;
 }
 
 /* Some file systems don't give the type with the name. */

@@ -17,10 +17,10 @@ const char *real_path(Job *job, const char *path);
 /* Whether a real path is the real folder or lies below it. */
 bool lies_within(const char *path, const char *folder);
 
-typedef enum { PICTURE_NONE, PICTURE_OURS, PICTURE_FOREIGN } Picture;
+typedef enum { OCCUPANT_NONE, OCCUPANT_OURS, OCCUPANT_FOREIGN } Occupant;
 
-/* Whether there is a picture in this place, and whether raypost made it. */
-Picture picture_at(const char *path);
+/* What is at a path: nothing, a picture that raypost made, or anything else, such as a link. */
+Occupant occupant_of(const char *path);
 
 typedef struct {
     const char *path;

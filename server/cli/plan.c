@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 #include "cli/paths.h"
@@ -134,7 +133,9 @@ static bool add_path(Plan *plan, const char *path) {
 
 bool plan_inputs(Plan *plan, Invocation *invocation) {
     *plan = (Plan){.invocation = invocation};
-    if (!workspace_begin(&plan->workspace, &invocation->arena))
+    Job *arena = arena_of(plan);
+    const char *root = invocation->root ? tidied(arena, invocation->root) : NULL;
+    if (!workspace_begin(&plan->workspace, arena, root))
         return false;
     for (size_t i = 0; i < invocation->paths.count; i++)
         if (!add_path(plan, invocation->paths.items[i]))
@@ -144,14 +145,10 @@ bool plan_inputs(Plan *plan, Invocation *invocation) {
 
 /* The input's path below its root, with .png for its extension. */
 static const char *mirrored(Plan *plan, const Input *input) {
-    const char *name = input->path + strlen(input->root), *base = path_base(input->path);
-    name += strspn(name, "/");
-    const char *end = strrchr(base, '.');
-    end = end && end > base ? end : strchr(base, '\0');
-    if (end - base > 4 && strncasecmp(end - 4, ".tar", 4) == 0)
-        end -= 4;
+    const char *name = input->path + strlen(input->root);
+    Bytes stem = path_stem(name + strspn(name, "/"));
     const char *folder = plan->invocation->out_dir;
-    const char *file = text_printed(arena_of(plan), "%.*s.png", (int)(end - name), name);
+    const char *file = text_printed(arena_of(plan), "%.*s.png", (int)stem.size, stem.data);
     return file ? path_join(arena_of(plan), folder ? folder : "", file) : NULL;
 }
 
@@ -186,5 +183,7 @@ bool plan_outputs(Plan *plan) {
         }
     }
     plan->inputs.count = kept;
+    plan->workspace.readers =
+        job_calloc(arena, outputs->names.count, sizeof *plan->workspace.readers);
     return job_continues(arena);
 }

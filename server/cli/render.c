@@ -101,6 +101,16 @@ static void run_pass(Batch *batch, size_t runners) {
         pthread_join(batch->runners[started].thread, NULL);
 }
 
+static void write_held_back(Batch *batch, size_t index) {
+    Job job;
+    DiskView view;
+    plan_begin_job(&batch->plan, &batch->plan.inputs.items[index], &job, &view);
+    if (!output_write_held_back(batch->plan.invocation, &view))
+        print_failure(&view);
+    batch->statuses[index] = exit_status_of(&job);
+    job_end(&job);
+}
+
 static bool render_all(Batch *batch) {
     Invocation *invocation = batch->plan.invocation;
     size_t count = batch->plan.inputs.count, workers = invocation->settings.workers;
@@ -119,6 +129,9 @@ static bool render_all(Batch *batch) {
     run_pass(batch, batch->runner_count);
     run_pass(batch, 1); /* for the inputs that found the memory taken by others */
     progress_bar_end(&batch->bar);
+    for (size_t i = 0; i < count; i++)
+        if (batch->plan.inputs.items[i].held_back.data)
+            write_held_back(batch, i);
     return true;
 }
 

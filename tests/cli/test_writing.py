@@ -20,12 +20,26 @@ def test_a_models_own_texture_is_never_replaced(work, model, flags):
     assert (work / "chair.png").read_bytes() == picture(RED)
 
 
-def test_someone_elses_picture_is_replaced_only_on_request(work):
-    work.put({"a.scn": BALL, "a.png": picture(RED)})
+@pytest.mark.parametrize("user", ["a", "z"])
+@pytest.mark.parametrize("name", ["m.png", "C:\\M.png", "m.tga", "link.png"])
+def test_another_inputs_texture_is_never_replaced(work, user, name):
+    work.put({**textured(user, name), "m.scn": BALL, "m.png": picture(RED),
+              "n.scn": BALL, "n.png": picture(RED)})
+    (work / "link.png").symlink_to("m.png")
+    refusal = work.refusal(".", "--overwrite", "--workers", 1)
+    assert f"m.png, which {user}.obj uses" in refusal and "1 of 3 inputs failed" in refusal
+    assert (work / "m.png").read_bytes() == picture(RED)
+    assert (work / "n.png").read_bytes() == work.png("n.scn")
+
+
+@pytest.mark.parametrize("content", [picture(RED), picture(RED, "WEBP"), b"",
+                                     b"version https://git-lfs.github.com/spec/v1\n"])
+def test_someone_elses_file_is_replaced_only_on_request(work, content):
+    work.put({"a.scn": BALL, "a.png": content})
     assert "--overwrite" in work.refusal("a.scn")
-    assert (work / "a.png").read_bytes() == picture(RED)
+    assert (work / "a.png").read_bytes() == content
     for flags in ["--overwrite"], ["-o", "a.png"]:
-        work.put({"a.png": picture(RED)}).run("render", "a.scn", *flags)
+        work.put({"a.png": content}).run("render", "a.scn", *flags)
         assert (work / "a.png").read_bytes() == work.png("a.scn")
 
 
@@ -50,7 +64,8 @@ def test_a_render_may_serve_as_a_texture(work):
 def test_a_link_in_a_pictures_place_is_replaced_and_not_followed(work):
     work.put({"a.scn": BALL, "../notes": "keep"})
     (work / "a.png").symlink_to("../notes")
-    work.run("render", "a.scn")
+    assert "--overwrite" in work.refusal("a.scn")
+    work.run("render", "a.scn", "--overwrite")
     assert (work / "../notes").read_text() == "keep" and not (work / "a.png").is_symlink()
 
 

@@ -11,7 +11,7 @@ UNIT_PROGRAMS += $(foreach kernel,$(RUNNABLE_KERNELS), \
 	$(patsubst %.c,$(BUILD)/%.$(kernel),$(wildcard tests/unit/kernel/test_*.c)))
 
 $(UNIT_PROGRAMS): %: %.o $(UNIT_HELPERS:%.c=$(BUILD)/%.o) $(LOADER) $(CORE_LIBRARY)
-	$(LINK) $^ $(CORE_LIBS) -lcmocka -o $@
+	$(LINK) $^ $(CORE_LIBS) -larchive -lcmocka -o $@
 
 $(BUILD)/tests/unit/unit.o $(BUILD)/tests/unit/test_machine.o: LANGUAGE += -Iserver
 $(BUILD)/tests/unit/test_machine: $(BUILD)/server/machine.o

@@ -64,19 +64,19 @@ int archive_feed_open(ArchiveFeed *feed, struct archive *archive) {
           (feed->inflated = job_alloc(feed->job, SLICE_BYTES, 1))))
         return ARCHIVE_FATAL;
     if (feed->is_zip) {
-        archive_read_support_format_zip_seekable(archive);
-        archive_read_set_seek_callback(archive, on_seek);
+        feed->library->archive_read_support_format_zip_seekable(archive);
+        feed->library->archive_read_set_seek_callback(archive, on_seek);
     } else {
-        archive_read_support_format_tar(archive);
+        feed->library->archive_read_support_format_tar(archive);
     }
-    return archive_read_open(archive, feed, NULL, on_read, NULL);
+    return feed->library->archive_read_open(archive, feed, NULL, on_read, NULL);
 }
 
 int archive_feed_next_header(ArchiveFeed *feed, struct archive *archive,
                              struct archive_entry **entry) {
     feed->in_header = true;
     feed->header_bytes = 0;
-    int status = archive_read_next_header(archive, entry);
+    int status = feed->library->archive_read_next_header(archive, entry);
     feed->in_header = false;
     return status;
 }

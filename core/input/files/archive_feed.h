@@ -3,11 +3,11 @@
  * they are counted, and where the library can be cancelled. */
 #pragma once
 
-#include <archive.h>
-
 #include "input/files/gzip.h"
+#include "libraries/archive.h"
 
 typedef struct {
+    const ArchiveLibrary *library;
     Job *job;
     Place place;
     Bytes packed;

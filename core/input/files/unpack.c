@@ -1,6 +1,5 @@
 #include "input/files/unpack.h"
 
-#include <archive_entry.h>
 #include <locale.h>
 #include <string.h>
 
@@ -33,8 +32,9 @@ typedef struct {
     Unpacker *unpacker;
     Job *job;
     Place place;
-    Gzip *gzip;              /* for a single file; or else: */
-    struct archive *archive; /* with the rest */
+    Gzip *gzip;                    /* for a single file; or else: */
+    const ArchiveLibrary *library; /* with the rest */
+    struct archive *archive;
     ArchiveFeed feed;
     bool long_window;
     size_t window_bytes; /* charged so far; libarchive keeps a decoder until its next use */
@@ -43,7 +43,7 @@ typedef struct {
 } Reader;
 
 static bool fail_damaged(const Reader *reader) {
-    const char *reason = archive_error_string(reader->archive);
+    const char *reason = reader->library->archive_error_string(reader->archive);
     return job_fail(reader->job, FAULT_CONTENT, reader->place,
                     "the archive is damaged or cut off (%s); pack it again as zip, tar or tar.gz",
                     reason ? reason : "it ends early");
@@ -76,7 +76,7 @@ static bool read_slice(const Reader *reader, char *buffer, size_t room, size_t *
     room = room < SLICE_BYTES ? room : SLICE_BYTES;
     if (reader->gzip)
         return gzip_read(reader->gzip, buffer, room, size);
-    la_ssize_t result = archive_read_data(reader->archive, buffer, room);
+    la_ssize_t result = reader->library->archive_read_data(reader->archive, buffer, room);
     *size = (size_t)result;
     return result >= 0 || fail_damaged(reader);
 }
@@ -126,7 +126,7 @@ static bool skip_entry(Reader *reader, size_t stated_size) {
 }
 
 static bool accept_zip_method(Reader *reader, const char *name) {
-    const char *format = archive_format_name(reader->archive);
+    const char *format = reader->library->archive_format_name(reader->archive);
     for (const ZipMethod *method = ZIP_METHODS; method < ZIP_METHODS + COUNT_OF(ZIP_METHODS);
          method++) {
         if (strstr(format, method->name)) {
@@ -141,14 +141,14 @@ static bool accept_zip_method(Reader *reader, const char *name) {
 }
 
 static bool take_entry(Reader *reader, struct archive_entry *entry) {
-    const char *name = archive_entry_pathname(entry);
+    const char *name = reader->library->archive_entry_pathname(entry);
     if (!name)
         return fail_damaged(reader);
-    size_t stated = (size_t)archive_entry_size(entry);
-    if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry) ||
-        is_hidden(name))
+    size_t stated = (size_t)reader->library->archive_entry_size(entry);
+    if (reader->library->archive_entry_filetype(entry) != AE_IFREG ||
+        reader->library->archive_entry_hardlink(entry) || is_hidden(name))
         return skip_entry(reader, stated);
-    if (archive_entry_is_encrypted(entry))
+    if (reader->library->archive_entry_is_encrypted(entry))
         return job_fail(reader->job, FAULT_UNSUPPORTED, reader->place,
                         "the archive is encrypted; pack it again without a password");
 
@@ -204,7 +204,8 @@ static bool is_zip(const char *file, Bytes packed) {
 bool unpack_archive(Unpacker *unpacker, const char *file, Bytes packed, TakeFile *take,
                     void *context) {
     Job *job = unpacker->job;
-    if (!job_charge(job, LIBRARY_BYTES))
+    const ArchiveLibrary *library = archive_library(job);
+    if (!library || !job_charge(job, LIBRARY_BYTES))
         return false;
     /* libarchive gives names in the thread's encoding, and none at all if they don't fit it. */
     locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
@@ -213,14 +214,19 @@ bool unpack_archive(Unpacker *unpacker, const char *file, Bytes packed, TakeFile
         .unpacker = unpacker,
         .job = job,
         .place = {file, 0},
-        .archive = archive_read_new(),
-        .feed = {.job = job, .place = {file, 0}, .packed = packed, .is_zip = is_zip(file, packed)},
+        .library = library,
+        .archive = library->archive_read_new(),
+        .feed = {.library = library,
+                 .job = job,
+                 .place = {file, 0},
+                 .packed = packed,
+                 .is_zip = is_zip(file, packed)},
         .take = take,
         .context = context,
     };
     bool done = reader.archive ? take_entries(&reader)
                                : job_fail(job, FAULT_BUSY, NOWHERE, "out of memory; try again");
-    archive_read_free(reader.archive);
+    library->archive_read_free(reader.archive);
     archive_feed_close(&reader.feed);
     uselocale(before);
     if (utf8)

@@ -1,0 +1,26 @@
+/* libarchive. */
+#pragma once
+
+#include <archive.h>
+#include <archive_entry.h>
+
+#include "libraries/library.h"
+
+#define ARCHIVE_FUNCTIONS(F)                                                                       \
+    F(archive_entry_filetype)                                                                      \
+    F(archive_entry_hardlink)                                                                      \
+    F(archive_entry_is_encrypted)                                                                  \
+    F(archive_entry_pathname)                                                                      \
+    F(archive_entry_size)                                                                          \
+    F(archive_error_string)                                                                        \
+    F(archive_format_name)                                                                         \
+    F(archive_read_data)                                                                           \
+    F(archive_read_free)                                                                           \
+    F(archive_read_new)                                                                            \
+    F(archive_read_next_header)                                                                    \
+    F(archive_read_open)                                                                           \
+    F(archive_read_set_seek_callback)                                                              \
+    F(archive_read_support_format_tar)                                                             \
+    F(archive_read_support_format_zip_seekable)
+
+LIBRARY(archive, ArchiveLibrary, ARCHIVE_FUNCTIONS)
