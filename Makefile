@@ -24,7 +24,7 @@ LINK = $(CC) -pthread -pie -Wl,-z,relro,-z,now,--as-needed $(HARDENING) $(CFLAGS
 
 # Debian packages: to build, and besides those, for the goal of the same name.
 PACKAGES_build = gcc libc6-dev curl libmicrohttpd-dev libcjson-dev libpng-dev libisal-dev \
-	libjpeg62-turbo-dev libarchive-dev libunistring-dev nettle-dev zlib1g-dev
+	libjpeg-dev libunistring-dev nettle-dev zlib1g-dev
 
 # Whatever needs those packages waits for `setup`, when that is among the goals.
 AFTER_SETUP = $(filter setup,$(MAKECMDGOALS))

@@ -11,8 +11,8 @@ LIBRARY_tiff = -ltiff
 LIBRARY_tinyexr = -ltinyexr
 LIBRARY_webp = -lwebp
 
-PACKAGES_build += g++ libassimp-dev libdraco-dev libexpat1-dev libmeshoptimizer-dev libstb-dev \
-	libtiff-dev libtinyexr-dev libwebp-dev
+PACKAGES_build += g++ libarchive-dev libassimp-dev libdraco-dev libexpat1-dev libmeshoptimizer-dev \
+	libstb-dev libtiff-dev libtinyexr-dev libwebp-dev
 
 LIBRARIES = $(filter-out library %_bridge,$(basename $(notdir $(wildcard core/libraries/*.h))))
 MODULES = $(LIBRARIES:%=$(BUILD)/core/libraries/%.so)

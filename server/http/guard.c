@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 #include <errno.h>
 #include <nettle/memops.h>
+#include <nettle/version.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -16,7 +17,11 @@ static void digest_of(Bytes token, uint8_t *digest) {
     struct sha256_ctx hash;
     sha256_init(&hash);
     sha256_update(&hash, token.size, (const uint8_t *)token.data);
+#if NETTLE_VERSION_MAJOR < 4
     sha256_digest(&hash, SHA256_DIGEST_SIZE, digest);
+#else
+    sha256_digest(&hash, digest);
+#endif
 }
 
 static bool set_token(Guard *guard, Bytes text, const char *source) {

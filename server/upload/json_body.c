@@ -70,7 +70,8 @@ static bool decode_base64(Job *job, const char *name, Bytes text, Bytes *content
     *content = (Bytes){(const char *)bytes, 0};
     bool valid = true;
     for (size_t at = 0; valid && at < text.size && job_continues(job); at += DECODE_STEP) {
-        size_t step = text.size - at < DECODE_STEP ? text.size - at : DECODE_STEP, decoded = 0;
+        size_t step = text.size - at < DECODE_STEP ? text.size - at : DECODE_STEP;
+        size_t decoded = BASE64_DECODE_LENGTH(text.size) - content->size; /* the room, going in */
         valid =
             base64_decode_update(&decoder, &decoded, bytes + content->size, step, text.data + at);
         content->size += decoded;
