@@ -12,6 +12,9 @@ typedef struct {
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* The bytes that a variable consists of. */
+#define BYTES_OF_VALUE(value) ((Bytes){(const char *)&(value), sizeof(value)})
+
 static inline Bytes bytes_of(const char *text) {
     return (Bytes){text, strlen(text)};
 }

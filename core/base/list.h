@@ -9,6 +9,8 @@
         size_t count, capacity;                                                                    \
     }
 
+typedef LIST(const char *) NameList;
+
 /* Makes room for `extra` more items. False when memory ran out. */
 #define list_reserve(job, list, extra)                                                             \
     ((list)->capacity - (list)->count >= (extra) ||                                                \

@@ -14,15 +14,11 @@ static uint64_t hash(uint64_t seed, Bytes name) {
     return seed;
 }
 
-static bool same(Bytes a, Bytes b) {
-    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
-}
-
 /* The slot that holds the name, or the empty one where it belongs. */
 static uint32_t *slot_for(const NameTable *table, Bytes name) {
     for (size_t at = hash(table->seed, name);; at++) {
         uint32_t *slot = &table->slots[at & (table->slot_count - 1)];
-        if (*slot == NO_INDEX || same(table->names.items[*slot], name))
+        if (*slot == NO_INDEX || bytes_equal(table->names.items[*slot], name))
             return slot;
     }
 }
@@ -52,6 +48,14 @@ uint32_t names_add(Job *job, NameTable *table, Bytes name) {
     if (*slot == NO_INDEX && list_push(job, &table->names, name))
         *slot = (uint32_t)table->names.count - 1;
     return *slot;
+}
+
+uint32_t names_add_copy(Job *job, NameTable *table, Bytes key) {
+    uint32_t index = names_find(table, key);
+    if (index != NO_INDEX)
+        return index;
+    const char *copy = job_string(job, key);
+    return copy ? names_add(job, table, (Bytes){copy, key.size}) : NO_INDEX;
 }
 
 void names_free(Job *job, NameTable *table) {

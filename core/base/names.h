@@ -19,4 +19,7 @@ uint32_t names_find(const NameTable *table, Bytes name);
 /* The name's number, which is the count so far if it is new. NO_INDEX when memory ran out. */
 uint32_t names_add(Job *job, NameTable *table, Bytes name);
 
+/* The same for a key that needn't outlive the table, which keeps a copy. */
+uint32_t names_add_copy(Job *job, NameTable *table, Bytes key);
+
 void names_free(Job *job, NameTable *table);

@@ -1,11 +1,9 @@
 /* From files to a scene. */
 #pragma once
 
-#include "input/source.h"
+#include "input/files/source.h"
 #include "scene/options.h"
 #include "scene/scene.h"
-
-typedef LIST(const char *) NameList;
 
 /* Finds the main file and reads it with all that it names. It heeds the options `main`, `missing`,
  * `look` and `up`; the others are the caller's to apply. `unused` gets the files that nothing

@@ -69,8 +69,16 @@ typedef struct {
     double degrees; /* turned about the up axis */
 } EnvironmentSource;
 
+/* What a lone model says of itself, for reports. All is zero for a scene file. */
+typedef struct {
+    const char *format, *exporter; /* the exporter may be NULL */
+    double unit;                   /* in metres, or 0 */
+    NameList cameras, variants;
+} ModelInfo;
+
 typedef struct {
     const char *main_file;
+    ModelInfo model;
     uint32_t width, height, depth;
     double gamma;
     Camera camera; /* without has_camera, only `height` counts */

@@ -24,13 +24,20 @@ static void check_corner(const Mesh *mesh, uint32_t triangle, int place) {
     }
 }
 
+bool stl_reader(MeshBuilder *builder, Bytes content, MtlReferences *references) {
+    (void)references;
+    return stl_parse(builder, content);
+}
+
 bool try_model(Job *job, ModelReader *reader, Bytes content, Model *model) {
     const char *copy = job_realloc(job, job_string(job, content), content.size, 1);
     if (!job_continues(job))
         return false;
-    bool read =
-        reader(job, "model", (Bytes){copy, content.size}, job->limits.max_primitives, model);
+    MeshBuilder builder = {.job = job, .file = "model", .room = job->limits.max_primitives};
+    bool read = reader(&builder, (Bytes){copy, content.size}, &model->mtl);
     job_free(job, copy);
+    read = read && builder_finish(&builder);
+    model->mesh = builder.mesh;
     assert_int_equal(read, !job->failed);
     for (uint32_t t = 0; read && t < model->mesh.triangle_count; t++)
         for (int place = 0; place < 3; place++)
@@ -46,7 +53,7 @@ Model must_read(Job *job, ModelReader *reader, Bytes content) {
 }
 
 Mesh obj_mesh(Job *job, const char *text) {
-    return must_read(job, obj_read, text_bytes(text)).mesh;
+    return must_read(job, obj_parse, text_bytes(text)).mesh;
 }
 
 static void sweep_failures(Job *job, ModelReader *reader, Bytes content, bool allocations) {

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "base/list.h"
-#include "input/model/model.h"
+#include "input/obj/obj.h"
+#include "input/stl/stl.h"
 #include "unit.h"
 
 typedef LIST(char) Writing;
@@ -14,7 +15,15 @@ static inline Bytes written(const Writing *writing) {
     return (Bytes){writing->items, writing->count};
 }
 
-typedef bool ModelReader(Job *job, const char *file, Bytes content, size_t room, Model *model);
+typedef struct {
+    Mesh mesh;
+    MtlReferences mtl;
+} Model;
+
+typedef bool ModelReader(MeshBuilder *builder, Bytes content, MtlReferences *references);
+
+/* stl_parse, as a ModelReader. */
+bool stl_reader(MeshBuilder *builder, Bytes content, MtlReferences *references);
 
 /* Reads from a block of exactly the content's size, so that a sanitizer sees any overrun, and
  * checks all that mesh.h promises. */

@@ -164,7 +164,7 @@ static void see_through_and_cut_outs(void **state) {
 
 static void an_empty_or_unmapped_picture_has_its_reason(void **state) {
     exported(*state, "d 0");
-    assert_warning(*state, 1, "every material has 'd 0'");
+    assert_warning(*state, 1, "every material has an opacity of 0");
     must_load(*state, LITERAL("cube\ncube\ncolor 1 0 0", "Ka 1\nd 0"));
     assert_int_equal(((Job *)*state)->warning_count, 0);
 

@@ -26,7 +26,7 @@ static Mesh read_tube(Job *job, Tube tube) {
         if (reversed || tube.two_sided)
             write_text(job, &text, "f %d %d %d %d\n", a + 1, b + 1, b, a);
     }
-    return must_read(job, obj_read, written(&text)).mesh;
+    return must_read(job, obj_parse, written(&text)).mesh;
 }
 
 static void assert_round(Mesh mesh) {
@@ -97,7 +97,7 @@ static void a_plate_of_slivers_stays_flat(void **state) {
         write_text(*state, &text, " %d", i);
     for (int a = SIDES, b = 1; b <= SIDES; a = b++)
         write_text(*state, &text, "\nf %d %d %d %d", a, a + SIDES, b + SIDES, b);
-    Mesh mesh = must_read(*state, obj_read, written(&text)).mesh;
+    Mesh mesh = must_read(*state, obj_parse, written(&text)).mesh;
     for (uint32_t t = 0; t < SIDES - 2; t++)
         assert_near(degrees_between(mesh_normal(&mesh, t, 1), vec3(0, 0, 1)), 0, 0.1);
 }
@@ -119,7 +119,7 @@ static void a_cone_keeps_its_tip(void **state) {
     for (int i = 0; i < MANY; i++)
         write_text(*state, &text, "v %.9f %.9f 0\nf 1 %d %d\n", cos(2 * M_PI * i / MANY),
                    sin(2 * M_PI * i / MANY), i + 2, (i + 1) % MANY + 2);
-    Mesh mesh = must_read(*state, obj_read, written(&text)).mesh;
+    Mesh mesh = must_read(*state, obj_parse, written(&text)).mesh;
     assert_near(mesh_greatest_lean(&mesh), 0, 0.5);
 }
 
@@ -128,7 +128,7 @@ static void many_faces_may_share_an_edge(void **state) {
     write_text(*state, &text, "v 0 0 0\nv 0 0 1\n");
     for (int i = 0; i < MANY; i++)
         write_text(*state, &text, "v %f %f 0\nf 1 2 -1\n", cos(i), sin(i));
-    Mesh mesh = must_read(*state, obj_read, written(&text)).mesh;
+    Mesh mesh = must_read(*state, obj_parse, written(&text)).mesh;
     assert_true(mesh_greatest_lean(&mesh) < 40.1);
 }
 
@@ -136,7 +136,7 @@ static void all_vertices_may_coincide(void **state) {
     Writing text = {0};
     for (int i = 0; i < MANY; i++)
         write_text(*state, &text, "v 1 2 3\nv 1 2 3\nv 1 2 3\nf -1 -2 -3\n");
-    Mesh mesh = must_read(*state, obj_read, written(&text)).mesh;
+    Mesh mesh = must_read(*state, obj_parse, written(&text)).mesh;
     assert_int_equal(mesh.triangle_count, MANY);
     assert_near(mesh_area(&mesh), 0, 0);
 }

@@ -64,7 +64,7 @@ static void errors_give_line_and_cause(void **state) {
     Job *job = *state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         job_restart(job);
-        assert_false(try_model(job, obj_read, text_bytes(cases[i].text), &(Model){0}));
+        assert_false(try_model(job, obj_parse, text_bytes(cases[i].text), &(Model){0}));
         assert_problem(job, FAULT_CONTENT, cases[i].line, cases[i].words);
     }
 }
@@ -94,21 +94,20 @@ static void far_off_models_keep_their_detail(void **state) {
 }
 
 static void lists_the_materials_that_faces_use(void **state) {
-    Model model = must_read(*state, obj_read,
+    Model model = must_read(*state, obj_parse,
                             text_bytes("mtllib a b.mtl\nmtllib a b.mtl\n" THREE_VERTICES
                                        "f 1 2 3\nusemtl idle\nusemtl Material #25\nf 1 2 3 1\n"
                                        "usemtl\nf 1 2 3\nusemtl Material #25 # again\nf 1 2 3\n"
                                        "usemtl last\nMTLLIB c.mtl"));
-    assert_true(model.has_bare_faces);
-    assert_int_equal(model.materials.count, 2);
-    assert_string_equal(model.materials.items[0].name.data, "Material #25");
-    assert_int_equal(model.materials.items[0].line, 8);
-    assert_string_equal(model.materials.items[1].name.data, "");
+    assert_int_equal(model.mtl.materials.count, 2);
+    assert_string_equal(model.mtl.materials.items[0].name.data, "Material #25");
+    assert_int_equal(model.mtl.materials.items[0].line, 8);
+    assert_string_equal(model.mtl.materials.items[1].name.data, "");
     const uint32_t expected[] = {NO_INDEX, 0, 0, 1, 0};
     assert_memory_equal(model.mesh.materials, expected, sizeof expected);
-    assert_int_equal(model.libraries.count, 2);
-    assert_string_equal(model.libraries.items[0].name.data, "a b.mtl");
-    assert_int_equal(model.libraries.items[1].line, 15);
+    assert_int_equal(model.mtl.libraries.count, 2);
+    assert_string_equal(model.mtl.libraries.items[0].name.data, "a b.mtl");
+    assert_int_equal(model.mtl.libraries.items[1].line, 15);
 }
 
 static void warns_once_of_each_kind_skipped(void **state) {
@@ -134,21 +133,23 @@ static void refuses_what_is_past_a_limit(void **state) {
     write_text(job, &text, THREE_VERTICES "f");
     for (int i = 0; i < 4096; i++)
         write_text(job, &text, " %d", i % 3 + 1);
-    assert_true(obj_read(job, "model", written(&text), 4094, &(Model){0}));
+    assert_true(
+        obj_parse(&(MeshBuilder){.job = job, .room = 4094}, written(&text), &(MtlReferences){0}));
     size_t held = job->bytes_held;
-    assert_false(obj_read(job, "model", written(&text), 4093, &(Model){0}));
+    assert_false(
+        obj_parse(&(MeshBuilder){.job = job, .room = 4093}, written(&text), &(MtlReferences){0}));
     assert_limit(job, LIMIT_PRIMITIVES, 0);
     assert_true(job->bytes_held - held < 4096);
 
     job->failed = false;
     write_text(job, &text, " 1");
-    assert_false(try_model(job, obj_read, written(&text), &(Model){0}));
+    assert_false(try_model(job, obj_parse, written(&text), &(Model){0}));
     assert_problem(job, FAULT_LIMIT, 4, "4097 corners");
 
     job->failed = false;
     text.count = 0;
     write_text(job, &text, "usemtl %01025d", 0);
-    assert_false(try_model(job, obj_read, written(&text), &(Model){0}));
+    assert_false(try_model(job, obj_parse, written(&text), &(Model){0}));
     assert_problem(job, FAULT_LIMIT, 1, "1024 bytes");
 }
 
@@ -171,23 +172,23 @@ static void cuts_and_workers_change_nothing(void **state) {
     Writing plain = {0}, shifted = {0};
     write_ribbon(job, &plain, 20000, "\n");
     write_ribbon(job, &shifted, 20000, " \r\n");
-    Model shared = must_read(job, obj_read, written(&plain));
+    Model shared = must_read(job, obj_parse, written(&plain));
     Pool *pool = job->pool;
     job->pool = NULL;
-    Model alone = must_read(job, obj_read, written(&shifted));
+    Model alone = must_read(job, obj_parse, written(&shifted));
     job->pool = pool;
     assert_int_equal(shared.mesh.triangle_count, 40000);
     assert_same_mesh(&shared.mesh, &alone.mesh);
-    assert_int_equal(shared.materials.count, 3);
+    assert_int_equal(shared.mtl.materials.count, 3);
     for (size_t i = 0; i < 3; i++)
-        assert_int_equal(shared.materials.items[i].line, alone.materials.items[i].line);
+        assert_int_equal(shared.mtl.materials.items[i].line, alone.mtl.materials.items[i].line);
 }
 
 static void progress_ends_at_its_total(void **state) {
     Job *job = *state;
     Writing text = {0};
     write_ribbon(job, &text, 5000, "\n");
-    must_read(job, obj_read, written(&text));
+    must_read(job, obj_parse, written(&text));
     assert_true(job->progress.total >= text.count);
     assert_int_equal(job->progress.done, job->progress.total);
 }
@@ -197,12 +198,12 @@ static void the_first_error_wins(void **state) {
     Writing text = {0};
     for (int line = 1; line <= 100000; line++)
         write_text(job, &text, "v 1 2 %s\n", line >= 54321 ? "3,5" : "3.5");
-    assert_false(try_model(job, obj_read, written(&text), &(Model){0}));
+    assert_false(try_model(job, obj_parse, written(&text), &(Model){0}));
     assert_problem(job, FAULT_CONTENT, 54321, "decimal comma");
 }
 
 static void fails_cleanly_at_every_point(void **state) {
-    sweep_model(*state, obj_read,
+    sweep_model(*state, obj_parse,
                 text_bytes("mtllib a\nv 9 9 9\nv 0 0 0 1 0 0\nv 2 0 0\nv 1 1 0\nv 2 2 0\nv 0 2 0\n"
                            "v 0 0 1\nv 0 0 0\nvt 0 0\nvn 0 0 0\nvn 0 0 1\nusemtl a \\\n b\nl 1 2\n"
                            "f 2/1/1 3/1/1 4/1/1 5/1/1 6/1/1\nf 8 7 3\ns 1\nf 2//2 6//2 7//2\n"));

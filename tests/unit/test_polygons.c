@@ -36,7 +36,7 @@ static void check_cover(Job *job, const Outline *outline, uint64_t *seed) {
     for (uint32_t i = 1; i <= count; i++)
         write_text(job, &text, " %u/%u", i, i);
 
-    Mesh mesh = must_read(job, obj_read, written(&text)).mesh;
+    Mesh mesh = must_read(job, obj_parse, written(&text)).mesh;
     assert_int_equal(mesh.triangle_count, count - 2);
     assert_near(mesh_area(&mesh), outline_area(outline), 1e-4 * outline_area(outline));
     assert_memory_equal(mesh.triangles, mesh.uv_corners, mesh.triangle_count * sizeof(Corners));
@@ -160,7 +160,7 @@ static void tangles_still_give_all_their_triangles(void **state) {
         write_text(job, &text, "f");
         for (uint32_t corner = 0; corner < count; corner++)
             write_text(job, &text, " %u", 1 + random_next(&seed) % 16);
-        assert_int_equal(must_read(job, obj_read, written(&text)).mesh.triangle_count, count - 2);
+        assert_int_equal(must_read(job, obj_parse, written(&text)).mesh.triangle_count, count - 2);
     }
 }
 

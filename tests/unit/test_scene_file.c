@@ -195,7 +195,7 @@ static void refused_under(Job *job, Limits limits, const char *text) {
                           (Options){0}, &scene));
 }
 
-static void limits_name_their_flags(void **state) {
+static void refusals_name_their_limits(void **state) {
     Limits limits = DEFAULT_LIMITS;
     limits.max_lights = 1;
     limits.max_primitives = 3;
@@ -205,7 +205,7 @@ static void limits_name_their_flags(void **state) {
     assert_limit(*state, LIMIT_LIGHTS, 2);
     refused_under(*state, limits, "cube\ncube\ncube\ncube");
     assert_limit(*state, LIMIT_PRIMITIVES, 4);
-    refused_under(*state, limits, "model m.obj\nmodel m.obj");
+    refused_under(*state, limits, "model m.obj\nmodel m.obj\nmodel m.obj");
     assert_limit(*state, LIMIT_PRIMITIVES, 1);
 }
 
@@ -246,7 +246,7 @@ int main(void) {
         JOB_TEST(errors_say_where_and_what),
         JOB_TEST(a_shape_closes),
         JOB_TEST(extreme_numbers_load_soundly_or_not_at_all),
-        JOB_TEST(limits_name_their_flags),
+        JOB_TEST(refusals_name_their_limits),
         JOB_TEST(a_file_named_again_shares_its_mesh),
         JOB_TEST(the_look_and_the_up_axis),
     };

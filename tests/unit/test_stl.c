@@ -32,15 +32,15 @@ static void reads_text_as_exporters_write_it(void **state) {
     Job *job = *state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_true(looks_like_stl(text_bytes(cases[i])));
-        Mesh mesh = must_read(job, stl_read, text_bytes(cases[i])).mesh;
+        Mesh mesh = must_read(job, stl_reader, text_bytes(cases[i])).mesh;
         assert_near(mesh_area(&mesh), 1, 0);
         assert_near(mesh_normal(&mesh, 0, 0).z, 1, 0);
     }
     assert_int_equal(strlen(cases[4]), 134);
     static const char padded_name[] = "solid a\0\0\0\n" FACET "endsolid\n";
-    must_read(job, stl_read, (Bytes){padded_name, sizeof padded_name});
+    must_read(job, stl_reader, (Bytes){padded_name, sizeof padded_name});
     assert_int_equal(job->warning_count, 0);
-    must_read(job, stl_read, text_bytes("solid\n" FACET));
+    must_read(job, stl_reader, text_bytes("solid\n" FACET));
     assert_int_equal(job->warning_count, 1);
     assert_false(looks_like_stl(text_bytes("sphere\n")));
 }
@@ -62,7 +62,7 @@ static void text_errors_give_line_and_cause(void **state) {
     Job *job = *state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         job_restart(job);
-        assert_false(try_model(job, stl_read, text_bytes(cases[i].text), &(Model){0}));
+        assert_false(try_model(job, stl_reader, text_bytes(cases[i].text), &(Model){0}));
         assert_problem(job, FAULT_CONTENT, cases[i].line, cases[i].words);
     }
 }
@@ -72,15 +72,15 @@ static void reads_binary_by_its_size(void **state) {
     SmallFile file = TWO_FACETS;
     Bytes content = {(const char *)&file, TWO_FACETS_SIZE};
     assert_true(looks_like_stl(content));
-    Mesh mesh = must_read(job, stl_read, content).mesh;
+    Mesh mesh = must_read(job, stl_reader, content).mesh;
     assert_near(mesh_area(&mesh), 3, 0);
     assert_int_equal(mesh.position_count, 4);
 
-    Mesh padded = must_read(job, stl_read, (Bytes){content.data, content.size + 7}).mesh;
+    Mesh padded = must_read(job, stl_reader, (Bytes){content.data, content.size + 7}).mesh;
     assert_same_mesh(&mesh, &padded);
     assert_int_equal(job->warning_count, 0);
     file.count = 0;
-    Mesh uncounted = must_read(job, stl_read, content).mesh;
+    Mesh uncounted = must_read(job, stl_reader, content).mesh;
     assert_same_mesh(&mesh, &uncounted);
     assert_int_equal(job->warning_count, 1);
 }
@@ -89,14 +89,14 @@ static void binary_errors_give_the_cause(void **state) {
     Job *job = *state;
     SmallFile file = TWO_FACETS;
     Bytes content = {(const char *)&file, TWO_FACETS_SIZE};
-    assert_false(stl_read(job, "model", content, 1, &(Model){0}));
+    assert_false(stl_reader(&(MeshBuilder){.job = job, .room = 1}, content, &(MtlReferences){0}));
     assert_limit(job, LIMIT_PRIMITIVES, 0);
     job_restart(job);
-    assert_false(try_model(job, stl_read, (Bytes){content.data, content.size - 9}, &(Model){0}));
+    assert_false(try_model(job, stl_reader, (Bytes){content.data, content.size - 9}, &(Model){0}));
     assert_problem(job, FAULT_CONTENT, 0, "cut off");
     job_restart(job);
     file.facets[1].points[2][1] = INFINITY;
-    assert_false(try_model(job, stl_read, content, &(Model){0}));
+    assert_false(try_model(job, stl_reader, content, &(Model){0}));
     assert_problem(job, FAULT_CONTENT, 0, "triangle 2");
 }
 
@@ -119,16 +119,16 @@ static void both_forms_give_one_mesh(void **state) {
         memcpy(binary + HEADER + i * sizeof facet, &facet, sizeof facet);
     }
     write_text(job, &text, "endsolid\n");
-    Mesh from_text = must_read(job, stl_read, written(&text)).mesh;
+    Mesh from_text = must_read(job, stl_reader, written(&text)).mesh;
     Mesh from_binary =
-        must_read(job, stl_read, (Bytes){binary, HEADER + COUNT * sizeof(Facet)}).mesh;
+        must_read(job, stl_reader, (Bytes){binary, HEADER + COUNT * sizeof(Facet)}).mesh;
     assert_same_mesh(&from_text, &from_binary);
     assert_true(mesh_greatest_lean(&from_text) > 5);
 }
 
 static void fails_cleanly_at_every_point(void **state) {
-    sweep_model(*state, stl_read, text_bytes("solid\n" FACET FACET "endsolid\n"));
-    sweep_model(*state, stl_read, (Bytes){(const char *)&TWO_FACETS, TWO_FACETS_SIZE});
+    sweep_model(*state, stl_reader, text_bytes("solid\n" FACET FACET "endsolid\n"));
+    sweep_model(*state, stl_reader, (Bytes){(const char *)&TWO_FACETS, TWO_FACETS_SIZE});
 }
 
 int main(void) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "image/formats.h"
+#include "input/files/model_format.h"
 #include "input/files/path.h"
 
 enum { NEAR_START = 512 };
@@ -19,8 +20,6 @@ typedef struct {
 
 static const Format FORMATS[] = {
     {{FILE_SCENE, "scene"}, .extensions = {".scn", ".scene"}},
-    {{FILE_MODEL, "OBJ"}, .extensions = {".obj"}},
-    {{FILE_MODEL, "STL"}, .extensions = {".stl"}},
     {{FILE_MTL, "MTL"}, .extensions = {".mtl"}},
     {{FILE_ARCHIVE, "zip"}, {".zip"}, SIGNATURE("PK\3\4")},
     {{FILE_ARCHIVE, "zip"}, SIGNATURE("PK\5\6")},
@@ -56,6 +55,9 @@ static const Format FORMATS[] = {
 FileType file_type_by_name(const char *name) {
     if (strncmp(path_base(name), "._", 2) == 0) /* macOS keeps another file's attributes there */
         return (FileType){FILE_OTHER, NULL};
+    const ModelFormat *model = model_format_by_name(name);
+    if (model)
+        return (FileType){FILE_MODEL, model->name};
     for (const Format *format = FORMATS; format < FORMATS + COUNT_OF(FORMATS); format++)
         for (const char *const *extension = format->extensions; *extension; extension++)
             if (path_has_extension(name, *extension))

@@ -6,7 +6,7 @@
 typedef enum {
     FILE_OTHER,
     FILE_SCENE,
-    FILE_MODEL, /* OBJ or STL */
+    FILE_MODEL, /* in one of MODEL_FORMATS */
     FILE_MTL,
     FILE_IMAGE,
     FILE_ARCHIVE,
@@ -23,5 +23,9 @@ typedef struct {
 /* By the extension, in any case and before any `.gz`. */
 FileType file_type_by_name(const char *name);
 
-/* By the signature. Scenes, OBJ, STL and MTL have none, so they are FILE_OTHER here. */
+/* By the signature. Scenes, MTL files and the models that raypost reads are FILE_OTHER here. */
 FileType file_type_by_signature(Bytes content);
+
+static inline bool file_kind_is_foreign(FileKind kind) {
+    return kind == FILE_FOREIGN_MODEL || kind == FILE_FOREIGN_ARCHIVE;
+}

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/names.h"
+#include "input/files/source.h"
 #include "input/files/unpack.h"
-#include "input/source.h"
 
 typedef struct {
     const char *path;

@@ -1,7 +1,7 @@
 /* A k-d tree over a polygon's corners, which finds the marked ones inside a triangle. */
 #pragma once
 
-#include "input/mesh/draft.h"
+#include "input/mesh/builder.h"
 
 enum { POINTS_PER_LEAF = 8 };
 

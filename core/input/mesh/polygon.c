@@ -1,7 +1,7 @@
 #include "input/mesh/polygon.h"
 
+#include "input/mesh/builder.h"
 #include "input/mesh/ears.h"
-#include "input/mesh/spans.h"
 
 typedef struct {
     EarClipper clipper;
@@ -14,7 +14,6 @@ typedef struct {
     Job *job;
     Mesh *mesh;
     const bool *continues_fan;
-    Scratch **scratch; /* one a worker, made when first needed */
 } Recutting;
 
 /* A polygon, as the triangles (0 1 2), (0 2 3) and so on. */
@@ -37,7 +36,8 @@ static Vec3 area_vector(Vec3 a, Vec3 b, Vec3 c) {
 
 /* `cuts` number the polygon's corners, and `indices` has room for one index a corner. */
 static void apply_cuts(Mesh *mesh, Polygon polygon, const Corners *cuts, uint32_t *indices) {
-    Corners *arrays[] = {mesh->triangles, mesh->uv_corners, mesh->normal_corners};
+    Corners *arrays[] = {mesh->triangles, mesh->uv_corners, mesh->normal_corners,
+                         mesh->color_corners};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         if (!arrays[i] || index_at(arrays[i], polygon, 0) == NO_INDEX)
             continue;
@@ -75,12 +75,7 @@ static void flatten(const Mesh *mesh, Polygon polygon, Point2 *outline) {
     }
 }
 
-static bool recut_polygon(Recutting *recutting, Polygon polygon, size_t worker) {
-    Scratch *scratch = recutting->scratch[worker];
-    if (!scratch)
-        scratch = recutting->scratch[worker] = job_alloc(recutting->job, 1, sizeof *scratch);
-    if (!scratch)
-        return false;
+static bool recut_polygon(const Recutting *recutting, Polygon polygon, Scratch *scratch) {
     flatten(recutting->mesh, polygon, scratch->outline);
     if (outline_is_convex(scratch->outline, polygon.corners))
         return true;
@@ -89,33 +84,28 @@ static bool recut_polygon(Recutting *recutting, Polygon polygon, size_t worker) 
     return job_continues(recutting->job);
 }
 
-/* A polygon belongs to the span that holds its first triangle. */
-static void recut_span(void *context, size_t index, size_t worker) {
-    Recutting *recutting = context;
+/* A polygon belongs to the run that holds its first triangle. */
+static void recut_run(void *context, size_t begin, size_t end) {
+    const Recutting *recutting = context;
     const bool *continues = recutting->continues_fan;
     uint32_t count = recutting->mesh->triangle_count;
-    Span span = span_at(index, count);
-    for (uint32_t first = span.begin, end; first < span.end; first = end) {
-        for (end = first + 1; end < count && continues[end];)
-            end++;
-        Polygon polygon = {first, end - first + 2};
+    Scratch *scratch = NULL;
+    for (uint32_t first = begin, next; first < end; first = next) {
+        for (next = first + 1; next < count && continues[next];)
+            next++;
+        Polygon polygon = {first, next - first + 2};
         if (continues[first] || polygon.corners == 3)
             continue;
         if (polygon.corners == 4)
             recut_quad(recutting->mesh, polygon);
-        else if (!recut_polygon(recutting, polygon, worker))
+        else if (!(scratch || (scratch = job_alloc(recutting->job, 1, sizeof *scratch))) ||
+                 !recut_polygon(recutting, polygon, scratch))
             return;
     }
+    job_free(recutting->job, scratch);
 }
 
 bool polygons_recut(Job *job, Mesh *mesh, const bool *continues_fan) {
-    Recutting recutting = {job, mesh, continues_fan,
-                           job_calloc(job, job_workers(job), sizeof(Scratch *))};
-    if (!recutting.scratch ||
-        !job_parallel(job, span_count(mesh->triangle_count), recut_span, &recutting))
-        return false;
-    for (size_t worker = 0; worker < job_workers(job); worker++)
-        job_free(job, recutting.scratch[worker]);
-    job_free(job, recutting.scratch);
-    return true;
+    Recutting recutting = {job, mesh, continues_fan};
+    return job_parallel_ranges(job, mesh->triangle_count, MESH_RUN, recut_run, &recutting);
 }

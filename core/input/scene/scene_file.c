@@ -124,29 +124,30 @@ bool reader_direction(const SceneReader *reader, const char *what, Vec3 *directi
     return true;
 }
 
-bool reader_mention(SceneReader *reader, NameTable *table, MentionList *list, Bytes name,
-                    uint32_t *index) {
+bool reader_reference(SceneReader *reader, NameTable *table, ReferenceList *list, Bytes name,
+                      uint32_t *index) {
     if (name.size == 0)
         return lexer_fail(&reader->lexer, "the name is missing: expected '%.*s %s'",
                           QUOTE(reader->lexer.keyword), reader->form);
     *index = names_add(reader->job, table, name);
     return *index < list->count ||
            (*index != NO_INDEX &&
-            list_push(reader->job, list, (Mention){name, reader->lexer.line}));
+            list_push(reader->job, list, (Reference){name, reader->lexer.line}));
 }
 
 static bool scene_usemtl(SceneReader *reader) {
     Bytes name;
     return lexer_name(&reader->lexer, &name) &&
-           reader_mention(reader, &reader->materials, &reader->names->materials, name,
-                          &reader->material);
+           reader_reference(reader, &reader->materials, &reader->names->mtl.materials, name,
+                            &reader->material);
 }
 
 static bool scene_mtllib(SceneReader *reader) {
     Bytes line;
     uint32_t index;
     return lexer_name(&reader->lexer, &line) &&
-           reader_mention(reader, &reader->libraries, &reader->names->libraries, line, &index);
+           reader_reference(reader, &reader->libraries, &reader->names->mtl.libraries, line,
+                            &index);
 }
 
 static bool read_directive(SceneReader *reader) {
@@ -189,13 +190,13 @@ bool scene_file_read(Job *job, const char *file, Bytes text, Scene *scene, Scene
                     "'model FILE'");
 }
 
-bool scene_file_models(Job *job, const char *file, Bytes text, MentionList *models) {
+bool scene_file_models(Job *job, const char *file, Bytes text, ReferenceList *models) {
     for (Lexer lexer = lexer_start(job, file, text); lexer_next(&lexer);) {
         const Directive *directive = find_directive(lexer.keyword);
         Bytes rest;
         if (directive && directive->handle == scene_model &&
             !(lexer_name(&lexer, &rest) &&
-              list_push(job, models, (Mention){path_in_line(rest), lexer.line})))
+              list_push(job, models, (Reference){path_in_line(rest), lexer.line})))
             return false;
     }
     return job_continues(job);

@@ -53,8 +53,8 @@ bool reader_color(const SceneReader *reader, size_t first, Color *color);
 bool reader_direction(const SceneReader *reader, const char *what, Vec3 *direction);
 
 /* Numbers the name in the table, and lists it if it is new. */
-bool reader_mention(SceneReader *reader, NameTable *table, MentionList *list, Bytes name,
-                    uint32_t *index);
+bool reader_reference(SceneReader *reader, NameTable *table, ReferenceList *list, Bytes name,
+                      uint32_t *index);
 
 static inline double largest_magnitude(Vec3 v) {
     double x = fabs(v.x), y = fabs(v.y), z = fabs(v.z), xy = x > y ? x : y;

@@ -8,7 +8,7 @@
 static bool open_shape(SceneReader *reader, ShapeKind kind) {
     Job *job = reader->job;
     if (reader->scene->shapes.count >= job->limits.max_primitives)
-        return scene_fail_primitives(job, lexer_place(&reader->lexer));
+        return fail_primitives(job, lexer_place(&reader->lexer));
     OpenShape *open = &reader->open;
     open->shape = (Shape){.kind = kind, .material = reader->material};
     open->shape.to_world = affine_identity();
@@ -16,13 +16,6 @@ static bool open_shape(SceneReader *reader, ShapeKind kind) {
     open->radius = open->largest = open->smallest = open->volume = 1;
     reader->is_open = reader->saw_shape = true;
     return true;
-}
-
-bool scene_fail_primitives(Job *job, Place place) {
-    return job_fail_limit(
-        job, LIMIT_PRIMITIVES, place,
-        "the scene has more than %zu primitives, with each copy of a model counted; use fewer",
-        job->limits.max_primitives);
 }
 
 static bool stretch(SceneReader *reader, double smallest, double largest) {
@@ -103,8 +96,8 @@ bool scene_triangle(SceneReader *reader) {
 bool scene_model(SceneReader *reader) {
     Bytes rest;
     return open_shape(reader, SHAPE_MESH) && lexer_name(&reader->lexer, &rest) &&
-           reader_mention(reader, &reader->models, &reader->names->models, path_in_line(rest),
-                          &reader->open.shape.mesh);
+           reader_reference(reader, &reader->models, &reader->names->models, path_in_line(rest),
+                            &reader->open.shape.mesh);
 }
 
 bool scene_color(SceneReader *reader) {

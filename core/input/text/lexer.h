@@ -24,6 +24,10 @@ typedef struct {
     bool quiet;        /* errors return false, but leave the job as it is */
 } Lexer;
 
+/* No number in a scene or material, and no scale or its inverse, goes beyond this. That leaves a
+ * float room for products and squares. */
+#define MAX_MAGNITUDE 1e12
+
 /* For printf: "unknown keyword '%.*s'", QUOTE(word). Long words are cut short. */
 #define QUOTE(word) (int)((word).size < 80 ? (word).size : 80), (word).data
 

@@ -1,0 +1,70 @@
+#include "input/asset/read.h"
+
+/* Content outweighs the name, except that many foreign formats are archives inside. */
+static FileType type_of(const char *path, Bytes content) {
+    FileType named = file_type_by_name(path), found = file_type_by_signature(content);
+    return file_kind_is_foreign(named.kind) || found.kind == FILE_OTHER ||
+                   model_format_by_content(content)
+               ? named
+               : found;
+}
+
+bool check_renderable(Job *job, const char *path, Bytes content) {
+    FileType type = type_of(path, content);
+    Place place = {path, 0};
+    switch (type.kind) {
+    case FILE_FOREIGN_MODEL:
+        return job_fail(job, FAULT_UNSUPPORTED, place,
+                        "raypost doesn't read %s models; export it as %s", type.name,
+                        model_format_names().text);
+    case FILE_FOREIGN_ARCHIVE:
+        return job_fail(job, FAULT_UNSUPPORTED, place,
+                        "raypost doesn't read %s archives; pack the files as zip, tar or tar.gz",
+                        type.name);
+    case FILE_ARCHIVE:
+        return job_fail(job, FAULT_UNSUPPORTED, place,
+                        "this is a %s archive inside another, or under the wrong extension; "
+                        "unpack it first",
+                        type.name);
+    case FILE_LFS_POINTER:
+        return job_fail(job, FAULT_UNSUPPORTED, place,
+                        "this is only a Git LFS pointer; fetch the file with 'git lfs pull'");
+    case FILE_IMAGE:
+    case FILE_MTL:
+        return job_fail(job, FAULT_UNSUPPORTED, place,
+                        "this is in the %s format, so it is neither a scene nor a model",
+                        type.name);
+    default:
+        return true;
+    }
+}
+
+/* What is nothing else goes to the OBJ reader, whose errors name a line. */
+static const ModelFormat *format_of(const char *path, Bytes content) {
+    const ModelFormat *format = model_format_by_content(content);
+    format = format ? format : model_format_by_name(path);
+    return format ? format : model_format_by_name(".obj");
+}
+
+static bool embeds_images(const Asset *asset) {
+    for (size_t i = 0; i < asset->images.count; i++)
+        if (asset->images.items[i].content.data)
+            return true;
+    return false;
+}
+
+bool asset_read(Import *import, uint32_t file, size_t line, Asset *asset) {
+    FileSet *fileset = import->fileset;
+    const char *path = fileset_path(fileset, file);
+    Bytes content;
+    fileset->files.items[file].used = true;
+    if (!fileset_read(fileset, file, &content) || !check_renderable(import->job, path, content))
+        return false;
+    *asset = (Asset){path, format_of(path, content), line, .default_material = NO_INDEX};
+    if (!asset->format->read(import, content, asset))
+        return false;
+    if (!embeds_images(asset))
+        fileset_release(fileset, file);
+    return asset->instances.count || import->missing->listing.count ||
+           job_fail(import->job, FAULT_CONTENT, (Place){path, 0}, "the model has nothing to draw");
+}

@@ -1,0 +1,11 @@
+/* From a model's file to its asset, by whichever reader its format has. */
+#pragma once
+
+#include "input/asset/asset.h"
+
+/* `line` is where a scene names the file, or 0. */
+bool asset_read(Import *import, uint32_t file, size_t line, Asset *asset);
+
+/* Fails with FAULT_UNSUPPORTED if the name or the content shows another format than a scene's or a
+ * model's. */
+bool check_renderable(Job *job, const char *path, Bytes content);

@@ -1,0 +1,11 @@
+/* A format is a row here and a folder beside this file. Content is sniffed in this order, so
+ * formats with a signature come first, and OBJ, which is little more than lines of numbers, last.
+ */
+#include "input/obj/obj.h"
+#include "input/stl/stl.h"
+
+const ModelFormat MODEL_FORMATS[] = {
+    {"STL", {".stl"}, looks_like_stl, stl_read},
+    {"OBJ", {".obj"}, looks_like_obj, obj_read},
+    {0},
+};

@@ -1,0 +1,9 @@
+/* The two forms of STL. Each fills a builder with vertices and triangles, possibly none. */
+#pragma once
+
+#include "input/mesh/builder.h"
+
+enum { STL_HEADER_BYTES = 84, STL_FACET_BYTES = 50 };
+
+bool stl_read_text(MeshBuilder *builder, Bytes content);
+bool stl_read_binary(MeshBuilder *builder, const char *facets, size_t count);
