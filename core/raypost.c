@@ -82,7 +82,7 @@ static bool draw_png(Job *job, const World *world, const View *view, const Optio
     PngWriter *writer = png_writer_begin(
         job, (PngFormat){view->width, view->height, view->transparent, view->gamma == 0,
                          options->compression == COMPRESSION_SMALL});
-    return writer && render_view(job, world, view, (RowSink){add_png_rows, writer}) &&
+    return writer && render_view(job, world, view, (BandSink){add_png_rows, writer}) &&
            png_writer_end(writer, png);
 }
 

@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef union {
     struct {
@@ -62,6 +63,13 @@ static inline double vec3_length(Vec3 v) {
 
 static inline Vec3 vec3_unit(Vec3 v) {
     return vec3_scale(v, 1 / vec3_length(v));
+}
+
+/* Point `index` of a Fibonacci lattice, which spreads `count` evenly over the unit sphere. */
+static inline Vec3 vec3_on_sphere(size_t index, size_t count) {
+    double z = 1 - (2 * (double)index + 1) / (double)count, ring = sqrt(1 - z * z);
+    double angle = (double)index * M_PI * (3 - sqrt(5));
+    return vec3(ring * cos(angle), ring * sin(angle), z);
 }
 
 static inline double radians(double degrees) {

@@ -1,8 +1,13 @@
 #include "scene/extent.h"
 
+#include "base/pool.h"
 #include "base/quad.h"
 
-enum { STEPS_A_CHECKPOINT = 1 << 14 };
+enum {
+    STEPS_A_CHECKPOINT = 1 << 14,
+    EXTREMES = 256, /* they reach to within 1% of the hull */
+    MANY_COPIES = EXTREMES / DIRECTIONS_AT_ONCE,
+};
 
 static double greater(double a, double b) {
     return a > b ? a : b;
@@ -59,13 +64,14 @@ static bool mesh_support(Job *job, const Mesh *mesh, const Vec3 *directions, dou
         for (int axis = 0; axis < 3; axis++)
             along[axis][i] = (float)vec3_unit(directions[i]).at[axis];
     const Quad x = along[0], y = along[1], z = along[2];
-    for (size_t next = 0; next < mesh->position_count;) {
+    const Float3 *positions = mesh->extremes ? mesh->extremes : mesh->positions;
+    size_t count = mesh->extremes ? EXTREMES : mesh->position_count;
+    for (size_t next = 0; next < count;) {
         if (!job_continues(job))
             return false;
-        size_t left = mesh->position_count - next;
-        const Float3 *p = mesh->positions + next;
-        next += left < STEPS_A_CHECKPOINT ? left : STEPS_A_CHECKPOINT;
-        for (const Float3 *end = mesh->positions + next; p < end; p++)
+        const Float3 *p = positions + next;
+        next += count - next < STEPS_A_CHECKPOINT ? count - next : STEPS_A_CHECKPOINT;
+        for (const Float3 *end = positions + next; p < end; p++)
             best = quad_max(best, x * p->at[0] + y * p->at[1] + z * p->at[2]);
     }
     for (int i = 0; i < DIRECTIONS_AT_ONCE; i++)
@@ -115,6 +121,44 @@ static bool tighten(Job *job, const Scene *scene, const Shape *shape, int axis, 
     bounds->low.at[axis] = shape->to_world.shift.at[axis] - support[0];
     bounds->high.at[axis] = shape->to_world.shift.at[axis] + support[1];
     return true;
+}
+
+/* The farthest positions in four directions of a Fibonacci lattice, squeezed as the mesh is. */
+static void find_extremes(void *context, size_t group, size_t worker) {
+    (void)worker;
+    const Mesh *mesh = context;
+    Vec3 size = bounds_size(mesh->bounds);
+    Quad along[3], best = quad_all(-INFINITY);
+    for (int i = 0; i < DIRECTIONS_AT_ONCE; i++) {
+        Vec3 direction = vec3_on_sphere(group * DIRECTIONS_AT_ONCE + (size_t)i, EXTREMES);
+        for (int axis = 0; axis < 3; axis++)
+            along[axis][i] = (float)(direction.at[axis] / fmax(size.at[axis], 1e-20));
+    }
+    QuadBits farthest = {0};
+    for (int32_t i = 0; i < (int32_t)mesh->position_count; i++) {
+        const float *p = mesh->positions[i].at;
+        Quad distance = along[0] * p[0] + along[1] * p[1] + along[2] * p[2];
+        farthest ^= (farthest ^ i) & (distance > best);
+        best = quad_max(best, distance);
+    }
+    for (size_t i = 0; i < DIRECTIONS_AT_ONCE; i++)
+        mesh->extremes[group * DIRECTIONS_AT_ONCE + i] = mesh->positions[farthest[i]];
+}
+
+bool scene_simplify_hulls(Job *job, Scene *scene) {
+    uint32_t *copies = job_calloc(job, scene->meshes.count, sizeof *copies);
+    for (size_t i = 0; copies && scene->meshes.count && i < scene->shapes.count; i++) {
+        const Shape *shape = &scene->shapes.items[i];
+        if (shape->kind != SHAPE_MESH || ++copies[shape->mesh] != MANY_COPIES)
+            continue;
+        Mesh *mesh = &scene->meshes.items[shape->mesh];
+        if (mesh->position_count > 2 * EXTREMES &&
+            !((mesh->extremes = job_alloc(job, EXTREMES, sizeof(Float3))) &&
+              job_parallel(job, EXTREMES / DIRECTIONS_AT_ONCE, find_extremes, mesh)))
+            return false;
+    }
+    job_free(job, copies);
+    return copies != NULL;
 }
 
 bool scene_bounds(Job *job, const Scene *scene, Bounds *bounds) {

@@ -9,6 +9,9 @@ enum { DIRECTIONS_AT_ONCE = 4 };
 bool scene_support(Job *job, const Scene *scene, Vec3 from,
                    const Vec3 directions[DIRECTIONS_AT_ONCE], double support[DIRECTIONS_AT_ONCE]);
 
+/* Gives each mesh that has many copies its `extremes`, so that no copy rescans its positions. */
+bool scene_simplify_hulls(Job *job, Scene *scene);
+
 /* Tight bounds, or empty ones. */
 bool scene_bounds(Job *job, const Scene *scene, Bounds *bounds);
 

@@ -47,4 +47,8 @@ typedef struct {
 
     /* Optional, one a triangle: an index in Scene.materials, or NO_INDEX for the shape's own. */
     uint32_t *materials;
+
+    /* Left to scene_prepare: for a mesh with many copies, a few positions that stand for its hull.
+     */
+    Float3 *extremes;
 } Mesh;

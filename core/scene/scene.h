@@ -4,7 +4,7 @@
 #include "scene/material.h"
 #include "scene/mesh.h"
 
-enum { DEFAULT_SIDE = 512, DEFAULT_DEPTH = 6, MAX_DEPTH = 32, MAX_SAMPLES = 256 };
+enum { DEFAULT_SIDE = 512, DEFAULT_DEPTH = 16, MAX_DEPTH = 32, MAX_SAMPLES = 256 };
 
 typedef enum {
     SHAPE_SPHERE,

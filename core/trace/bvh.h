@@ -27,8 +27,16 @@ typedef struct BvhNode BvhNode;
 typedef enum { CHILD_NONE, CHILD_NODE, CHILD_TRIANGLES, CHILD_OBJECT } ChildKind;
 
 /* A leaf's triangles are stored as rows of `count` words: x, y and z of the first corners, of the
- * second and of the third, and then their numbers in the mesh. */
+ * second and of the third, and then their numbers in the mesh, with their flags on top. */
 enum { TRIANGLE_NUMBER_ROW = 9, TRIANGLE_ROWS = 10, MAX_LEAF_TRIANGLES = 16 };
+
+/* What traversal must know of a surface's material. */
+enum {
+    SURFACE_NON_OPAQUE = 1,
+    SURFACE_SINGLE_SIDED = 2,
+    SURFACE_SHARED = 4, /* by instances that may differ, so the material must be looked up */
+    SURFACE_FLAGS_SHIFT = 28,
+};
 
 /* Rows are read and written a register at a time, so this many words follow the last. */
 enum { SPARE_WORDS = 16 };
@@ -39,8 +47,7 @@ typedef struct {
         const float *triangles;
     };
     uint32_t object;
-    uint16_t
-        non_opaque; /* a bit for each triangle, or 1 for an object, that may let light through */
+    bool of_mesh, mirrored; /* mirrored triangles wind the other way than in their mesh */
     uint8_t count;
     uint8_t kind;
     /* A patch of surface fills little of its box. Its points p also lie in the slab

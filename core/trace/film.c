@@ -15,7 +15,7 @@ bool film_begin(Job *job, const View *view, Film *film) {
     return film->pixels != NULL;
 }
 
-bool film_advance(Job *job, Film *film, RowSink sink) {
+bool film_advance(Job *job, Film *film, BandSink sink) {
     if (!sink.add(sink.context, film->pixels, film->stride, film->rows))
         return false;
     film->first_row += film->rows;

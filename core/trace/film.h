@@ -10,7 +10,7 @@ enum { TILE_SIDE = 16, TILE_AREA = TILE_SIDE * TILE_SIDE };
 typedef struct {
     bool (*add)(void *context, const uint8_t *pixels, size_t stride, uint32_t rows);
     void *context;
-} RowSink;
+} BandSink;
 
 typedef struct {
     const View *view;
@@ -23,7 +23,7 @@ typedef struct {
 bool film_begin(Job *job, const View *view, Film *film);
 
 /* Hands the band to the sink, and moves on to the next. After the last, `rows` is 0. */
-bool film_advance(Job *job, Film *film, RowSink sink);
+bool film_advance(Job *job, Film *film, BandSink sink);
 
 /* How many parts it takes to cover a whole. */
 static inline uint32_t parts_of(uint32_t whole, uint32_t part) {

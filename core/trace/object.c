@@ -50,6 +50,7 @@ static void set_place(Object *object, Affine place) {
 
 Object object_for(const World *world, const Shape *shape, bool instanced) {
     Object object = {.geometry = geometry_of(shape, instanced),
+                     .flags = (uint8_t)surface_flags(world, shape->material),
                      .material = shape->material,
                      .recolored = shape->recolored};
     if (shape->kind == SHAPE_CYLINDER)

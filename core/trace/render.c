@@ -58,7 +58,7 @@ static bool measure_soft_shadows(Render *render, const Kernel *kernel) {
            for_each_tile(render, coarse, kernel->polish_probes);
 }
 
-static bool expose_film(Render *render, RowSink sink) {
+static bool expose_film(Render *render, BandSink sink) {
     Film *film = &render->film;
     bool going = film_begin(render->job, render->view, film);
     while (going && film->rows) {
@@ -70,7 +70,7 @@ static bool expose_film(Render *render, RowSink sink) {
     return going;
 }
 
-bool render_view(Job *job, const World *world, const View *view, RowSink sink) {
+bool render_view(Job *job, const World *world, const View *view, BandSink sink) {
     Render render = {.job = job,
                      .world = world,
                      .view = view,

@@ -81,4 +81,4 @@ typedef struct {
 } Render;
 
 /* Draws one of the world's views, and hands its rows to the sink. */
-bool render_view(Job *job, const World *world, const View *view, RowSink sink);
+bool render_view(Job *job, const World *world, const View *view, BandSink sink);

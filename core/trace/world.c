@@ -51,6 +51,8 @@ static void set_lone_triangle(const WorldBuilder *builder, const Shape *shape, B
         for (int axis = 0; axis < 3; axis++)
             rows[3 * corner + axis] = point[axis];
     }
+    uint32_t number = surface_flags(builder->world, shape->material) << SURFACE_FLAGS_SHIFT;
+    memcpy(&rows[TRIANGLE_NUMBER_ROW], &number, sizeof number);
     child->kind = CHILD_TRIANGLES;
     child->triangles = rows;
 }
@@ -61,12 +63,11 @@ static Leaf leaf_for(const WorldBuilder *builder, uint32_t index) {
     if (shape->kind == SHAPE_PLANE || (shape->kind == SHAPE_MESH && !is_instanced(builder, shape)))
         return (Leaf){.child.kind = CHILD_NONE};
     Bounds bounds = shape_bounds(builder->scene, shape);
-    Leaf leaf = {
-        {world_quad(builder->world, bounds.low), world_quad(builder->world, bounds.high)},
-        {.object = index,
-         .non_opaque = !material_is_opaque(&builder->scene->materials.items[shape->material]),
-         .count = 1,
-         .kind = CHILD_OBJECT}};
+    Leaf leaf = {{world_quad(builder->world, bounds.low), world_quad(builder->world, bounds.high)},
+                 {.object = index,
+
+                  .count = 1,
+                  .kind = CHILD_OBJECT}};
     if (shape->kind == SHAPE_TRIANGLE)
         set_lone_triangle(builder, shape, &leaf.child);
     return leaf;
@@ -165,8 +166,8 @@ bool world_build(Job *job, const Kernel *kernel, const Scene *scene, double rays
         triangles += scene->meshes.items[i].triangle_count;
     }
     world->outgrows_cache = triangles + scene->shapes.count > MAX_CACHED_PRIMITIVES;
-    for (size_t i = 0; i < scene->materials.count; i++)
-        world->non_opaque |= !material_is_opaque(&scene->materials.items[i]);
+    for (uint32_t i = 0; i < scene->materials.count; i++)
+        world->flags |= surface_flags(world, i);
     WorldBuilder builder = {
         .job = job,
         .scene = scene,

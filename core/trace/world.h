@@ -18,7 +18,7 @@ typedef enum {
     GEOMETRY_PLANE,
 } Geometry;
 
-enum { MAX_OBJECTS = 1 << 29 };
+enum { MAX_OBJECTS = 1 << 28 };
 
 /* A placed shape. Its own space is to_local * (p - anchor), but for a ball, whose anchor is the
  * point of its surface nearest the origin: that keeps a planet-sized floor precise. */
@@ -30,6 +30,7 @@ typedef struct {
     };
     Float3 to_local[3];
     uint8_t geometry;
+    uint8_t flags;  /* of its own material */
     bool recolored; /* its material overrides the mesh's */
     bool mirrored;  /* its triangles wind the other way in the world */
     bool turned;    /* its normals differ from those in its own space */
@@ -56,7 +57,7 @@ typedef struct {
     Vec3 origin; /* a scene's point p lies at (p - origin) * scale */
     double scale;
     bool outgrows_cache; /* so nodes and leaves are worth fetching ahead */
-    bool non_opaque;     /* some material may let light through */
+    uint32_t flags;      /* of all its materials together */
     bool painted;        /* some mesh has vertex colours */
     bool linear_light;   /* colour maps and vertex colours are sRGB, and are decoded */
     Object *objects;     /* one for each of the scene's shapes */
@@ -70,6 +71,12 @@ bool world_build(Job *job, const Kernel *kernel, const Scene *scene, double rays
 
 static inline Vec3 world_point(const World *world, Vec3 point) {
     return vec3_scale(vec3_sub(point, world->origin), world->scale);
+}
+
+static inline uint32_t surface_flags(const World *world, uint32_t material) {
+    const Material *own = &world->scene->materials.items[material];
+    return (material_is_opaque(own) ? 0 : SURFACE_NON_OPAQUE) |
+           (own->single_sided ? SURFACE_SINGLE_SIDED : 0);
 }
 
 static inline uint32_t object_material(const Object *object, uint32_t triangle) {

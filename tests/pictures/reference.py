@@ -76,7 +76,7 @@ def read_library(path, library):
 
 class Scene:
     def __init__(self, path, texture_filter="bilinear"):
-        self.size, self.depth, self.gamma = (512, 512), 6, 1.0
+        self.size, self.depth, self.gamma = (512, 512), 16, 1.0
         self.background, self.ambient, self.ortho = np.zeros(3), None, None
         self.shapes, self.lights, self.filter = [], [], texture_filter
         library, current = {}, material(1.0)

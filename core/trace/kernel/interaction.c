@@ -94,8 +94,8 @@ INLINE void gather_triangles(const Object *object, const Hit *hit, Mask lanes, G
         vec_pick(lanes, vec_flip_by(outward, splat(object->mirrored ? -1 : 1)), found->outward);
 }
 
-/* The depth is the mean distance up to the corners' tangent planes, as in Hanika's "Hacking the
- * Shadow Terminator" (2021). */
+/* Hanika's "Hacking the Shadow Terminator" (2021) takes the mean distance up to the corners'
+ * tangent planes. The curved surface lies halfway there, and going farther could pass a wall. */
 INLINE void round_off(SurfaceInteraction *si, const Hit *hit, const Whereabouts *where,
                       const Gathered *found) {
     Vec from_first = vec_along(vec_scale(where->edges[0], hit->u), where->edges[1], hit->v);
@@ -113,7 +113,7 @@ INLINE void round_off(SurfaceInteraction *si, const Hit *hit, const Whereabouts 
     Lanes depth = mad(depths[2] - depths[0], hit->v, mix(depths[0], depths[1], hit->u));
     Mask smooth = found->smooth & positive(dot(normal, si->geometric_normal));
     si->shading_normal = vec_pick(smooth, vec_scale(normal, scale), si->shading_normal);
-    si->depth = pick(smooth, depth * scale, ZERO);
+    si->terminator_offset = pick(smooth, depth * scale / 2, ZERO);
 }
 
 void interaction_at(const World *world, const Ray *ray, const Hit *hit, SurfaceInteraction *si,

@@ -6,10 +6,10 @@
 /* Normals have unit length and face the side that the ray came from. */
 typedef struct {
     Vec point;
-    Vec geometric_normal; /* the true surface's normal */
-    Vec shading_normal;   /* a mesh's interpolated normal; elsewhere the triangle's */
-    Lanes depth;          /* of the triangle, under the curved surface that its normals suggest */
-    Lanes error_bound;    /* a ray that starts this far off the triangle is clear of it */
+    Vec geometric_normal;    /* the true surface's normal */
+    Vec shading_normal;      /* a mesh's interpolated normal; elsewhere the triangle's */
+    Lanes terminator_offset; /* up to the curved surface that its normals suggest */
+    Lanes error_bound;       /* a ray that starts this far off the triangle is clear of it */
     Mask entering;
 } SurfaceInteraction;
 
@@ -39,4 +39,12 @@ Rgb interaction_vertex_color(const Object *object, const Hit *hit, Mask *painted
 INLINE Vec interaction_spawn_point(const SurfaceInteraction *si, Vec direction) {
     return vec_along(si->point, si->geometric_normal,
                      flip_by(si->error_bound, dot(direction, si->geometric_normal)));
+}
+
+/* A smooth mesh's flat triangles would draw their outlines along the edge of its shadow. So where
+ * light grazes a triangle, the shadow ray starts on the curved surface instead (Hanika 2021). */
+INLINE Vec interaction_shadow_origin(const SurfaceInteraction *si, Vec to_light) {
+    Lanes grazing = saturate(nmad(dot(to_light, si->geometric_normal), splat(5), splat(1.5f)));
+    return vec_along(vec_along(si->point, si->geometric_normal, si->error_bound),
+                     si->shading_normal, si->terminator_offset * grazing);
 }

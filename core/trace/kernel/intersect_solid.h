@@ -36,23 +36,22 @@ INLINE Candidate interval_end(const Query *query, size_t packet, const Interval 
                        .object = object};
 }
 
-INLINE void intersect_solid(Query *query, const BvhChild *solid, const ActiveRays *active,
-                            bool shadows) {
-    const Object *object = &query->world->objects[solid->object];
+INLINE void intersect_solid(Query *query, uint32_t index, const ActiveRays *active, bool shadows) {
+    const Object *object = &query->world->objects[index];
     Rank rank = object->geometry == GEOMETRY_PLANE ? RANK_PLANE : RANK_OPAQUE;
     FOR_EACH_BIT (packet, active->packets) {
         Interval interval = solid_interval(object, &query->rays[packet], active->lanes[packet]);
         if (!any(interval.hit))
             continue;
-        if (!solid->non_opaque) {
+        if (!(object->flags & SURFACE_NON_OPAQUE)) {
             Candidate first =
-                interval_end(query, packet, &interval, positive(interval.enter), solid->object);
+                interval_end(query, packet, &interval, positive(interval.enter), index);
             query_accept(query, packet, &first, rank, shadows);
             continue;
         }
         for (int end = 0; end < 2; end++) {
             Candidate candidate =
-                interval_end(query, packet, &interval, end ? NO_LANES : ALL_LANES, solid->object);
+                interval_end(query, packet, &interval, end ? NO_LANES : ALL_LANES, index);
             if (any(candidate.lanes))
                 query_filter(query, packet, &candidate);
         }

@@ -64,39 +64,44 @@ INLINE PacketSet cull_by_packets(const TriangleTest *test, size_t index, const A
     return packets;
 }
 
-/* A copied mesh is mirrored with its winding; an instance's rays are mirrored instead. */
-INLINE void filter_triangle(Query *query, size_t packet, Candidate candidate, Lanes slope) {
-    const Object *object = &query->world->objects[candidate.object];
-    candidate.entering =
-        negative(object->mirrored && object->geometry != GEOMETRY_INSTANCE ? -slope : slope);
-    query_filter(query, packet, &candidate);
+INLINE uint32_t flags_of(const World *world, uint32_t object, uint32_t triangle, uint32_t word) {
+    uint32_t flags = word >> SURFACE_FLAGS_SHIFT;
+    return flags == SURFACE_SHARED
+               ? surface_flags(world, object_material(&world->objects[object], triangle))
+               : flags;
 }
 
 INLINE void intersect_triangle(Query *query, const TriangleTest *test, size_t index,
                                const ActiveRays *active, bool shadows) {
     const BvhChild *leaf = &test->leaf;
-    Vec corners[3];
+    uint32_t word = word_at(leaf->triangles + TRIANGLE_NUMBER_ROW * leaf->count + index);
+    uint32_t triangle = word % (1U << SURFACE_FLAGS_SHIFT);
+    uint32_t flags = flags_of(query->world, leaf->object, triangle, word);
+    Vec corners[3], normal = vec_of_column(test->normals, index);
     corners_of_one(leaf, index, corners);
     FOR_EACH_BIT (packet, test->packets[index]) {
         ProjectedTriangle projected =
             triangle_project(&test->shears[packet], corners, active->lanes[packet]);
         const Ray *ray = &test->rays[packet];
-        Vec normal = vec_of_column(test->normals, index);
         Lanes distance = triangle_distance(corners, normal, ray->origin, ray->direction);
         Lanes area = projected.areas[0] + projected.areas[1] + projected.areas[2];
-        Candidate candidate = {
-            .lanes = projected.inside & ~equal(area, ZERO) & within_t_max(query, packet, distance),
-            .distance = distance,
-            .u = projected.areas[1] * (1 / area),
-            .v = projected.areas[2] * (1 / area),
-            .object = leaf->object,
-            .primitive = word_at(leaf->triangles + TRIANGLE_NUMBER_ROW * leaf->count + index)};
-        candidate.lanes &= shadows ? ~query_excuses(query, packet, &candidate) : ALL_LANES;
-        if (!(leaf->non_opaque >> index & 1)) {
+        Lanes slope = dot(normal, ray->direction);
+        Candidate candidate = {.lanes = projected.inside & ~equal(area, ZERO) &
+                                        within_t_max(query, packet, distance),
+                               .entering = negative(leaf->mirrored ? -slope : slope),
+                               .distance = distance,
+                               .u = projected.areas[1] * (1 / area),
+                               .v = projected.areas[2] * (1 / area),
+                               .object = leaf->object,
+                               .primitive = triangle};
+        candidate.backwards = leaf->of_mesh ? ~candidate.entering : NO_LANES;
+        if (!shadows && flags & query->culled)
+            candidate.lanes &= candidate.entering;
+        if (!(flags & SURFACE_NON_OPAQUE)) {
             query_accept(query, packet, &candidate, RANK_OPAQUE, shadows);
         } else if (any(candidate.lanes)) {
             candidate.lanes &= shadows ? triangle_owns_hit(&projected) : ALL_LANES;
-            filter_triangle(query, packet, candidate, dot(normal, ray->direction));
+            query_filter(query, packet, &candidate);
         }
     }
 }

@@ -237,18 +237,26 @@ INLINE Ints gather(const uint32_t *words, Ints index) {
 #endif
 }
 
-/* The numbers of the set lanes, in the first lanes. */
+/* For a mask of up to eight lanes, the numbers of those that are set, four bits each. */
+#define SET_LANE(bits, n) (((bits) >> (n)&1U) * (n) << 4 * __builtin_popcount((bits) % (1 << (n))))
+#define SET_LANES_1(b)                                                                             \
+    SET_LANE(b, 1) | SET_LANE(b, 2) | SET_LANE(b, 3) | SET_LANE(b, 4) | SET_LANE(b, 5) |           \
+        SET_LANE(b, 6) | SET_LANE(b, 7)
+#define SET_LANES_4(b)                                                                             \
+    SET_LANES_1(b), SET_LANES_1((b) + 1), SET_LANES_1((b) + 2), SET_LANES_1((b) + 3)
+#define SET_LANES_16(b)                                                                            \
+    SET_LANES_4(b), SET_LANES_4((b) + 4), SET_LANES_4((b) + 8), SET_LANES_4((b) + 12)
+#define SET_LANES_64(b)                                                                            \
+    SET_LANES_16(b), SET_LANES_16((b) + 16), SET_LANES_16((b) + 32), SET_LANES_16((b) + 48)
+
+/* The numbers of the set lanes, in the first lanes. A table serves where `pext` could, since that
+ * takes hundreds of cycles on AMD's first two generations of Zen. */
 INLINE Ints set_lanes(Mask mask) {
-#if defined(__AVX512F__)
+#ifdef __AVX512F__
     return (Ints)_mm512_maskz_compress_epi32(mask, (__m512i)lane_numbers());
-#elif defined(__AVX2__)
-    uint32_t nibbles = _pdep_u32(bits_of(mask), 0x11111111) * 0xf;
-    return splat_int((int32_t)_pext_u32(0x76543210, nibbles)) >> 4 * lane_numbers() & 7;
 #else
-    Ints numbers = {0};
-    int count = 0;
-    FOR_EACH_BIT (lane, bits_of(mask))
-        numbers[count++] = (int32_t)lane;
-    return numbers;
+    static const uint32_t table[] = {SET_LANES_64(0), SET_LANES_64(64), SET_LANES_64(128),
+                                     SET_LANES_64(192)};
+    return splat_int((int32_t)table[bits_of(mask)]) >> 4 * lane_numbers() & 7;
 #endif
 }

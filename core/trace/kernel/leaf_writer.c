@@ -70,15 +70,17 @@ INLINE Quad slab_around(const TriangleBlock *block, uint32_t count) {
     return (Quad){normal.x[0], normal.y[0], normal.z[0], -(top + bottom) / 2} / half_thickness;
 }
 
-static uint16_t non_opaque_bits(const MeshPlacement *placement, const uint32_t *triangles,
-                                uint32_t count) {
+static void add_flags(const MeshPlacement *placement, const uint32_t *triangles, uint32_t count,
+                      TriangleBlock *block) {
     const World *world = placement->world;
-    uint16_t bits = 0;
-    for (uint32_t i = 0; world->non_opaque && i < count; i++) {
-        uint32_t material = object_material(&world->objects[placement->object], triangles[i]);
-        bits |= (uint16_t)(!material_is_opaque(&world->scene->materials.items[material]) << i);
+    const Object *object = &world->objects[placement->object];
+    for (uint32_t i = 0; world->flags && i < count; i++) {
+        uint32_t flags = object->geometry == GEOMETRY_INSTANCE
+                             ? SURFACE_SHARED
+                             : surface_flags(world, object_material(object, triangles[i]));
+        uint32_t number = triangles[i] | flags << SURFACE_FLAGS_SHIFT;
+        memcpy(&block->rows[TRIANGLE_NUMBER_ROW][i], &number, sizeof number);
     }
-    return bits;
 }
 
 /* Rows close up in a buffer, where each may spill into the next. */
@@ -119,17 +121,20 @@ void write_leaves(LeafWriter *writer, const uint32_t *triangles, uint32_t count,
     if (count == 0)
         return;
     const MeshPlacement *placement = writer->placement;
+    const Object *object = &placement->world->objects[placement->object];
     TriangleBlock block;
-    copy_corners(placement->world->objects[placement->object].mesh, triangles, count, &block);
+    copy_corners(object->mesh, triangles, count, &block);
     place_corners(writer, count, &block);
     if (count > 1 && 2 * block.largest > box_half_area(block.bounds) &&
         write_apart(writer, &block, triangles, count, rows))
         return;
+    add_flags(placement, triangles, count, &block);
     write_rows(rows, &block, count);
     Leaf leaf = {block.bounds,
                  {.triangles = rows,
                   .object = placement->object,
-                  .non_opaque = non_opaque_bits(placement, triangles, count),
+                  .of_mesh = true,
+                  .mirrored = object->mirrored && object->geometry != GEOMETRY_INSTANCE,
                   .count = (uint8_t)count,
                   .kind = CHILD_TRIANGLES,
                   .slab = slab_around(&block, count)}};

@@ -7,19 +7,13 @@
 static const float SHADOW_T_MAX = 1 - 0x1p-13f;
 
 INLINE Ray ray_to_light(const SurfaceInteraction *si, const Lamp *lamp) {
-    Vec origin = vec_along(si->point, si->geometric_normal, si->error_bound),
-        place = vec_splat(&lamp->place);
+    Vec place = vec_splat(&lamp->place);
     if (lamp->kind != LIGHT_POINT)
-        return (Ray){origin, place, ENDLESS};
+        return (Ray){interaction_shadow_origin(si, place), place, ENDLESS};
+    Vec origin = interaction_shadow_origin(si, unit(vec_sub(place, si->point)));
     Vec offset = vec_sub(place, origin);
     Lanes distance = length(offset);
     return (Ray){origin, vec_scale(offset, 1 / distance), distance * SHADOW_T_MAX};
-}
-
-/* Long enough for the ray to climb from the triangle to well above the surface that it stands for.
- */
-INLINE Grace grace_for(const Surface *surface, Lanes rise) {
-    return (Grace){surface->object, surface->si.depth * 3 / max(rise, splat(0.03f))};
 }
 
 /* The lanes for which the studio's probes have already measured this lamp. */
@@ -42,7 +36,6 @@ static PacketSet face_lamp(Shader *shader, const Level *level, PacketSet packets
              sent = lit & ~probed_lanes(surface, lamp);
         ray.t_max = pick(sent, ray.t_max, NO_RAY);
         shader->shadow_rays[packet] = ray;
-        shader->graces[packet] = grace_for(surface, rise);
         shader->cosines[packet] = pick(lit, cosine, ZERO);
         *shader->rays_traced += count_lanes(sent);
         facing |= (PacketSet)any(lit) << packet;
@@ -71,7 +64,7 @@ static void add_lamp(Shader *shader, Level *level, PacketSet packets, PacketSet 
     PacketSet traced, facing = face_lamp(shader, level, packets, lamp, &traced);
     if (traced)
         trace_shadows(shader->render->job, shader->render->world, shader->shadow_rays, traced,
-                      shader->graces, shader->passed);
+                      shader->passed);
     find_highlights(shader, level, facing & shiny);
     FOR_EACH_BIT (packet, facing) {
         const Surface *surface = &level->surfaces[packet];

@@ -77,8 +77,7 @@ static Lanes measure(Shader *shader, const Launch *launch, Ints patterns, Mask l
         }
     }
     if (packets)
-        trace_shadows(render->job, render->world, shader->shadow_rays, packets, NULL,
-                      shader->passed);
+        trace_shadows(render->job, render->world, shader->shadow_rays, packets, shader->passed);
     Lanes shares = ONE;
     FOR_EACH_BIT (lane, bits_of(lanes))
         shares[lane] = share_passed(shader, lane);

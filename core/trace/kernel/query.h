@@ -11,13 +11,15 @@ typedef union {
 
 typedef struct {
     RayValues t_max; /* shrinks to just past the nearest hit; NO_RAY once a shadow ray is blocked */
+    Lanes t_nearest[PACKETS]; /* of any hit so far, which may have lost a tie */
+    Mask unsure[PACKETS];     /* the lanes in which one that lost a tie may now be the winner */
     Job *job;
     const World *world;
     const Ray *rays;
-    Hit *hits; /* for the nearest surface, or else NULL... */
+    Hit *hits; /* for the closest surface, or else NULL... */
     const RayCones *cones;
-    Rgb *passed; /* ...and these are for shadows */
-    const Grace *graces;
+    uint32_t culled; /* SURFACE_SINGLE_SIDED if such back faces are passed, and otherwise 0 */
+    Rgb *passed;     /* ...and this is for shadows */
     PacketSet live;
 } Query;
 
@@ -30,13 +32,14 @@ typedef struct {
 } ActiveRays;
 
 /* Which of the surfaces in one plane is seen: a cut-out label before its wall, a rug before the
- * endless floor, and either before the glass on it. While a query runs, the rank is kept above the
- * object's number. */
+ * endless floor, and either before the glass on it. Within a rank, a mesh's face that is turned
+ * away comes last. While a query runs, both are kept above the object's number. */
 typedef enum { RANK_DECAL, RANK_OPAQUE, RANK_PLANE, RANK_NON_OPAQUE } Rank;
 
 /* A surface that some rays of a packet cross within their t_max. */
 typedef struct {
     Mask lanes, entering;
+    Mask backwards; /* it is the back of a mesh's face */
     Lanes distance, u, v;
     uint32_t object, primitive;
 } Candidate;
@@ -56,30 +59,34 @@ INLINE Lanes just_past(const Ray *ray, Lanes distance) {
     return mad(distance + vec_greatest(vec_abs(ray->origin)), splat(0x1p-17f), distance);
 }
 
+/* The winner is the first by rank of all hits up to just past the nearest. That set doesn't depend
+ * on the order in which they come, but a nearer hit can push the winner out of it. Returns the
+ * lanes that keep their winner. */
+INLINE Mask settle_ties(Query *query, size_t packet, Mask tied, Ints object, Ints primitive) {
+    const Hit *hit = &query->hits[packet];
+    Mask stays = tied & at_most(hit->distance, query->t_max.packets[packet]);
+    query->unsure[packet] |= tied & ~stays;
+    return stays & (less_int(hit->object, object) |
+                    (equal_int(hit->object, object) & ~less_int(primitive, hit->primitive)));
+}
+
 INLINE void query_record(Query *query, size_t packet, const Candidate *candidate, Ints rank) {
     Hit *hit = &query->hits[packet];
-    Ints object = rank * MAX_OBJECTS + (int32_t)candidate->object;
+    Ints object = rank * (2 * MAX_OBJECTS) + (int32_t)candidate->object;
+    object = pick_int(candidate->backwards, object + MAX_OBJECTS, object);
     Ints primitive = splat_int((int32_t)candidate->primitive);
-    Lanes t_max = just_past(&query->rays[packet], candidate->distance);
-    Mask lanes = candidate->lanes, tied = lanes & at_most(hit->distance, t_max);
+    Lanes limit = just_past(&query->rays[packet], candidate->distance);
+    Lanes *t_max = &query->t_max.packets[packet], *t_nearest = &query->t_nearest[packet];
+    Mask lanes = candidate->lanes, tied = lanes & at_most(*t_nearest, limit);
+    *t_max = pick(lanes, min(limit, *t_max), *t_max);
+    *t_nearest = pick(lanes, min(candidate->distance, *t_nearest), *t_nearest);
     if (__builtin_expect(any(tied), false))
-        lanes &= ~(tied & (less_int(hit->object, object) | (equal_int(hit->object, object) &
-                                                            ~less_int(primitive, hit->primitive))));
-    query->t_max.packets[packet] = pick(lanes, t_max, query->t_max.packets[packet]);
+        lanes &= ~settle_ties(query, packet, tied, object, primitive);
     hit->distance = pick(lanes, candidate->distance, hit->distance);
     hit->u = pick(lanes, candidate->u, hit->u);
     hit->v = pick(lanes, candidate->v, hit->v);
     hit->object = pick_int(lanes, object, hit->object);
     hit->primitive = pick_int(lanes, primitive, hit->primitive);
-}
-
-/* The lanes whose shadow rays pass this part of the mesh that they left. */
-INLINE Mask query_excuses(const Query *query, size_t packet, const Candidate *candidate) {
-    if (!query->graces)
-        return NO_LANES;
-    const Grace *grace = &query->graces[packet];
-    return equal_int(grace->object, splat_int((int32_t)candidate->object)) &
-           less(candidate->distance, grace->distance);
 }
 
 INLINE void query_accept(Query *query, size_t packet, const Candidate *candidate, Rank rank,

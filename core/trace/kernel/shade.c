@@ -165,7 +165,7 @@ static Findings find_surfaces(Shader *shader, Level *level) {
     const Render *render = shader->render;
     bool traced = level->depth_left > 0 && level->layers <= MAX_LAYERS;
     if (traced) {
-        FOR_EACH_BIT (packet, render->world->non_opaque ? level_packets(level) : 0)
+        FOR_EACH_BIT (packet, render->world->flags & SURFACE_NON_OPAQUE ? level_packets(level) : 0)
             shader->cones.widths[packet] = level->paths[packet].width;
         trace_closest(render->job, render->world, level->rays, level_packets(level), &shader->cones,
                       shader->hits);

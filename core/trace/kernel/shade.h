@@ -36,7 +36,6 @@ struct Shader {
     Hit hits[PACKETS];
     RayCones cones;
     Ray shadow_rays[PACKETS];
-    Grace graces[PACKETS];
     Lanes cosines[PACKETS], highlights[PACKETS]; /* of the lamp at hand */
     Rgb passed[PACKETS];
     Render *render;

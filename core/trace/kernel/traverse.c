@@ -27,7 +27,7 @@ INLINE void visit_object(Query *query, const BvhChild *leaf, const ActiveRays *a
     if (query->world->objects[leaf->object].geometry == GEOMETRY_INSTANCE)
         enter_instance(query, leaf, active);
     else
-        intersect_solid(query, leaf, active, shadows);
+        intersect_solid(query, leaf->object, active, shadows);
 }
 
 INLINE void visit_triangles(Traversal *traversal, const BvhChild *leaf, const ActiveRays *active,
@@ -39,10 +39,8 @@ INLINE void visit_triangles(Traversal *traversal, const BvhChild *leaf, const Ac
     test.leaf = *leaf;
     test.rays = traversal->rays;
     test.shears = traversal->shears;
-    if (traversal->instance) {
+    if (traversal->instance)
         test.leaf.object = traversal->instance->object;
-        test.leaf.non_opaque |= traversal->instance->non_opaque ? UINT16_MAX : 0;
-    }
     intersect_triangles(traversal->query, &test, active, shadows);
 }
 
@@ -90,12 +88,8 @@ static void intersect_planes(Query *query) {
     everyone.packets = query->live;
     FOR_EACH_BIT (packet, everyone.packets)
         everyone.lanes[packet] = ALL_LANES;
-    for (size_t i = 0; i < world->planes.count && !query->job->failed; i++) {
-        uint32_t object = world->planes.items[i];
-        const Material *material = &world->scene->materials.items[world->objects[object].material];
-        BvhChild plane = {.object = object, .non_opaque = !material_is_opaque(material)};
-        intersect_solid(query, &plane, &everyone, !query->hits);
-    }
+    for (size_t i = 0; i < world->planes.count && !query->job->failed; i++)
+        intersect_solid(query, world->planes.items[i], &everyone, !query->hits);
 }
 
 INLINE void run_query(Query *query, Job *job, const World *world, const Ray *rays,
@@ -111,28 +105,49 @@ INLINE void run_query(Query *query, Job *job, const World *world, const Ray *ray
     traverse(query, world->tree, rays, query->live, NULL);
 }
 
+INLINE void forget_hits(Hit *hit, Mask lanes) {
+    hit->distance = pick(lanes, ENDLESS, hit->distance);
+    hit->object = pick_int(lanes, splat_int(INT32_MAX), hit->object);
+}
+
+/* Now that the nearest distance is known, no winner can be pushed out again. */
+static __attribute__((noinline)) void retrace_ties(Query *query, PacketSet packets) {
+    Ray rays[PACKETS];
+    FOR_EACH_BIT (packet, packets) {
+        rays[packet] = query->rays[packet];
+        rays[packet].t_max = pick(query->unsure[packet], query->t_max.packets[packet], NO_RAY);
+        forget_hits(&query->hits[packet], query->unsure[packet]);
+    }
+    run_query(query, query->job, query->world, rays, packets);
+}
+
 void trace_closest(Job *job, const World *world, const Ray *rays, PacketSet packets,
                    const RayCones *cones, Hit *hits) {
     Query query;
     query.hits = hits;
     query.cones = cones;
+    query.culled = cones && cones->from_camera ? SURFACE_SINGLE_SIDED : 0;
     FOR_EACH_BIT (packet, packets) {
-        hits[packet].distance = ENDLESS;
-        hits[packet].object = splat_int(INT32_MAX);
+        forget_hits(&hits[packet], ALL_LANES);
+        query.t_nearest[packet] = splat(INFINITY);
+        query.unsure[packet] = NO_LANES;
     }
     run_query(&query, job, world, rays, packets);
+    PacketSet unsure = 0;
+    FOR_EACH_BIT (packet, packets)
+        unsure |= (PacketSet)any(query.unsure[packet]) << packet;
+    if (unsure)
+        retrace_ties(&query, unsure);
     FOR_EACH_BIT (packet, packets) {
         hits[packet].found = less_int(hits[packet].object, splat_int(INT32_MAX));
         hits[packet].object &= MAX_OBJECTS - 1;
     }
 }
 
-void trace_shadows(Job *job, const World *world, const Ray *rays, PacketSet packets,
-                   const Grace *graces, Rgb *passed) {
+void trace_shadows(Job *job, const World *world, const Ray *rays, PacketSet packets, Rgb *passed) {
     Query query;
     query.hits = NULL;
     query.passed = passed;
-    query.graces = graces;
     FOR_EACH_BIT (packet, packets)
         passed[packet] = vec_of(ONE);
     run_query(&query, job, world, rays, packets);

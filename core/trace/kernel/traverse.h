@@ -9,14 +9,8 @@ typedef struct {
     Lanes widths[PACKETS]; /* of the rays at their origins, which blurs cut-outs... */
     float spread;          /* ...and how much they widen with each unit of distance */
     float clear;           /* they pass what is at most this opaque */
+    bool from_camera;      /* they pass the backs of single-sided faces */
 } RayCones;
-
-/* A smooth mesh's flat facets would draw their outlines along the edge of its shadow, so a shadow
- * ray may be let through that mesh for a short way. */
-typedef struct {
-    Ints object;
-    Lanes distance;
-} Grace;
 
 /* The nearest surface along each ray. Of surfaces in one plane, the lowest Rank wins, and then the
  * one that the scene lists first. Without a `sight`, rays have no
@@ -24,10 +18,9 @@ typedef struct {
 void trace_closest(Job *job, const World *world, const Ray *rays, PacketSet packets,
                    const RayCones *cones, Hit *hits) PER_KERNEL(trace_closest);
 
-/* The share of light that passes along each ray. It is 0 in lanes without one. `graces` may be
- * NULL. */
-void trace_shadows(Job *job, const World *world, const Ray *rays, PacketSet packets,
-                   const Grace *graces, Rgb *passed) PER_KERNEL(trace_shadows);
+/* The share of light that passes along each ray. It is 0 in lanes without one. */
+void trace_shadows(Job *job, const World *world, const Ray *rays, PacketSet packets, Rgb *passed)
+    PER_KERNEL(trace_shadows);
 
 /* False only if no ray between the packet's rays, whose directions may have any length, can hit. */
 bool trace_may_hit(const World *world, const Ray *corners) PER_KERNEL(trace_may_hit);

@@ -22,7 +22,7 @@ static uint32_t count_lit(const Tracer *tracer, RayKind kind, const Ray *rays, u
     Ours *ours = (Ours *)tracer;
     Rgb passed[PACKETS];
     uint32_t lit = 0;
-    trace_shadows(&ours->job, &ours->world, rays, first_packets(packets), NULL, passed);
+    trace_shadows(&ours->job, &ours->world, rays, first_packets(packets), passed);
     for (uint32_t i = 0; i < packets; i++)
         lit += count_lanes(positive(passed[i].x));
     return lit;

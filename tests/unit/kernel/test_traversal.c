@@ -99,7 +99,7 @@ static void check_bundle(Job *job, const World *world, uint64_t *seed, double or
     Hit hits[PACKETS];
     Rgb passed[PACKETS];
     trace_closest(job, world, rays, first_packets(RAYS / LANES), NULL, hits);
-    trace_shadows(job, world, short_rays, first_packets(RAYS / LANES), NULL, passed);
+    trace_shadows(job, world, short_rays, first_packets(RAYS / LANES), passed);
     for (int i = 0; i < RAYS; i++) {
         assert_int_equal(was_found(hits, i), expected[i] < INFINITY);
         if (was_found(hits, i))
