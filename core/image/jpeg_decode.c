@@ -8,6 +8,7 @@
 
 #include "base/pool.h"
 #include "image/decoder.h"
+#include "image/jpeg_scans.h"
 
 enum {
     MAX_SCANS = 100,
@@ -30,7 +31,10 @@ typedef struct {
     ImageRequest *request;
     uint32_t reduction;
     size_t most_bands, band, bands;
+    Bytes coarse; /* the file without its fine scans, if they are left out */
     size_t charged;
+    JBLOCKARRAY planes[MAX_COMPONENTS];
+    size_t plane_count;
 } Reader;
 
 static void on_error(j_common_ptr jpeg) {
@@ -73,15 +77,31 @@ static void on_progress(j_common_ptr jpeg) {
         longjmp(reader->escape, 1);
 }
 
-/* libjpeg allocates by itself: a few rows and, if there are several scans, every coefficient. */
+/* With several scans, libjpeg keeps all the coefficients of each channel. In the job's memory they
+ * are counted, and fill several times faster, since they lie in huge pages. */
+static jvirt_barray_ptr on_request_plane(j_common_ptr jpeg, int pool, boolean zeroed,
+                                         JDIMENSION width, JDIMENSION height, JDIMENSION window) {
+    (void)pool, (void)zeroed, (void)window;
+    Reader *reader = (Reader *)jpeg;
+    size_t table_blocks = 1 + height * sizeof(JBLOCKROW) / sizeof(JBLOCK);
+    JBLOCKROW blocks = job_calloc(reader->job, table_blocks + (size_t)width * height, sizeof(JBLOCK));
+    if (!blocks)
+        longjmp(reader->escape, 1);
+    JBLOCKARRAY rows = reader->planes[reader->plane_count++] = (JBLOCKARRAY)(void *)blocks;
+    for (size_t y = 0; y < height; y++)
+        rows[y] = blocks + table_blocks + y * width;
+    return (jvirt_barray_ptr)rows;
+}
+
+static JBLOCKARRAY on_access_plane(j_common_ptr jpeg, jvirt_barray_ptr plane, JDIMENSION first,
+                                   JDIMENSION count, boolean writable) {
+    (void)jpeg, (void)count, (void)writable;
+    return (JBLOCKARRAY)plane + first;
+}
+
+/* For the few rows that libjpeg allocates by itself. */
 static bool charge_workspace(Reader *reader) {
-    j_decompress_ptr jpeg = &reader->jpeg;
-    size_t bytes = WORKSPACE_BYTES + (size_t)WORKSPACE_BYTES_A_COLUMN * jpeg->image_width;
-    for (int i = 0; i < jpeg->num_components && jpeg_has_multiple_scans(jpeg); i++) {
-        const jpeg_component_info *channel = &jpeg->comp_info[i];
-        bytes += sizeof(JBLOCK) * (channel->width_in_blocks + channel->h_samp_factor) *
-                 (channel->height_in_blocks + channel->v_samp_factor);
-    }
+    size_t bytes = WORKSPACE_BYTES + (size_t)WORKSPACE_BYTES_A_COLUMN * reader->jpeg.image_width;
     if (!job_charge(reader->job, bytes))
         return false;
     reader->charged = bytes;
@@ -113,9 +133,11 @@ static void read_rows(j_decompress_ptr jpeg, const Image *image, size_t end) {
 
 static void read_header(Reader *reader) {
     j_decompress_ptr jpeg = &reader->jpeg;
-    Bytes file = reader->request->file;
+    Bytes file = reader->coarse.data ? reader->coarse : reader->request->file;
     jpeg_create_decompress(jpeg);
     jpeg->progress = &reader->progress;
+    jpeg->mem->request_virt_barray = on_request_plane;
+    jpeg->mem->access_virt_barray = on_access_plane;
     jpeg_mem_src(jpeg, (const unsigned char *)file.data, file.size);
     jpeg_read_header(jpeg, TRUE);
 }
@@ -144,6 +166,10 @@ static bool plan(Reader *reader) {
     uint32_t reduction = image_reduction(request);
     reader->reduction = reduction < DCTSIZE ? reduction : DCTSIZE;
     plan_bands(reader);
+    jpeg->scale_denom = reader->reduction;
+    if (jpeg->progressive_mode && reduction > 1 &&
+        !jpeg_drop_fine_scans(reader->job, jpeg, request->file, &reader->coarse))
+        return false;
     return image_allocate(reader->job, &request->image, reader->reduction, false);
 }
 
@@ -160,6 +186,7 @@ static bool read_band(Reader *reader) {
         jpeg->out_color_space = JCS_EXT_RGBA;
     jpeg->scale_denom = reader->reduction;
     jpeg->scale_num = 1;
+    jpeg->do_block_smoothing = !reader->coarse.data;
     jpeg_start_decompress(jpeg);
     for (size_t y = 0; y < band_start(reader, reader->band); y += BAND_STEP) {
         on_progress((j_common_ptr)jpeg);
@@ -185,6 +212,8 @@ static bool run_step(Reader *reader, bool (*step)(Reader *)) {
     bool done = try_step(reader, step);
     jpeg_destroy_decompress(&reader->jpeg);
     job_refund(reader->job, reader->charged);
+    while (reader->plane_count)
+        job_free(reader->job, reader->planes[--reader->plane_count]);
     return done;
 }
 
@@ -200,11 +229,11 @@ static void decode_band(void *context, size_t index, size_t worker) {
 
 static bool decode(Job *job, ImageRequest *request, size_t workers) {
     Reader reader = {.job = job, .request = request, .most_bands = workers};
-    if (!run_step(&reader, plan))
-        return false;
-    if (reader.bands == 1)
-        return run_step(&reader, read_band);
-    return job_parallel(job, reader.bands, decode_band, &reader) && !request->flaw.fault;
+    bool decoded = run_step(&reader, plan) &&
+                   (reader.bands == 1 ? run_step(&reader, read_band)
+                                      : job_parallel(job, reader.bands, decode_band, &reader));
+    job_free(job, reader.coarse.data);
+    return decoded && !request->flaw.fault;
 }
 
 bool jpeg_decode(Job *job, ImageRequest *request) {
