@@ -84,7 +84,8 @@ static jvirt_barray_ptr on_request_plane(j_common_ptr jpeg, int pool, boolean ze
     (void)pool, (void)zeroed, (void)window;
     Reader *reader = (Reader *)jpeg;
     size_t table_blocks = 1 + height * sizeof(JBLOCKROW) / sizeof(JBLOCK);
-    JBLOCKROW blocks = job_calloc(reader->job, table_blocks + (size_t)width * height, sizeof(JBLOCK));
+    JBLOCKROW blocks =
+        job_calloc(reader->job, table_blocks + (size_t)width * height, sizeof(JBLOCK));
     if (!blocks)
         longjmp(reader->escape, 1);
     JBLOCKARRAY rows = reader->planes[reader->plane_count++] = (JBLOCKARRAY)(void *)blocks;

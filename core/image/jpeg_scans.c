@@ -10,7 +10,7 @@ enum {
 /* A marker with its parameters and, for a scan, its data. See ITU-T T.81, annex B. */
 typedef struct {
     Bytes bytes;
-    bool is_ac_scan;
+    bool is_irregular, is_ac_scan;
     unsigned component, first_coefficient;
     unsigned missing_bits; /* of its coefficients before this scan; 0 in their first */
 } Segment;
@@ -22,16 +22,17 @@ static const uint8_t *end_of_scan_data(const uint8_t *at, const uint8_t *end) {
     return end;
 }
 
-/* Whatever isn't a whole segment is taken to the file's end, for libjpeg to judge. */
+/* The end marker, or whatever isn't a whole segment, takes the rest of the file with it. */
 static Segment take_segment(Bytes *rest) {
     const uint8_t *start = (const uint8_t *)rest->data;
-    Segment segment = {.bytes = *rest};
+    Segment segment = {*rest, .is_irregular = rest->size < 2 || start[1] != JPEG_EOI};
     size_t size = rest->size < 4 ? 0 : 2 + (size_t)(start[2] << 8 | start[3]);
     if (size >= 4 && size <= rest->size && start[0] == 0xff && start[1] != 0xff &&
         start[1] != JPEG_EOI) {
+        segment.is_irregular = false;
         bool is_scan = start[1] == START_OF_SCAN;
         if (is_scan && size == 10 && start[7] > 0)
-            segment = (Segment){*rest, true, start[5], start[7], start[9] >> 4};
+            segment = (Segment){*rest, false, true, start[5], start[7], start[9] >> 4};
         segment.bytes.size =
             is_scan ? (size_t)(end_of_scan_data(start + size, start + rest->size) - start) : size;
     }
@@ -50,7 +51,8 @@ static const jpeg_component_info *component_of(const struct jpeg_decompress_stru
 /* In zigzag order, the last coefficient that a block of the reduced size can show. */
 static unsigned last_shown(const struct jpeg_decompress_struct *jpeg,
                            const jpeg_component_info *component) {
-    unsigned side = DCTSIZE * jpeg->max_h_samp_factor / component->h_samp_factor / jpeg->scale_denom;
+    unsigned side =
+        DCTSIZE * jpeg->max_h_samp_factor / component->h_samp_factor / jpeg->scale_denom;
     return side > DCTSIZE / 2 ? DCTSIZE2 : 2 * side * (side - 1);
 }
 
@@ -70,7 +72,7 @@ bool jpeg_drop_fine_scans(Job *job, const struct jpeg_decompress_struct *jpeg, B
     const Bytes segments = {file.data + 2, file.size - 2};
     for (Bytes rest = segments; rest.size;) {
         Segment segment = take_segment(&rest);
-        if (segment.is_ac_scan && is_needed_refinement(jpeg, &segment))
+        if (segment.is_irregular || (segment.is_ac_scan && is_needed_refinement(jpeg, &segment)))
             return true;
     }
     char *copy = job_alloc(job, file.size, 1);

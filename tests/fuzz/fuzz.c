@@ -79,3 +79,18 @@ void fuzz_file(const char *main_file, const char *name, const uint8_t *data, siz
     snprintf(trial.options.main, sizeof trial.options.main, "%s", main_file);
     trial_finish(&trial, &(FileSource){.files = files, .count = COUNT_OF(files)});
 }
+
+void fuzz_image(const uint8_t *data, size_t size) {
+    Trial trial;
+    trial_begin(&trial, size);
+    ImageRequest request = {
+        .file = {(const char *)data, size}, .enough_side = 1 + size / 2 % 16, .srgb = size % 2};
+    if (images_decode(&trial.job, &request, 1)) {
+        require(!request.flaw.fault == (request.image.texels != NULL), "an image or a flaw");
+        job_free(&trial.job, request.image.texels);
+        job_free(&trial.job, request.image.low_bytes);
+        require(trial.budget.used == 0, "no scratch memory kept");
+    }
+    job_end(&trial.job);
+    fuzz_file("model.obj", "color.ppm", data, size);
+}

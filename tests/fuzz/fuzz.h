@@ -23,5 +23,8 @@ void trial_finish(Trial *trial, const FileSource *source);
  * `name`. */
 void fuzz_file(const char *main_file, const char *name, const uint8_t *data, size_t size);
 
+/* Decodes the input at a reduced size, and renders it as a texture. */
+void fuzz_image(const uint8_t *data, size_t size);
+
 /* How many trials so far have given a picture. */
 extern size_t pictures_made;

@@ -10,12 +10,15 @@ bool image_decode(Job *job, const char *name, Bytes file, Image *image, Problem 
     return going && !flaw->fault;
 }
 
+Image reduced(Job *job, Bytes file, uint32_t enough_side, bool srgb) {
+    ImageRequest request = {.name = "map", .file = file, .enough_side = enough_side, .srgb = srgb};
+    if (!images_decode(job, &request, 1) || request.flaw.fault)
+        fail_msg("%s", job->failed ? job->problem.detail : request.flaw.detail);
+    return request.image;
+}
+
 Image decoded(Job *job, Bytes file) {
-    Image image;
-    Problem flaw;
-    if (!image_decode(job, "map", file, &image, &flaw))
-        fail_msg("%s", job->failed ? job->problem.detail : flaw.detail);
-    return image;
+    return reduced(job, file, 0, false);
 }
 
 uint32_t channel_at(const Image *image, size_t texel, int channel) {

@@ -7,6 +7,8 @@
 
 Image decoded(Job *job, Bytes file);
 
+Image reduced(Job *job, Bytes file, uint32_t enough_side, bool srgb);
+
 /* A channel, 0 to 65535. */
 uint32_t channel_at(const Image *image, size_t texel, int channel);
 

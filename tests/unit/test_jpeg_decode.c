@@ -9,7 +9,7 @@ typedef struct {
     size_t width, height;
     J_COLOR_SPACE space; /* in the file */
     int across, down;    /* the first channel's sampling factors, unless 0 */
-    bool progressive, rippled;
+    bool progressive, rippled, arithmetic;
     int scans, restart_rows;
 } Recipe;
 
@@ -46,6 +46,7 @@ static Bytes encoded(Job *job, Recipe recipe) {
     jpeg_set_defaults(&jpeg);
     jpeg_set_colorspace(&jpeg, recipe.space);
     jpeg_set_quality(&jpeg, recipe.rippled ? 75 : 98, TRUE);
+    jpeg.arith_code = recipe.arithmetic;
     jpeg.restart_in_rows = recipe.restart_rows;
     if (recipe.across) {
         jpeg.comp_info[0].h_samp_factor = recipe.across;
@@ -134,11 +135,39 @@ static void the_coefficients_count_against_the_budget(void **state) {
     assert_limit(job, LIMIT_MEMORY, 0);
 }
 
+static void arithmetic_coding_may_pack_a_plain_picture_into_very_little(void **state) {
+    Recipe recipe = {.width = 4000, .height = 500, .space = JCS_GRAYSCALE, .arithmetic = true};
+    Bytes file = encoded(*state, recipe);
+    assert_true(file.size < recipe.width * recipe.height / (8 * DCTSIZE2));
+    assert_int_equal(decoded(*state, file).width, recipe.width);
+}
+
+static void a_reduced_image_is_near_the_mean_of_the_whole(void **state) {
+    for (size_t round = 0; round < 16; round++) {
+        Recipe recipe = {256, 128, JCS_YCbCr, .progressive = round & 1,
+                         .restart_rows = round & 2 ? 1 : 0};
+        size_t box = 2 << round / 4;
+        Bytes file = encoded(*state, recipe);
+        Image image = reduced(*state, file, recipe.width / box, false);
+        assert_true(image.width == recipe.width / box && image.full_width == recipe.width);
+        for (size_t at = 0; at < (size_t)image.width * image.height * 3; at++) {
+            size_t x = at / 3 % image.width * box + box / 2,
+                   y = at / 3 / image.width * box + box / 2;
+            assert_near(channel_at(&image, at / 3, (int)(at % 3)) / 257.0,
+                        level(&recipe, x, y, (int)(at % 3)), 4);
+        }
+        ImageRequest cut = {.file = {file.data, file.size - 9}, .enough_side = image.width};
+        assert_true(images_decode(*state, &cut, 1) && cut.flaw.fault == FAULT_CONTENT);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         JOB_TEST(every_colour_space_decodes),
         JOB_TEST(bands_give_the_same_texels_as_one_thread),
         JOB_TEST(a_cut_file_is_a_flaw_and_not_a_grey_picture),
+        JOB_TEST(arithmetic_coding_may_pack_a_plain_picture_into_very_little),
+        JOB_TEST(a_reduced_image_is_near_the_mean_of_the_whole),
         JOB_TEST(a_hundred_scans_are_the_most),
         JOB_TEST(the_coefficients_count_against_the_budget),
     };

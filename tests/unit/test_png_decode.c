@@ -132,6 +132,21 @@ static void image_data_may_be_packed_and_chunked_in_any_way(void **state) {
     }
 }
 
+static void a_reduced_image_is_never_held_whole(void **state) {
+    enum { SIDE = 1024 };
+    Job *job = *state;
+    png_image header = {.version = PNG_IMAGE_VERSION, .width = SIDE, .height = SIDE};
+    png_alloc_size_t size = 1 << 16;
+    char *data = job_alloc(job, size, 1), *levels = job_alloc(job, SIDE, SIDE);
+    for (size_t y = 0; y < SIDE; y++)
+        memset(levels + y * SIDE, (int)(y / 8), SIDE);
+    assert_true(png_image_write_to_memory(&header, data, &size, 0, levels, 0, NULL));
+    job->budget->limit = job->bytes_held + SIDE * SIDE / 2;
+    Image image = reduced(job, (Bytes){data, size}, SIDE / 8, true);
+    for (size_t i = 0; i < SIDE / 8 * SIDE / 8; i++)
+        assert_int_equal(image.texels[i], 0xff000000 | i / (SIDE / 8) * 0x010101);
+}
+
 static void claim_side(Bytes file, uint32_t side) {
     uint8_t *chunk = (uint8_t *)file.data + IHDR_AT;
     png_save_uint_32(chunk + 4, side);
@@ -164,6 +179,7 @@ int main(void) {
         JOB_TEST(every_colour_type_and_depth_decodes_exactly),
         JOB_TEST(an_opaque_alpha_channel_counts_as_none),
         JOB_TEST(image_data_may_be_packed_and_chunked_in_any_way),
+        JOB_TEST(a_reduced_image_is_never_held_whole),
         JOB_TEST(false_headers_are_refused_before_memory_is_taken),
         JOB_TEST(damage_is_a_flaw),
     };
