@@ -36,7 +36,7 @@ $(BUILD)/%.o: %.c | $(AFTER_SETUP)
 include $(sort $(wildcard */rules.mk)) $(wildcard tests/*/rules.mk)
 -include $(shell find $(BUILD)/core $(BUILD)/server $(BUILD)/tests -name '*.d' 2>/dev/null)
 
-.PHONY: all run setup clean
+.PHONY: all run setup libraries-to-build clean
 all: $(BUILD)/raypost
 
 run: $(BUILD)/raypost
@@ -44,6 +44,9 @@ run: $(BUILD)/raypost
 
 setup:
 	@.ci/install-packages $(sort $(foreach goal,build $(MAKECMDGOALS),$(PACKAGES_$(goal))))
+
+libraries-to-build:
+	@printf '%s\n' $(filter %-dev,$(PACKAGES_build))
 
 clean:
 	rm -rf $(BUILD)

@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *name;
-    const char *extensions[4];
+    const char *extensions[4]; /* only if it is read */
 
     /* It is known by one of these at `offset`, if there are any, and by `confirm`, if there is. */
     Bytes signatures[4];

@@ -88,5 +88,6 @@ FileType file_type_by_signature(Bytes content) {
     if (is_lfs_pointer(content))
         return (FileType){FILE_LFS_POINTER, "Git LFS"};
     const ImageFormat *image = image_format(content);
-    return image ? (FileType){FILE_IMAGE, image->name} : (FileType){FILE_OTHER, NULL};
+    return image && image->decode ? (FileType){FILE_IMAGE, image->name}
+                                  : (FileType){FILE_OTHER, NULL};
 }

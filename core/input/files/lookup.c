@@ -143,8 +143,7 @@ bool fileset_find_converted(FileSet *fileset, Place from, Bytes name, uint32_t *
         return true;
     Bytes stem = path_stem(given.text);
     for (const ImageFormat *format = IMAGE_FORMATS; format->name; format++) {
-        for (const char *const *extension = format->extensions; format->decode && *extension;
-             extension++) {
+        for (const char *const *extension = format->extensions; *extension; extension++) {
             size_t size = (size_t)snprintf(other.text, sizeof other.text, "%.*s%s", (int)stem.size,
                                            stem.data, *extension);
             if (size < sizeof other.text && !search(fileset, from, bytes_of(other.text), file))
