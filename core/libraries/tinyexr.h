@@ -8,9 +8,9 @@
 #define TINYEXR_FUNCTIONS(F)                                                                       \
     F(ParseEXRVersionFromMemory)                                                                   \
     F(ParseEXRHeaderFromMemory)                                                                    \
-    F(InitEXRHeader)                                                                               \
+    F(FreeEXRImage)                                                                                \
     F(FreeEXRHeader)                                                                               \
-    F(LoadEXRFromMemory)                                                                           \
+    F(LoadEXRImageFromMemory)                                                                      \
     F(FreeEXRErrorMessage)
 
 LIBRARY(tinyexr, TinyexrLibrary, TINYEXR_FUNCTIONS)

@@ -6,6 +6,7 @@
 #include <glob.h>
 #include <stdio.h>
 
+#include "../fuzz/tinyexr_leaks.h"
 #include "image/formats.h"
 #include "image/rgbe.h"
 
