@@ -14,9 +14,9 @@ typedef struct {
     bool (*confirm)(Bytes file);
     bool guessed; /* `confirm` is good enough only for a file that is known to be an image */
 
+    bool uses_pool;                                  /* its decoder does */
     bool (*decode)(Job *job, ImageRequest *request); /* NULL if it isn't read */
-    bool uses_pool;
-    const char *library; /* see libraries/library.h */
+    const char *library;                             /* see libraries/library.h */
 } ImageFormat;
 
 /* Ends with a row without a name. Of a texture's converted copies, the earlier format is taken. */

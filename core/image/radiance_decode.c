@@ -48,7 +48,7 @@ static bool refuse_variant(const Reader *reader) {
 }
 
 static bool read_header(Reader *reader, Job *job) {
-    char line[64], *rest;
+    char line[64] = "", *rest;
     do {
         if (!read_line(reader, line, sizeof line))
             return false;

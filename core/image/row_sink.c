@@ -189,7 +189,7 @@ bool image_reduce(Job *job, ImageRequest *request) {
     bool going = row_sink_begin(&sink, job, request, whole.low_bytes != NULL);
     for (size_t y = 0; going && y < whole.height; y++) {
         memcpy(sink.row, whole.texels + y * whole.width, whole.width * sizeof *sink.row);
-        if (whole.low_bytes)
+        if (sink.low_row && whole.low_bytes)
             memcpy(sink.low_row, whole.low_bytes + y * whole.width, whole.width * sizeof *sink.row);
         going = row_sink_advance(&sink);
     }

@@ -31,7 +31,8 @@ def refusal(work, content, *flags):
 
 
 @pytest.mark.parametrize("content", [
-    *(zipped(MODEL, method) for method in (zipfile.ZIP_STORED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)),
+    *(zipped(MODEL, method)
+      for method in (zipfile.ZIP_STORED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)),
     gzip.compress(SQUARE.encode()),
     gzip.compress(tarred(SQUARE)) + bytes(99),
     b"".join(gzip.compress(tarred(SQUARE)[at:at + 100]) for at in range(0, 2048, 100))],
