@@ -7,6 +7,7 @@ WORKDIR /src
 # The tools come first, so that a change to the source finds their layer cached.
 COPY Makefile ./
 COPY .ci/install-packages .ci/
+COPY server/rules.mk server/
 COPY core/rules.mk core/
 COPY core/libraries/rules.mk core/libraries/
 RUN .ci/install-packages make dpkg-dev && make setup

@@ -98,3 +98,11 @@ size_t machine_memory(const char *root) {
     double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     return (size_t)fmin(installed, group_limit(root, "memory", memory_limit_v1, memory_limit_v2));
 }
+
+ProcessMemory process_memory(int statm) {
+    char text[128] = "";
+    size_t resident = 0, shared = 0, page = (size_t)getpagesize();
+    if (pread(statm, text, sizeof text - 1, 0) > 0)
+        sscanf(text, "%*u %zu %zu", &resident, &shared);
+    return (ProcessMemory){resident * page, (resident - shared) * page};
+}

@@ -2,11 +2,21 @@
 
 SERVER_SOURCES = $(wildcard server/*.c server/*/*.c)
 SERVER_OBJECTS = $(SERVER_SOURCES:%.c=$(BUILD)/%.o)
-SERVER_LIBS = -lmicrohttpd -lcjson -lnettle
+SERVER_LIBS = -lcjson -lnettle -lseccomp
+PACKAGES_build += libseccomp-dev
 LOADER = $(BUILD)/server/worker/loader.o $(BUILD)/server/worker/modules.o
 ASSETS := $(sort $(shell find static api/openapi.json -type f -not -name '.*' 2>/dev/null))
 
 $(SERVER_OBJECTS): LANGUAGE += -Iserver
+# Such workers keep their standard error, and only their counted memory is limited.
+WORKER_FLAGS = $(if $(SANITIZE),-DDEBUG_WORKERS)
+$(SERVER_OBJECTS): LANGUAGE += $(WORKER_FLAGS)
+
+LIBRARIES += microhttpd
+LIBRARY_microhttpd = -lmicrohttpd
+$(BUILD)/core/libraries/microhttpd.so: server/http/microhttpd.h core/libraries/library.h \
+		| $(AFTER_SETUP)
+	$(call LINK_MODULE,microhttpd)
 
 $(BUILD)/raypost: $(SERVER_OBJECTS) $(BUILD)/server/embedded.o $(LOADER) $(CORE_LIBRARY)
 	$(LINK) $^ $(SERVER_LIBS) $(CORE_LIBS) -o $@

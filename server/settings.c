@@ -48,9 +48,9 @@ static const Setting TABLE[] = {
     {"max-lights", SCOPE_JOBS, COUNT, AT(limits.max_lights), 1, 65536, "Lights in a scene"},
     {"max-connections", SCOPE_SERVICE, COUNT, AT(max_connections), 1, 1 << 20, "Open connections"},
     {"queue", SCOPE_SERVICE, COUNT, AT(queue), 0, 1 << 20, "Requests that may wait for a turn"},
-    {"time-limit", SCOPE_SERVICE, SECONDS, AT(time_limit), 1e-3, 1e6, "A request's time at work"},
+    {"time-limit", SCOPE_JOBS, SECONDS, AT(time_limit), 1e-3, 1e6, "A job's time at work"},
     {"queue-timeout", SCOPE_SERVICE, SECONDS, AT(queue_timeout), 1e-3, 1e6,
-     "Its time in the queue"},
+     "A request's time in the queue"},
     {"upload-timeout", SCOPE_SERVICE, SECONDS, AT(upload_timeout), 1e-3, 1e6,
      "Its upload, and again its download"},
     {"idle-timeout", SCOPE_SERVICE, SECONDS, AT(idle_timeout), 1e-3, 1e6,
@@ -74,7 +74,7 @@ static const struct {
 
 static const char UNITS[] = "KMG";
 
-static Settings defaults(void) {
+static Settings defaults(Scope scope) {
     return (Settings){.workers = machine_cpus("/"),
                       .max_memory = machine_memory("/") / 2 >> 20 << 20,
                       .limits = DEFAULT_LIMITS,
@@ -83,7 +83,7 @@ static Settings defaults(void) {
                       .max_upload = 256 << 20,
                       .queue = 256,
                       .max_connections = 1024,
-                      .time_limit = 60,
+                      .time_limit = scope & SCOPE_SERVICE ? 60 : INFINITY,
                       .queue_timeout = 30,
                       .upload_timeout = 120,
                       .idle_timeout = 30,
@@ -159,7 +159,7 @@ static bool apply(const Setting *setting, Settings *settings, const char *label,
 }
 
 bool settings_begin(Settings *settings, Scope scope) {
-    *settings = defaults();
+    *settings = defaults(scope);
     for (const Setting *setting = TABLE; setting < TABLE + COUNT_OF(TABLE); setting++) {
         char variable[64];
         snprintf(variable, sizeof variable, "RAYPOST_%s", setting->name);
@@ -202,7 +202,7 @@ static void print_size(FILE *out, size_t size) {
 }
 
 void settings_print_help(FILE *out, Scope scope) {
-    Settings settings = defaults();
+    Settings settings = defaults(scope);
     for (const Setting *setting = TABLE; setting < TABLE + COUNT_OF(TABLE); setting++) {
         if (!(setting->scope & scope))
             continue;
@@ -213,7 +213,7 @@ void settings_print_help(FILE *out, Scope scope) {
             fprintf(out, " (%zu)", *(const size_t *)field);
         else if (setting->kind == SIZE)
             print_size(out, *(const size_t *)field);
-        else if (setting->kind == SECONDS)
+        else if (setting->kind == SECONDS && isfinite(*(const double *)field))
             fprintf(out, " (%g)", *(const double *)field);
         else if (setting->kind == TEXT && *(const char *const *)field)
             fprintf(out, " (%s)", *(const char *const *)field);

@@ -31,7 +31,7 @@ typedef struct {
 
 /* Which settings a command has. */
 typedef enum {
-    SCOPE_JOBS = 1,    /* workers, max_memory and limits */
+    SCOPE_JOBS = 1,    /* workers, max_memory, time_limit and limits */
     SCOPE_ADDRESS = 2, /* host and port */
     SCOPE_SERVICE = 4, /* the rest */
     SCOPE_ALL = SCOPE_JOBS | SCOPE_ADDRESS | SCOPE_SERVICE,

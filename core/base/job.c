@@ -10,12 +10,10 @@
 void job_begin(Job *job, Budget *budget, Pool *pool, Limits limits) {
     *job = (Job){.budget = budget, .pool = pool, .limits = limits};
     pthread_mutex_init(&job->lock, NULL);
-    pthread_cond_init(&job->resumed, NULL);
 }
 
 void job_end(Job *job) {
     job_free_all(job);
-    pthread_cond_destroy(&job->resumed);
     pthread_mutex_destroy(&job->lock);
 }
 
@@ -24,8 +22,6 @@ bool job_fail_with(Job *job, const Problem *problem) {
     if (!job->failed) {
         job->problem = *problem;
         job->failed = true;
-        job->paused = false;
-        pthread_cond_signal(&job->resumed);
     }
     pthread_mutex_unlock(&job->lock);
     return false;
@@ -60,13 +56,6 @@ bool job_fail_limit(Job *job, Limit limit, Place place, const char *format, ...)
     problem.limit = limit;
     problem.limit_value = values[limit];
     return job_fail_with(job, &problem);
-}
-
-void job_set_paused(Job *job, bool paused) {
-    pthread_mutex_lock(&job->lock);
-    job->paused = paused && !job->failed;
-    pthread_cond_signal(&job->resumed);
-    pthread_mutex_unlock(&job->lock);
 }
 
 static const char *copy_of(Job *job, const char *text) {

@@ -15,15 +15,18 @@
 enum { MAX_WARNINGS_KEPT = 100 };
 
 typedef struct Block Block;
-typedef struct Loop Loop;
 typedef struct Pool Pool;
 
 /* Memory that all jobs share. */
-typedef struct {
+typedef struct Budget Budget;
+struct Budget {
     size_t limit;
     size_t reserve; /* the part of the limit that jobs don't get */
     atomic_size_t used;
-} Budget;
+    /* If set, this is called after `used` changes and before the memory is taken, so that the
+     * budget can draw on a larger one. */
+    void (*on_change)(Budget *budget);
+};
 
 typedef struct {
     size_t max_unpacked, max_files;
@@ -45,7 +48,8 @@ typedef struct {
     _Atomic Phase phase;
     atomic_size_t done, total; /* steps of this phase; total is 0 while unknown */
     atomic_size_t rays;
-    double seconds[PHASE_COUNT]; /* to be read once the work has returned */
+    double seconds[PHASE_COUNT];   /* to be read once the work has returned */
+    _Atomic double seconds_paused; /* added up by whoever stops the job's process */
 } Progress;
 
 typedef struct {
@@ -64,8 +68,8 @@ struct Job {
     Limits limits;
     LibraryLoader *load_library; /* the front end sets it, for a job that reads files */
 
-    /* Every checkpoint reads these, so they are kept far from anything that is often written. */
-    atomic_bool failed, paused;
+    /* Every checkpoint reads this, so it is kept far from anything that is often written. */
+    atomic_bool failed;
     /* When not 0, the allocation or checkpoint with this number fails, so tests can try each. */
     size_t failing_allocation, failing_checkpoint;
 
@@ -76,11 +80,7 @@ struct Job {
     Progress progress;
     atomic_size_t allocations, checkpoints;
 
-    Loop *shared_loop;     /* the one that helpers may be working on */
-    double seconds_paused; /* for its own thread to read */
-
     pthread_mutex_t lock;
-    pthread_cond_t resumed;
     Block *blocks;
     atomic_size_t bytes_held;
 };
@@ -111,24 +111,18 @@ static inline size_t job_warnings_kept(const Job *job) {
     return job->warning_count < MAX_WARNINGS_KEPT ? job->warning_count : MAX_WARNINGS_KEPT;
 }
 
-/* A paused job's own thread waits at its next checkpoint, until the job is resumed or fails. */
-void job_set_paused(Job *job, bool paused);
-void job_sit_out_pause(Job *job) __attribute__((cold)); /* the pool's part in that */
-
 /* A checkpoint: false once the job has failed or was cancelled. Loops over the input pass one at
  * least every few milliseconds. */
 static inline bool job_continues(Job *job) {
     if (job->failing_checkpoint && ++job->checkpoints == job->failing_checkpoint)
         return job_fail(job, FAULT_CANCELLED, NOWHERE, "the request was cancelled");
-    if (atomic_load_explicit(&job->paused, memory_order_relaxed))
-        job_sit_out_pause(job);
     return !atomic_load_explicit(&job->failed, memory_order_acquire);
 }
 
 /* Seconds on a clock that never jumps. */
 double clock_seconds(void);
 
-/* The same for the job's own thread, on a clock that stands still during its pauses. */
+/* The same on a clock that stands still during the job's pauses. */
 static inline double job_clock(const Job *job) {
-    return clock_seconds() - job->seconds_paused;
+    return clock_seconds() - job->progress.seconds_paused;
 }

@@ -40,12 +40,16 @@ bool job_charge(Job *job, size_t bytes) {
             return fail_for_now(job);
     } while (!atomic_compare_exchange_weak(&budget->used, &used, used + bytes));
     job->bytes_held += bytes;
+    if (budget->on_change)
+        budget->on_change(budget);
     return true;
 }
 
 void job_refund(Job *job, size_t bytes) {
     job->bytes_held -= bytes;
     job->budget->used -= bytes;
+    if (job->budget->on_change)
+        job->budget->on_change(job->budget);
 }
 
 static Block *header_of(const void *data) {

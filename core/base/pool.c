@@ -1,24 +1,19 @@
-/* A job's own thread always works on its loop, so no job waits behind another's tasks. Helpers
- * take one task at a time from each loop in turn, and stand back when there are as many loops as
- * workers. */
+/* The job's own thread always works on its loop, and helpers join it. */
 #include "base/pool.h"
 
 #include <sched.h>
 #include <stdlib.h>
-#include <sys/queue.h>
 
 static const double LINGER_SECONDS = 300e-6;
 
-struct Loop {
-    TAILQ_ENTRY(Loop) link;
+typedef struct {
     Job *job;
-    pthread_t owner; /* the job's own thread */
     Task *task;
     void *context;
     size_t count;
     atomic_size_t next;
-    atomic_size_t helpers; /* those inside one of its tasks */
-};
+    atomic_size_t helpers; /* those that have joined it */
+} Loop;
 
 typedef struct {
     Pool *pool;
@@ -28,13 +23,19 @@ typedef struct {
 struct Pool {
     pthread_mutex_t lock;
     pthread_cond_t work_came, helper_left;
-    TAILQ_HEAD(, Loop) loops;
-    size_t workers, busy;
-    atomic_size_t loop_count, offers;
+    Loop *loop;
+    atomic_size_t offers;
     bool stopping;
+    size_t threads;
+    const atomic_size_t *share;
     size_t helper_count;
     Helper helpers[];
 };
+
+static size_t threads_allowed(const Pool *pool) {
+    size_t share = pool->share ? *pool->share : pool->threads;
+    return share < 1 ? 1 : share < pool->threads ? share : pool->threads;
+}
 
 /* A job's loops come in quick succession, and waking a sleeper takes longer than most gaps. So a
  * thread first stays awake for a moment, giving way to anyone else, until the counter changes. */
@@ -53,55 +54,38 @@ static bool run_next_task(Loop *loop, size_t worker) {
     return true;
 }
 
-/* Moves the first loop with tasks left to the back of the line. */
-static Loop *take_turn(Pool *pool) {
-    if (pool->busy >= pool->workers)
-        return NULL;
-    for (Loop *loop = TAILQ_FIRST(&pool->loops); loop; loop = TAILQ_NEXT(loop, link)) {
-        if (loop->next < loop->count && !loop->job->failed && !loop->job->paused) {
-            TAILQ_REMOVE(&pool->loops, loop, link);
-            TAILQ_INSERT_TAIL(&pool->loops, loop, link);
-            return loop;
-        }
-    }
-    return NULL;
-}
-
 /* Called, and returns, with the lock held. */
 static void help_with(Pool *pool, Loop *loop, size_t worker) {
     loop->helpers++;
-    pool->busy++;
     pthread_mutex_unlock(&pool->lock);
-    while (run_next_task(loop, worker) && pool->loop_count == 1 && !loop->job->paused) {
+    while (worker < threads_allowed(pool) && run_next_task(loop, worker)) {
     }
     pthread_mutex_lock(&pool->lock);
-    pool->busy--;
     if (--loop->helpers == 0)
-        pthread_cond_broadcast(&pool->helper_left);
+        pthread_cond_signal(&pool->helper_left);
 }
 
 /* Called, and returns, with the lock held. */
-static void await_work(Pool *pool) {
-    size_t offers = pool->offers;
-    if (pool->busy < pool->workers) {
+static void await_offer(Pool *pool, size_t offers_seen, size_t worker) {
+    if (worker < threads_allowed(pool)) {
         pthread_mutex_unlock(&pool->lock);
-        linger(&pool->offers, offers);
+        linger(&pool->offers, offers_seen);
         pthread_mutex_lock(&pool->lock);
     }
-    if (pool->offers == offers && !pool->stopping)
+    while (pool->offers == offers_seen && !pool->stopping)
         pthread_cond_wait(&pool->work_came, &pool->lock);
 }
 
 static void *run_helper(void *argument) {
     Helper *helper = argument;
     Pool *pool = helper->pool;
+    size_t worker = 1 + (size_t)(helper - pool->helpers);
     pthread_mutex_lock(&pool->lock);
     while (!pool->stopping) {
-        Loop *loop = take_turn(pool);
-        if (loop)
-            help_with(pool, loop, 1 + (size_t)(helper - pool->helpers));
-        else
-            await_work(pool);
+        size_t offers = pool->offers;
+        if (pool->loop)
+            help_with(pool, pool->loop, worker);
+        await_offer(pool, offers, worker);
     }
     pthread_mutex_unlock(&pool->lock);
     return NULL;
@@ -120,25 +104,31 @@ static void send_elsewhere(pthread_t thread) {
         pthread_setaffinity_np(thread, sizeof allowed, &allowed);
 }
 
-Pool *pool_start(size_t workers) {
-    Pool *pool = calloc(1, sizeof *pool + workers * sizeof(Helper));
+static void start_helpers(Pool *pool, size_t threads) {
+    for (; pool->helper_count + 1 < threads; pool->helper_count++) {
+        Helper *helper = &pool->helpers[pool->helper_count];
+        helper->pool = pool;
+        if (pthread_create(&helper->thread, NULL, run_helper, helper) != 0)
+            return;
+        send_elsewhere(helper->thread);
+    }
+}
+
+Pool *pool_start_shared(size_t threads, const atomic_size_t *share) {
+    Pool *pool = calloc(1, sizeof *pool + threads * sizeof(Helper));
     if (!pool)
         return NULL;
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->work_came, NULL);
     pthread_cond_init(&pool->helper_left, NULL);
-    TAILQ_INIT(&pool->loops);
-    pool->workers = workers;
-    for (; pool->helper_count + 1 < workers; pool->helper_count++) {
-        Helper *helper = &pool->helpers[pool->helper_count];
-        helper->pool = pool;
-        if (pthread_create(&helper->thread, NULL, run_helper, helper) != 0) {
-            pool_stop(pool);
-            return NULL;
-        }
-        send_elsewhere(helper->thread);
-    }
+    pool->threads = threads;
+    pool->share = share;
+    start_helpers(pool, threads_allowed(pool));
     return pool;
+}
+
+Pool *pool_start(size_t threads) {
+    return pool_start_shared(threads, NULL);
 }
 
 void pool_stop(Pool *pool) {
@@ -155,73 +145,46 @@ void pool_stop(Pool *pool) {
 }
 
 size_t job_workers(const Job *job) {
-    return job->pool ? job->pool->workers : 1;
+    return job->pool ? job->pool->threads : 1;
 }
 
-static void offer(Pool *pool, Loop *loop) {
+static void offer(Pool *pool, Loop *loop, size_t threads) {
     pthread_mutex_lock(&pool->lock);
-    TAILQ_INSERT_HEAD(&pool->loops, loop, link);
-    pool->loop_count++;
+    pool->loop = loop;
     pool->offers++;
-    pool->busy++;
     pthread_mutex_unlock(&pool->lock);
     pthread_cond_broadcast(&pool->work_came);
+    start_helpers(pool, threads);
 }
 
-static void withdraw(Pool *pool, Loop *loop) {
-    pthread_mutex_lock(&pool->lock);
-    TAILQ_REMOVE(&pool->loops, loop, link);
-    pool->busy--;
-    if (--pool->loop_count > 0) {
-        pool->offers++;
-        pthread_cond_signal(&pool->work_came);
-    }
-    pthread_mutex_unlock(&pool->lock);
-}
-
-static void await_helpers(Pool *pool, const Loop *loop) {
+/* Returns once the helpers have left the loop. */
+static void withdraw(Pool *pool, const Loop *loop) {
     size_t helpers = loop->helpers;
     if (helpers > 0)
         linger(&loop->helpers, helpers);
     pthread_mutex_lock(&pool->lock);
+    pool->loop = NULL;
     while (loop->helpers > 0)
         pthread_cond_wait(&pool->helper_left, &pool->lock);
     pthread_mutex_unlock(&pool->lock);
 }
 
 bool job_parallel(Job *job, size_t count, Task *task, void *context) {
-    Loop loop = {
-        .job = job, .owner = pthread_self(), .task = task, .context = context, .count = count};
-    bool shared = count > 1 && job_workers(job) > 1;
-    if (shared) {
-        job->shared_loop = &loop;
-        offer(job->pool, &loop);
-    }
-    while (run_next_task(&loop, 0)) {
-    }
-    if (shared) {
-        withdraw(job->pool, &loop);
-        await_helpers(job->pool, &loop);
-        job->shared_loop = NULL;
-    }
+    Loop loop = {.job = job, .task = task, .context = context, .count = count};
+    Pool *pool = count > 1 ? job->pool : NULL;
+    size_t threads = 1;
+    bool offered = false;
+    do {
+        size_t allowed = pool ? threads_allowed(pool) : 1;
+        if (allowed > threads) {
+            offer(pool, &loop, allowed);
+            offered = true;
+        }
+        threads = allowed;
+    } while (run_next_task(&loop, 0));
+    if (offered)
+        withdraw(pool, &loop);
     return job_continues(job);
-}
-
-/* A helper never waits: it ends its task, and takes no other from a paused job. */
-void job_sit_out_pause(Job *job) {
-    Loop *loop = job->shared_loop;
-    if (loop && !pthread_equal(loop->owner, pthread_self()))
-        return;
-    if (loop)
-        withdraw(job->pool, loop);
-    double start = clock_seconds();
-    pthread_mutex_lock(&job->lock);
-    while (job->paused)
-        pthread_cond_wait(&job->resumed, &job->lock);
-    pthread_mutex_unlock(&job->lock);
-    job->seconds_paused += clock_seconds() - start;
-    if (loop)
-        offer(job->pool, loop);
 }
 
 typedef struct {

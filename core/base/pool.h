@@ -1,4 +1,4 @@
-/* The worker pool. All it offers is a parallel for, which any number of jobs may run at once. */
+/* The thread pool. All it offers is a parallel for, to one job at a time. */
 #pragma once
 
 #include "base/job.h"
@@ -8,8 +8,13 @@
  * its own, and reports trouble by failing the job. */
 typedef void Task(void *context, size_t index, size_t worker);
 
-/* A pool in which `workers` threads, the caller's among them, share a loop. NULL on failure. */
-Pool *pool_start(size_t workers);
+/* A pool in which this many threads, the caller's among them, share a loop. NULL on failure. */
+Pool *pool_start(size_t threads);
+
+/* The same, but only `*share` of them work at a time. Anyone may change that at any moment. Threads
+ * start as the share first allows, and the pool does without those that can't. */
+Pool *pool_start_shared(size_t threads, const atomic_size_t *share);
+
 void pool_stop(Pool *pool);
 
 size_t job_workers(const Job *job);

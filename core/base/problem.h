@@ -20,6 +20,7 @@ typedef enum {
     FAULT_MEMORY,       /* the job would not fit the budget even alone */
     FAULT_BUSY,         /* other jobs hold the memory; a retry can help */
     FAULT_TIME,
+    FAULT_CRASH, /* the process that ran the job died, or broke its protocol */
     FAULT_CANCELLED,
 } Fault;
 
@@ -41,6 +42,7 @@ typedef enum {
     LIMIT_TEXTURE_SIDE,
     LIMIT_PRIMITIVES,
     LIMIT_LIGHTS,
+    LIMIT_COUNT,
 } Limit;
 
 /* Plain data, which can be copied to another process. The detail gives the cause, and what to

@@ -17,10 +17,11 @@ PACKAGES_build += g++ libarchive-dev libassimp-dev libdraco-dev libexpat1-dev li
 LIBRARIES = $(filter-out library %_bridge,$(basename $(notdir $(wildcard core/libraries/*.h))))
 MODULES = $(LIBRARIES:%=$(BUILD)/core/libraries/%.so)
 
+LINK_MODULE = mkdir -p $(@D) && $(CC) $(LANGUAGE) $(CPPFLAGS) -DLIBRARY_MODULE -include $< \
+	-x c /dev/null -x none -fPIC -shared -s -Wl,-z,defs,-z,relro,-z,now $(LDFLAGS) $(LIBRARY_$1) -o $@
+
 $(BUILD)/core/libraries/%.so: core/libraries/%.h core/libraries/library.h | $(AFTER_SETUP)
-	@mkdir -p $(@D)
-	$(CC) $(LANGUAGE) $(CPPFLAGS) -DLIBRARY_MODULE -include $< -x c /dev/null -x none -fPIC -shared \
-		-s -Wl,-z,defs,-z,relro,-z,now $(LDFLAGS) $(LIBRARY_$*) -o $@
+	$(call LINK_MODULE,$*)
 
 $(BUILD)/core/libraries/draco.so: $(BUILD)/core/libraries/draco_bridge.o
 

@@ -10,10 +10,8 @@
 #include "cli/paths.h"
 #include "cli/reach.h"
 
-enum { BYTES_A_READ = 2 << 20 };
-
 static bool is_input(const DiskView *view, const char *path) {
-    return strcmp(path, view->file.name) == 0;
+    return strcmp(path, view->input->name) == 0;
 }
 
 /* The real place of a file, if the job may read it; or else `why` not. */
@@ -42,8 +40,8 @@ static const char *admit(DiskView *view, const char *path, const char **why) {
     return *why ? NULL : real;
 }
 
-static bool has(const Disk *disk, const char *path) {
-    DiskView *view = (DiskView *)disk;
+static bool has(FileBroker *broker, const char *path) {
+    DiskView *view = (DiskView *)broker;
     const char *why, *real = admit(view, path, &why);
     if (!real && why && !view->withheld)
         view->withheld = text_printed(view->job, "%s was not read: %s", path, why);
@@ -51,58 +49,28 @@ static bool has(const Disk *disk, const char *path) {
     return real;
 }
 
-typedef struct {
-    int file;
-    char *data;
-    size_t size;
-    atomic_int error;
-} Reading;
-
-static void read_part(void *context, size_t index, size_t worker) {
-    (void)worker;
-    Reading *reading = context;
-    size_t at = index * BYTES_A_READ;
-    size_t end = reading->size - at < BYTES_A_READ ? reading->size : at + BYTES_A_READ;
-    while (at < end) {
-        ssize_t got = pread(reading->file, reading->data + at, end - at, (off_t)at);
-        if (got <= 0) {
-            reading->error = got ? errno : ENODATA;
-            return;
-        }
-        at += (size_t)got;
-    }
-}
-
-/* Returns 0 or an errno. The job may have failed either way. */
-static int read_whole(Job *job, const char *real, Bytes *content) {
-    Reading reading = {.file = open(real, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC)};
-    if (reading.file < 0)
-        return errno;
+/* Sets errno if it returns -1. */
+static int open_real(const char *real, size_t *size) {
     struct stat status;
-    if (fstat(reading.file, &status) != 0) {
-        reading.error = errno;
-    } else {
-        reading.size = (size_t)status.st_size;
-        reading.data = job_alloc(job, reading.size, 1);
-        job_parallel(job, (reading.size + BYTES_A_READ - 1) / BYTES_A_READ, read_part, &reading);
-    }
-    close(reading.file);
-    *content = (Bytes){reading.data, reading.size};
-    return reading.error;
+    int file = open(real, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    *size = file >= 0 && fstat(file, &status) == 0 ? (size_t)status.st_size : 0;
+    return file;
 }
 
-static bool read_file(const Disk *disk, Job *job, const char *path, Bytes *content) {
-    const char *why, *real = admit((DiskView *)disk, path, &why);
-    int error = real ? read_whole(job, real, content) : ENOENT;
-    job_free(job, real);
-    if (error)
-        job_fail(job, FAULT_MISSING_FILE, (Place){path, 0}, "can't read the file: %s",
-                 !real && why ? why : strerror(error));
-    return job_continues(job);
+static int open_file(FileBroker *broker, const char *path, size_t *size) {
+    DiskView *view = (DiskView *)broker;
+    const char *why, *real = admit(view, path, &why);
+    int file = real ? open_real(real, size) : -1;
+    if (file < 0)
+        job_fail(view->job, FAULT_MISSING_FILE, (Place){path, 0}, "can't read the file: %s",
+                 why ? why : strerror(real ? errno : ENOENT));
+    job_free(view->job, real);
+    return file;
 }
 
-static const PathIndex *list(const Disk *disk, Job *job, Reach reach) {
-    return disk_index((const DiskView *)disk, job, reach);
+static const PathIndex *list(FileBroker *broker, Reach reach) {
+    const DiskView *view = (const DiskView *)broker;
+    return disk_index(view, view->job, reach);
 }
 
 bool workspace_begin(Workspace *workspace, Job *arena, const char *root) {
@@ -115,9 +83,7 @@ bool workspace_begin(Workspace *workspace, Job *arena, const char *root) {
 
 void disk_view_begin(DiskView *view, Job *job, Workspace *workspace, const Input *input) {
     *view = (DiskView){
-        .disk = {.has = has, .read = read_file, .list = list},
-        .source = {.files = &view->file, .count = 1, .disk = &view->disk},
-        .file.name = input->name,
+        .broker = {.has = has, .open = open_file, .list = list},
         .job = job,
         .workspace = workspace,
         .input = input,

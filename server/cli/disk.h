@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/names.h"
-#include "raypost.h"
+#include "supervisor/run.h"
 
 /* One file to render or inspect. */
 typedef struct {
@@ -28,11 +28,9 @@ typedef struct {
 
 bool workspace_begin(Workspace *workspace, Job *arena, const char *root);
 
-/* One job's view. It points into itself, so it can't be copied. */
+/* One job's view. */
 typedef struct {
-    Disk disk;
-    FileSource source;
-    SourceFile file;
+    FileBroker broker;
     Options options;
     Job *job;
     Workspace *workspace;

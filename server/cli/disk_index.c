@@ -64,7 +64,7 @@ static bool add_texture_folder(const Indexer *indexer, const char *folder, const
 static bool add_texture_folders_beside(const Indexer *indexer, const char *own) {
     Path parent;
     const char *real_own = real_path(indexer->arena, own);
-    if (!real_own || !path_resolve(indexer->view->file.name, bytes_of(".."), &parent))
+    if (!real_own || !path_resolve(indexer->view->input->name, bytes_of(".."), &parent))
         return real_own;
     DIR *listing = opendir(*parent.text ? parent.text : ".");
     if (!listing)
@@ -109,7 +109,7 @@ static bool reserve_models_files(const Indexer *indexer, const char *folder, siz
 }
 
 static bool is_for_model(const DiskView *view) {
-    return file_type_by_name(view->file.name).kind == FILE_MODEL;
+    return file_type_by_name(view->input->name).kind == FILE_MODEL;
 }
 
 static bool add_root(const Indexer *indexer, const char *folder) {
@@ -163,7 +163,7 @@ static const PathIndex *shared_index(const DiskView *view, Reach reach, const ch
 
 const PathIndex *disk_index(const DiskView *view, Job *job, Reach reach) {
     Path own;
-    path_resolve(view->file.name, bytes_of("."), &own);
+    path_resolve(view->input->name, bytes_of("."), &own);
     bool root_adds_nothing = view->input->named || strcmp(own.text, view->input->root) == 0;
     if (reach >= REACH_ROOT && !view->workspace->root && root_adds_nothing)
         return NULL;

@@ -5,23 +5,21 @@
 
 #include "cli/messages.h"
 #include "cli/plan.h"
+#include "cli/work.h"
 #include "commands.h"
 #include "flags.h"
-#include "json.h"
 
-static bool print_report(DiskView *view) {
+static bool print_report(Invocation *invocation, DiskView *view) {
     Job *job = view->job;
-    Report report;
-    Bytes text;
-    if (!job_continues(job) || !raypost_inspect(job, &view->source, &view->options, &report) ||
-        !json_print_report(job, &report, &text))
+    Run run;
+    if (!work_on(invocation, view, ACTION_INSPECT, &run))
         return false;
+    Bytes text = *run.documents.items;
     return (fwrite(text.data, 1, text.size, stdout) == text.size && fflush(stdout) == 0) ||
            job_fail(job, FAULT_REQUEST, NOWHERE, "can't write the report: %s", strerror(errno));
 }
 
-static int inspect(Invocation *invocation, const Kernel *kernel) {
-    (void)kernel;
+static int inspect(Invocation *invocation) {
     Plan plan;
     if (!plan_inputs(&plan, invocation))
         return EXIT_FAILURE;
@@ -30,10 +28,11 @@ static int inspect(Invocation *invocation, const Kernel *kernel) {
                  plan.inputs.count, plan.inputs.items[0].path);
         return EXIT_USAGE;
     }
+    invocation->workers.single_job = true;
     Job job;
     DiskView view;
     plan_begin_job(&plan, &plan.inputs.items[0], &job, &view);
-    if (!print_report(&view))
+    if (!print_report(invocation, &view))
         print_failure(&view);
     int status = exit_status_of(&job);
     job_end(&job);

@@ -4,7 +4,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "cli/heap.h"
 #include "commands.h"
 #include "flags.h"
 
@@ -87,18 +86,26 @@ static bool take_arguments(const FileCommand *command, Invocation *invocation, c
     return invocation->paths.count || complain("name a scene or model; see --help");
 }
 
-static int run_on_pool(const FileCommand *command, Invocation *invocation, const Kernel *kernel) {
+/* A worker that lacks a library has to be replaced, which a plain need for one can spare us. */
+static LibrarySet libraries_foreseen(const Invocation *invocation) {
+    bool is_archive = file_type_by_name(*invocation->paths.items).kind == FILE_ARCHIVE;
+    return is_archive ? loader_set_of("archive") : 0;
+}
+
+static int run_with_workers(const FileCommand *command, Invocation *invocation,
+                            const Kernel *kernel) {
     invocation->arena.limits = invocation->settings.limits;
     invocation->budget.limit = invocation->settings.max_memory;
-    invocation->pool = pool_start(invocation->settings.workers);
-    if (!invocation->pool) {
-        complain("can't start %zu threads; lower --workers", invocation->settings.workers);
+    WorkerSetup setup = {.kernel = kernel,
+                         .threads = invocation->settings.workers,
+                         .max_memory = invocation->settings.max_memory,
+                         .limits = invocation->settings.limits};
+    if (!workers_start(&invocation->workers, setup, libraries_foreseen(invocation)))
         return EXIT_FAILURE;
-    }
-    int status = command->run(invocation, kernel);
+    int status = command->run(invocation);
     if (invocation->arena.failed)
         complain("out of memory");
-    pool_stop(invocation->pool);
+    workers_stop(&invocation->workers);
     return invocation->arena.failed ? EXIT_FAILURE : status;
 }
 
@@ -109,13 +116,12 @@ int invoke(const FileCommand *command, const Kernel *kernel, char **arguments) {
             return EXIT_SUCCESS;
         }
     }
-    heap_prepare_for_command();
     setvbuf(stderr, NULL, _IOLBF, 0); /* whole lines, among those of other processes */
     Invocation invocation = {.arena_budget.limit = SIZE_MAX};
     job_begin(&invocation.arena, &invocation.arena_budget, NULL, DEFAULT_LIMITS);
     bool understood = settings_begin(&invocation.settings, SCOPE_JOBS) &&
                       take_arguments(command, &invocation, arguments);
-    int status = understood ? run_on_pool(command, &invocation, kernel) : EXIT_USAGE;
+    int status = understood ? run_with_workers(command, &invocation, kernel) : EXIT_USAGE;
     job_end(&invocation.arena);
     return status;
 }

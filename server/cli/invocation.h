@@ -1,8 +1,8 @@
 /* What `render` and `inspect` were asked to do. */
 #pragma once
 
-#include "raypost.h"
 #include "settings.h"
+#include "supervisor/workers.h"
 
 typedef struct {
     Settings settings;
@@ -13,13 +13,13 @@ typedef struct {
 
     Job arena; /* owns what lasts as long as the command, outside --max-memory */
     Budget arena_budget, budget;
-    Pool *pool;
+    Workers workers;
 } Invocation;
 
 typedef struct {
     const char *introduction; /* of the help */
     bool writes;              /* takes -o, --out-dir and --overwrite */
-    int (*run)(Invocation *invocation, const Kernel *kernel);
+    int (*run)(Invocation *invocation);
 } FileCommand;
 
 /* Reads the arguments, runs the command, and returns the exit status. */

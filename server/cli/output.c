@@ -31,7 +31,6 @@ void output_guard_signals(void) {
         if (sigaction(ENDING[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
             sigaction(ENDING[i], &action, NULL);
     }
-    signal(SIGXFSZ, SIG_IGN); /* the write fails instead */
 }
 
 static bool is_standard_output(const char *output) {

@@ -6,8 +6,8 @@
 #include <sys/stat.h>
 
 #include "cli/paths.h"
+#include "cli/work.h"
 #include "input/files/path.h"
-#include "worker/loader.h"
 
 static Job *arena_of(Plan *plan) {
     return &plan->invocation->arena;
@@ -15,8 +15,7 @@ static Job *arena_of(Plan *plan) {
 
 void plan_begin_job(Plan *plan, const Input *input, Job *job, DiskView *view) {
     Invocation *invocation = plan->invocation;
-    job_begin(job, &invocation->budget, invocation->pool, invocation->settings.limits);
-    job->load_library = loader_load;
+    job_begin(job, &invocation->budget, NULL, invocation->settings.limits);
     disk_view_begin(view, job, &plan->workspace, input);
     view->options = invocation->options;
     if (!input->named)
@@ -61,11 +60,11 @@ static bool add_found(Plan *plan, Input input, const Found *file) {
 static bool note_parts(Plan *plan, const Input *scene, NameTable *parts) {
     Job job, *arena = arena_of(plan);
     DiskView view;
-    NameList models = {0};
+    Run run;
     plan_begin_job(plan, scene, &job, &view);
-    scene_list_models(&job, &view.source, &models);
-    for (size_t i = 0; i < models.count; i++) {
-        const char *real = real_path(arena, models.items[i]);
+    work_on(plan->invocation, &view, ACTION_LIST_MODELS, &run);
+    for (size_t i = 0; i < run.names.count; i++) {
+        const char *real = real_path(arena, run.names.items[i]);
         if (real)
             names_add(arena, parts, bytes_of(real));
     }

@@ -1,11 +1,12 @@
 /* `raypost render`. Several runners take inputs in turn, so that one's serial steps overlap with
- * another's. They share the pool, which lends its threads to whatever is left at the end. */
+ * another's. Each has a worker process, and those left at the end take over the others' CPUs. */
 #include <stdlib.h>
 
 #include "cli/messages.h"
 #include "cli/output.h"
 #include "cli/plan.h"
 #include "cli/progress_bar.h"
+#include "cli/work.h"
 #include "commands.h"
 #include "escape.h"
 #include "flags.h"
@@ -21,7 +22,6 @@ typedef struct {
 } Runner;
 
 struct Batch {
-    const Kernel *kernel;
     Plan plan;
     int *statuses; /* each input's exit status, or WAITING */
     Runner *runners;
@@ -49,10 +49,10 @@ static Tally count_progress(void *context) {
 }
 
 static bool make_picture(Batch *batch, DiskView *view) {
-    Bytes png;
+    Run run;
     return job_continues(view->job) && output_is_free(batch->plan.invocation, view) &&
-           raypost_render(view->job, batch->kernel, &view->source, &view->options, &png) &&
-           output_write(batch->plan.invocation, view, png);
+           work_on(batch->plan.invocation, view, ACTION_RENDER, &run) &&
+           output_write(batch->plan.invocation, view, *run.pictures.items);
 }
 
 static void render_input(Runner *runner, size_t index) {
@@ -124,6 +124,7 @@ static bool render_all(Batch *batch) {
     for (size_t i = 0; i < count; i++)
         batch->statuses[i] = WAITING;
 
+    invocation->workers.single_job = count == 1;
     output_guard_signals();
     progress_bar_begin(&batch->bar, count_progress, batch);
     run_pass(batch, batch->runner_count);
@@ -156,10 +157,10 @@ static int sum_up(const Batch *batch) {
     return status;
 }
 
-static int render(Invocation *invocation, const Kernel *kernel) {
+static int render(Invocation *invocation) {
     if (invocation->output && !output_is_sensible(invocation->output))
         return EXIT_USAGE;
-    Batch batch = {.kernel = kernel};
+    Batch batch = {0};
     if (!plan_inputs(&batch.plan, invocation))
         return EXIT_FAILURE;
     if (invocation->output && batch.plan.inputs.count > 1) {

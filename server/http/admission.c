@@ -11,40 +11,41 @@ void admission_begin(Admission *admission, const Settings *settings) {
     size_t workers = settings->workers;
     *admission = (Admission){
         .settings = settings,
-        .lanes = {[LANE_SHORT] = {.free_slots = workers + 2, .allowance = 0.4},
-                  [LANE_BULKY] = {.free_slots = workers + 1, .allowance = 1},
-                  [LANE_MEDIUM] = {.free_slots = 1 + workers / 4, .allowance = 4},
-                  [LANE_LONG] = {.free_slots = 1 + workers / 8, .allowance = INFINITY}}};
+        .tiers = {[TIER_SHORT] = {.free_slots = workers + 2, .allowance = 0.4},
+                  [TIER_BULKY] = {.free_slots = workers + 1, .allowance = 1},
+                  [TIER_MEDIUM] = {.free_slots = 1 + workers / 4, .allowance = 4},
+                  [TIER_LONG] = {.free_slots = 1 + workers / 8, .allowance = INFINITY}}};
     pthread_mutex_init(&admission->lock, NULL);
-    for (Lane *lane = admission->lanes; lane < admission->lanes + LANE_COUNT; lane++)
+    for (Tier *tier = admission->tiers; tier < admission->tiers + TIER_COUNT; tier++)
         for (int state = 0; state < TICKET_STATES; state++)
-            TAILQ_INIT(&lane->tickets[state]);
+            TAILQ_INIT(&tier->tickets[state]);
 }
 
-/* Puts the ticket in a free slot of the lane, or else at the end of its queue. */
-static void insert(Admission *admission, Ticket *ticket, LaneKind kind) {
-    Lane *lane = &admission->lanes[kind];
-    ticket->lane = kind;
-    ticket->state = lane->free_slots ? TICKET_RUNNING : TICKET_WAITING;
+/* Puts the ticket in a free slot of the tier, or else at the end of its queue. */
+static void insert(Admission *admission, Ticket *ticket, TierKind kind) {
+    Tier *tier = &admission->tiers[kind];
+    ticket->tier = kind;
+    ticket->state = tier->free_slots ? TICKET_RUNNING : TICKET_WAITING;
     ticket->since = clock_seconds();
-    TAILQ_INSERT_TAIL(&lane->tickets[ticket->state], ticket, link);
+    TAILQ_INSERT_TAIL(&tier->tickets[ticket->state], ticket, link);
     if (ticket->state == TICKET_RUNNING) {
-        lane->free_slots--;
+        tier->free_slots--;
         admission->counts.running++;
     } else {
         ticket->parked_bytes = ticket->begun ? ticket->job->bytes_held : 0;
         admission->parked_bytes += ticket->parked_bytes;
         admission->counts.waiting++;
     }
-    job_set_paused(ticket->job, ticket->state == TICKET_WAITING);
+    ticket->waits = ticket->state == TICKET_WAITING;
+    pthread_cond_signal(&ticket->news);
 }
 
 static void take_out(Admission *admission, Ticket *ticket) {
-    Lane *lane = &admission->lanes[ticket->lane];
-    TAILQ_REMOVE(&lane->tickets[ticket->state], ticket, link);
+    Tier *tier = &admission->tiers[ticket->tier];
+    TAILQ_REMOVE(&tier->tickets[ticket->state], ticket, link);
     ticket->seconds[ticket->state] += clock_seconds() - ticket->since;
     if (ticket->state == TICKET_RUNNING) {
-        lane->free_slots++;
+        tier->free_slots++;
         admission->counts.running--;
     } else {
         admission->parked_bytes -= ticket->parked_bytes;
@@ -52,19 +53,19 @@ static void take_out(Admission *admission, Ticket *ticket) {
     }
 }
 
-static Ticket *first_waiting(const Admission *admission, LaneKind kind) {
-    return TAILQ_FIRST(&admission->lanes[kind].tickets[TICKET_WAITING]);
+static Ticket *first_waiting(const Admission *admission, TierKind kind) {
+    return TAILQ_FIRST(&admission->tiers[kind].tickets[TICKET_WAITING]);
 }
 
-/* A slot goes to whoever has waited longest for it. The long lane takes medium jobs too. */
-static void leave_lane(Admission *admission, Ticket *ticket) {
+/* A slot goes to whoever has waited longest for it. The long tier takes medium jobs too. */
+static void leave_tier(Admission *admission, Ticket *ticket) {
     take_out(admission, ticket);
-    Ticket *next = first_waiting(admission, ticket->lane);
-    if (!next && ticket->lane == LANE_LONG)
-        next = first_waiting(admission, LANE_MEDIUM);
+    Ticket *next = first_waiting(admission, ticket->tier);
+    if (!next && ticket->tier == TIER_LONG)
+        next = first_waiting(admission, TIER_MEDIUM);
     if (next && ticket->state == TICKET_RUNNING) {
         take_out(admission, next);
-        insert(admission, next, ticket->lane);
+        insert(admission, next, ticket->tier);
     }
 }
 
@@ -73,11 +74,11 @@ static bool fail_closed(Job *job) {
                     "the server stopped before this was done (--drain-timeout); try again");
 }
 
-/* Whether the job can run or wait in this lane. Paused jobs share a quarter of the memory. */
-static bool has_room(const Admission *admission, const Ticket *ticket, LaneKind kind) {
+/* Whether the job can run or wait in this tier. Paused jobs share a quarter of the memory. */
+static bool has_room(const Admission *admission, const Ticket *ticket, TierKind kind) {
     const Settings *settings = admission->settings;
     Job *job = ticket->job;
-    if (admission->lanes[kind].free_slots)
+    if (admission->tiers[kind].free_slots)
         return true;
     if (admission->counts.waiting >= settings->queue)
         return job_fail(job, FAULT_BUSY, NOWHERE,
@@ -91,7 +92,8 @@ static bool has_room(const Admission *admission, const Ticket *ticket, LaneKind 
 }
 
 bool admission_join(Admission *admission, Ticket *ticket, size_t body_size) {
-    LaneKind kind = body_size > BULKY_BYTES ? LANE_BULKY : LANE_SHORT;
+    TierKind kind = body_size > BULKY_BYTES ? TIER_BULKY : TIER_SHORT;
+    pthread_cond_init(&ticket->news, NULL);
     pthread_mutex_lock(&admission->lock);
     bool joins = admission->closed ? fail_closed(ticket->job) : has_room(admission, ticket, kind);
     if (joins)
@@ -101,19 +103,18 @@ bool admission_join(Admission *admission, Ticket *ticket, size_t body_size) {
 }
 
 bool admission_wait(Admission *admission, Ticket *ticket) {
-    if (!job_continues(ticket->job))
-        return false;
     pthread_mutex_lock(&admission->lock);
-    pace_begin(&ticket->pace);
+    while (ticket->waits && !ticket->job->failed)
+        pthread_cond_wait(&ticket->news, &admission->lock);
     ticket->begun = true;
     pthread_mutex_unlock(&admission->lock);
-    return true;
+    return job_continues(ticket->job);
 }
 
 void admission_leave(Admission *admission, Ticket *ticket) {
     pthread_mutex_lock(&admission->lock);
-    leave_lane(admission, ticket);
-    job_set_paused(ticket->job, false);
+    leave_tier(admission, ticket);
+    ticket->waits = false;
     pthread_mutex_unlock(&admission->lock);
 }
 
@@ -124,19 +125,24 @@ AdmissionCounts admission_counts(Admission *admission) {
     return counts;
 }
 
-static void check_lane(Admission *admission, Ticket *ticket) {
-    const Lane *lanes = admission->lanes;
-    double expected = pace_expected_seconds(&ticket->pace, ticket->job);
-    if (expected <= lanes[ticket->lane].allowance)
-        return;
-    bool is_long = expected > lanes[LANE_MEDIUM].allowance ||
-                   (!lanes[LANE_MEDIUM].free_slots && lanes[LANE_LONG].free_slots);
-    LaneKind kind = is_long ? LANE_LONG : LANE_MEDIUM;
+static void promote(Admission *admission, Ticket *ticket, double expected) {
+    const Tier *tiers = admission->tiers;
+    bool is_long = expected > tiers[TIER_MEDIUM].allowance ||
+                   (!tiers[TIER_MEDIUM].free_slots && tiers[TIER_LONG].free_slots);
+    TierKind kind = is_long ? TIER_LONG : TIER_MEDIUM;
     if (!has_room(admission, ticket, kind))
         return;
-    leave_lane(admission, ticket);
+    leave_tier(admission, ticket);
     insert(admission, ticket, kind);
     admission->counts.pauses += ticket->state == TICKET_WAITING;
+}
+
+bool admission_review(Admission *admission, Ticket *ticket, double expected_seconds) {
+    pthread_mutex_lock(&admission->lock);
+    if (expected_seconds > admission->tiers[ticket->tier].allowance)
+        promote(admission, ticket, expected_seconds);
+    pthread_mutex_unlock(&admission->lock);
+    return ticket->waits;
 }
 
 static void check(Admission *admission, Ticket *ticket) {
@@ -144,8 +150,6 @@ static void check(Admission *admission, Ticket *ticket) {
     Job *job = ticket->job;
     double waited = ticket->seconds[TICKET_WAITING], ran = ticket->seconds[TICKET_RUNNING];
     *(ticket->state == TICKET_RUNNING ? &ran : &waited) += clock_seconds() - ticket->since;
-    if (job->failed)
-        return;
     if (admission->closed)
         fail_closed(job);
     else if (waited + ran > UNWATCHED_SECONDS && caller_has_left(&ticket->caller))
@@ -159,23 +163,18 @@ static void check(Admission *admission, Ticket *ticket) {
                  "this takes longer than the time limit of %g s; ask for fewer pixels or samples, "
                  "or raise --time-limit",
                  settings->time_limit);
-    else if (ticket->state == TICKET_RUNNING && ticket->begun)
-        check_lane(admission, ticket);
+    if (job->failed)
+        pthread_cond_signal(&ticket->news);
 }
 
-bool admission_watch(Admission *admission) {
+void admission_watch(Admission *admission) {
     pthread_mutex_lock(&admission->lock);
-    for (Lane *lane = admission->lanes; lane < admission->lanes + LANE_COUNT; lane++) {
-        for (int state = 0; state < TICKET_STATES; state++) {
-            for (Ticket *each = TAILQ_FIRST(&lane->tickets[state]), *next; each; each = next) {
-                next = TAILQ_NEXT(each, link); /* the check may move it */
+    for (Tier *tier = admission->tiers; tier < admission->tiers + TIER_COUNT; tier++)
+        for (int state = 0; state < TICKET_STATES; state++)
+            for (Ticket *each = TAILQ_FIRST(&tier->tickets[state]); each;
+                 each = TAILQ_NEXT(each, link))
                 check(admission, each);
-            }
-        }
-    }
-    bool pressed = first_waiting(admission, LANE_SHORT);
     pthread_mutex_unlock(&admission->lock);
-    return pressed;
 }
 
 void admission_close(Admission *admission) {

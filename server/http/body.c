@@ -1,13 +1,17 @@
 #include "http/body.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 
 void body_share_begin(BodyShare *share, const Settings *settings) {
     *share = (BodyShare){.limit = settings->max_memory / 2,
                          .exempt = settings->max_memory / 4 / settings->max_connections};
+}
+
+Body body_empty(BodyShare *share) {
+    return (Body){.share = share, .file = -1};
 }
 
 static bool fail_for_now(Job *job) {
@@ -26,33 +30,26 @@ static bool claim(Job *job, Body *body, size_t size) {
     return used <= share->limit || used == body->shared || fail_for_now(job);
 }
 
-static bool reserve(Job *job, Body *body, size_t capacity) {
-    char *data = realloc(body->data, capacity);
-    if (!data)
-        return fail_for_now(job);
-    body->data = data;
-    body->capacity = capacity;
-    return true;
-}
-
 bool body_expect(Job *job, Body *body, size_t size) {
     if (!job_charge(job, size))
         return false;
     job_refund(job, size);
     bool fits = claim(job, body, size);
     body_leave_share(body);
-    return fits && (!size || reserve(job, body, size));
+    return fits;
 }
 
 bool body_append(Job *job, Body *body, Bytes more) {
     size_t size = body->size + more.size;
     if (!claim(job, body, size) || !job_charge(job, more.size))
         return false;
-    if (size > body->capacity && !reserve(job, body, size + body->size)) {
+    if (body->file < 0)
+        body->file = memfd_create("body", MFD_CLOEXEC);
+    if (pwrite(body->file, more.data, more.size, (off_t)body->size) != (ssize_t)more.size) {
         job_refund(job, more.size);
-        return false;
+        return fail_for_now(job);
     }
-    memcpy(body->data + body->size, more.data, more.size);
+    body->share->resident += more.size;
     body->size = size;
     return true;
 }
@@ -64,14 +61,9 @@ void body_leave_share(Body *body) {
 
 void body_clear(Job *job, Body *body) {
     body_leave_share(body);
-    free(body->data);
+    if (body->file >= 0)
+        close(body->file);
+    body->share->resident -= body->size;
     job_refund(job, body->size);
-    *body = (Body){.share = body->share};
-}
-
-void body_restart_job(Job *job, const Body *body) {
-    job->bytes_held -= body->size; /* so that ending the job leaves the body in the budget */
-    job_end(job);
-    job_begin(job, job->budget, job->pool, job->limits);
-    job->bytes_held = body->size;
+    *body = body_empty(body->share);
 }

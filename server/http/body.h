@@ -1,4 +1,4 @@
-/* A request's body, and later its reply, in memory that counts against its job.
+/* A request's body, in a file in memory that a worker can map. It counts against the request's job.
  *
  * A body is charged as it arrives, so that a length which is only promised reserves nothing. The
  * bodies of requests that aren't running share half of the budget, which leaves the rest for work.
@@ -11,18 +11,21 @@
 typedef struct {
     size_t limit, exempt;
     atomic_size_t used;
+    atomic_size_t resident; /* all bodies, in the share or not */
 } BodyShare;
 
 typedef struct {
     BodyShare *share;
-    char *data;
-    size_t size, capacity;
+    int file; /* -1 while it is empty */
+    size_t size;
     size_t shared; /* its part of the share */
 } Body;
 
 void body_share_begin(BodyShare *share, const Settings *settings);
 
-/* Prepares for a body of this size. False if it would not fit as things stand. */
+Body body_empty(BodyShare *share);
+
+/* False if a body of this size would not fit as things stand. */
 bool body_expect(Job *job, Body *body, size_t size);
 bool body_append(Job *job, Body *body, Bytes more);
 
@@ -30,10 +33,3 @@ bool body_append(Job *job, Body *body, Bytes more);
 void body_leave_share(Body *body);
 
 void body_clear(Job *job, Body *body);
-
-/* Begins the job anew. Of its memory only the body stays. */
-void body_restart_job(Job *job, const Body *body);
-
-static inline Bytes body_bytes(const Body *body) {
-    return (Bytes){body->data, body->size};
-}

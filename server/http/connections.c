@@ -1,5 +1,7 @@
 #include "http/connections.h"
 
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 
@@ -77,6 +79,13 @@ ConnectionCounts connections_count(Connections *connections) {
     return counts;
 }
 
+/* The kernel sends data only when the client has made room for it. */
+static double seconds_since_sending(const Connection *connection) {
+    struct tcp_info info = {0};
+    getsockopt(connection->socket, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info});
+    return info.tcpi_last_data_sent / 1e3;
+}
+
 static bool is_late(const Settings *settings, const Connection *connection, double now) {
     double age = now - connection->since;
     switch (connection->stage) {
@@ -88,7 +97,9 @@ static bool is_late(const Settings *settings, const Connection *connection, doub
         return age > settings->upload_timeout ||
                now - connection->last_heard > settings->idle_timeout;
     case STAGE_SENDING:
-        return age > settings->upload_timeout;
+        return age > settings->upload_timeout ||
+               (age > settings->idle_timeout &&
+                seconds_since_sending(connection) > settings->idle_timeout);
     default:
         return false;
     }

@@ -11,13 +11,14 @@
 #include "http/work.h"
 
 /* Progress events also show whether the client is still there. */
-enum { PROGRESS_NANOSECONDS = 50000000, BILLION = 1000000000 };
+static const double PROGRESS_SECONDS = 0.05;
+
+enum { BILLION = 1000000000 };
 
 struct Stream {
     pthread_t thread;
     bool greeted, joined;
     bool rendered;
-    Report report;
 
     char *event;             /* the one being sent */
     Bytes text, png, ending; /* what is left of it, in this order; the PNG goes out as base64 */
@@ -25,27 +26,33 @@ struct Stream {
 
 static void *run_render(void *argument) {
     Request *request = argument;
-    request->stream->rendered = work_run(request, work_render);
+    request->stream->rendered = work_run(request, ACTION_RENDER_WITH_ROLES);
     request_enter(request, STAGE_SENDING);
     return NULL;
 }
 
 /* Waits for the render, but no longer than until the next progress event is due. */
-static bool await_render(Stream *stream) {
+static bool await_render(const Request *request, Stream *stream) {
+    double seconds = caller_has_shut(&request->ticket.caller) ? PROBE_SECONDS : PROGRESS_SECONDS;
     struct timespec due;
     clock_gettime(CLOCK_REALTIME, &due);
-    due.tv_nsec += PROGRESS_NANOSECONDS;
+    due.tv_nsec += (long)(seconds * BILLION);
     due = (struct timespec){due.tv_sec + due.tv_nsec / BILLION, due.tv_nsec % BILLION};
     stream->joined = pthread_timedjoin_np(stream->thread, NULL, &due) == 0;
     return stream->joined;
 }
 
-/* Takes the data. The event is left open after its last `held_back` characters are cut off. */
-static bool set_event(Stream *stream, const char *name, cJSON *data, size_t held_back) {
+/* Takes the data, and puts the members of another object, if any, before its own. The event is left
+ * open after its last `held_back` characters are cut off. */
+static bool set_event(Stream *stream, const char *name, Bytes other, cJSON *data,
+                      size_t held_back) {
     char *json = cJSON_PrintUnformatted(data);
     cJSON_Delete(data);
     free(stream->event);
-    int size = json ? asprintf(&stream->event, "event: %s\ndata: %s\n\n", name, json) : -1;
+    int size = json ? asprintf(&stream->event, "event: %s\ndata: %.*s%s%s\n\n", name,
+                               other.size ? (int)other.size - 1 : 0, other.data,
+                               other.size ? "," : "{", json + 1)
+                    : -1;
     free(json);
     if (size < 0) {
         stream->event = NULL;
@@ -56,9 +63,9 @@ static bool set_event(Stream *stream, const char *name, cJSON *data, size_t held
     return true;
 }
 
-static cJSON *progress_json(const Job *job) {
-    bool waits = job->paused;
-    Position at = position_of(job);
+static cJSON *progress_json(const Request *request) {
+    bool waits = request->ticket.waits;
+    Position at = position_of(&request->job);
     cJSON *data = cJSON_CreateObject();
     return json_if(
         cJSON_AddStringToObject(data, "phase", waits ? "queued" : PHASE_NAMES[at.phase]) &&
@@ -71,7 +78,7 @@ static cJSON *progress_json(const Job *job) {
 /* It ends in an empty `png`, for the picture to be streamed into. */
 static cJSON *result_json(const Request *request) {
     cJSON *data = cJSON_CreateObject(), *timings = cJSON_AddObjectToObject(data, "timings");
-    bool whole = json_add_roles(data, request->report) && json_add_warnings(data, &request->job);
+    bool whole = json_add_warnings(data, &request->job);
     for (int phase = 0; whole && phase < PHASE_COUNT; phase++)
         whole =
             json_add(timings, PHASE_NAMES[phase], json_milliseconds(request->cost.seconds[phase]));
@@ -79,19 +86,18 @@ static cJSON *result_json(const Request *request) {
 }
 
 static bool next_event(Request *request, Stream *stream) {
-    if (!stream->greeted || !await_render(stream)) {
+    if (!stream->greeted || !await_render(request, stream)) {
         stream->greeted = true;
-        return set_event(stream, "progress", progress_json(&request->job), 0);
+        return set_event(stream, "progress", bytes_of(""), progress_json(request), 0);
     }
     if (!stream->rendered) {
         request_settle(request, problem_refusal(request));
-        return set_event(stream, "error", problem_json(request), 0);
+        return set_event(stream, "error", bytes_of(""), problem_json(request), 0);
     }
     request_settle(request, SUCCESS);
-    cJSON *data = result_json(request);
-    work_release(request);
-    stream->png = request->result;
-    return set_event(stream, "result", data, strlen("\"}\n\n"));
+    stream->png = *request->run.pictures.items;
+    return set_event(stream, "result", *request->run.documents.items, result_json(request),
+                     strlen("\"}\n\n"));
 }
 
 static size_t take(Bytes *from, size_t most, const char **start) {
@@ -130,7 +136,6 @@ static bool start_render(Request *request) {
     Stream *stream = request->stream = calloc(1, sizeof *stream);
     if (!stream)
         return false;
-    request->report = &stream->report;
     stream->joined = pthread_create(&stream->thread, NULL, run_render, request) != 0;
     return !stream->joined;
 }

@@ -25,6 +25,38 @@ static size_t declared_size(const Request *request) {
     return length ? strtoull(length, NULL, 10) : 0;
 }
 
+typedef struct {
+    const char *length;
+    size_t encodings;
+    bool lengths_differ;
+} Framing;
+
+static enum MHD_Result note_framing(void *context, enum MHD_ValueKind kind, const char *name,
+                                    size_t name_size, const char *value, size_t value_size) {
+    (void)kind, (void)value_size;
+    Framing *framing = context;
+    Bytes header = {name, name_size};
+    framing->encodings += field_is(header, MHD_HTTP_HEADER_TRANSFER_ENCODING);
+    if (field_is(header, MHD_HTTP_HEADER_CONTENT_LENGTH)) {
+        framing->lengths_differ |= framing->length && !field_is(field_of(value), framing->length);
+        framing->length = value;
+    }
+    return MHD_YES;
+}
+
+/* A proxy that finds the end of a body elsewhere would pass its rest on as another's request, so
+ * the connection closes after this refusal (RFC 9112, 6.3). */
+static bool check_framing(Request *request) {
+    Framing framing = {0};
+    mhd->MHD_get_connection_values_n(request->http, MHD_HEADER_KIND, note_framing, &framing);
+    if (!framing.lengths_differ && framing.encodings + (framing.length != NULL) <= 1)
+        return true;
+    request->mid_body = true;
+    return request_refuse(request, REFUSE_FRAMING,
+                          "the headers disagree on where the body ends; send one Content-Length "
+                          "or one Transfer-Encoding");
+}
+
 static bool check_site(Request *request) {
     const Guard *guard = &request->service->guard;
     const char *host = request_header(request, MHD_HTTP_HEADER_HOST);
@@ -102,7 +134,8 @@ static bool accept_job(Request *request, bool is_early) {
     if (!check_encoding(request, MHD_HTTP_HEADER_CONTENT_ENCODING, "identity") ||
         !check_encoding(request, MHD_HTTP_HEADER_TRANSFER_ENCODING, "chunked"))
         return false;
-    MHD_get_connection_values_n(request->http, MHD_GET_ARGUMENT_KIND, set_query_option, request);
+    mhd->MHD_get_connection_values_n(request->http, MHD_GET_ARGUMENT_KIND, set_query_option,
+                                     request);
     if (request->job.failed || !check_size(request, declared_size(request)))
         return false;
 
@@ -128,7 +161,7 @@ static bool take_headers(Request *request) {
     request->mid_body =
         declared_size(request) || request_header(request, MHD_HTTP_HEADER_TRANSFER_ENCODING);
     bool allowed =
-        check_site(request) && check_route(request) &&
+        check_framing(request) && check_site(request) && check_route(request) &&
         (!request->route->is_job || is_preflight(request) || accept_job(request, is_early));
     if (request->mid_body && !request->accepted)
         request_enter(request, STAGE_DISCARDING);
@@ -181,14 +214,14 @@ enum MHD_Result intake_request(void *service, struct MHD_Connection *http, const
     if (*request)
         return bytes.size ? take_piece(*request, bytes) : take_end(*request);
     Connection *connection =
-        MHD_get_connection_info(http, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+        mhd->MHD_get_connection_info(http, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
     *request = connection ? request_begin(service, connection, http, method, path, version) : NULL;
     return *request && take_headers(*request);
 }
 
 void intake_completed(void *service, struct MHD_Connection *http, void **context,
                       enum MHD_RequestTerminationCode reason) {
-    (void)service, (void)reason;
+    (void)service, (void)http, (void)reason;
     Request *request = *context;
     if (!request)
         return;
@@ -201,14 +234,14 @@ void intake_completed(void *service, struct MHD_Connection *http, void **context
     request_settle(request, CLIENT_LEFT);
     request_end(request);
     *context = NULL;
-    MHD_set_connection_option(http, MHD_CONNECTION_OPTION_TIMEOUT, 0u);
 }
 
 void intake_connection(void *context, struct MHD_Connection *http, void **slot,
                        enum MHD_ConnectionNotificationCode event) {
     Service *service = context;
     if (event == MHD_CONNECTION_NOTIFY_STARTED) {
-        int socket = MHD_get_connection_info(http, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+        int socket =
+            mhd->MHD_get_connection_info(http, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
         Connection *connection = *slot = connection_open(&service->connections, socket);
         if (connection)
             connection->is_early = service->state != SERVICE_DRAINING;

@@ -1,7 +1,7 @@
 /* What libmicrohttpd calls as a request comes in. Each takes the Service as its context. */
 #pragma once
 
-#include <microhttpd.h>
+#include "http/microhttpd.h"
 
 void intake_connection(void *service, struct MHD_Connection *http, void **connection,
                        enum MHD_ConnectionNotificationCode event);

@@ -44,7 +44,7 @@ static void add_client_text(cJSON *entry, const char *key, const char *text) {
 
 static void add_client(cJSON *entry, struct MHD_Connection *http) {
     const struct sockaddr *address =
-        MHD_get_connection_info(http, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
+        mhd->MHD_get_connection_info(http, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
     socklen_t size =
         address->sa_family == AF_INET6 ? sizeof(struct sockaddr_in6) : sizeof(struct sockaddr_in);
     char name[NI_MAXHOST];

@@ -1,6 +1,10 @@
 #include "http/metrics.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "http/service.h"
+#include "machine.h"
 
 const char *const PHASE_NAMES[PHASE_COUNT] = {"parse", "build", "render"};
 
@@ -61,17 +65,24 @@ static void write_times(FILE *out, Metrics *metrics) {
                 (double)metrics->phase_microseconds[phase] / 1e6);
 }
 
+static size_t resident_bytes(const Service *service) {
+    int statm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+    size_t own = process_memory(statm).resident;
+    close(statm);
+    return own + service->body_share.resident + service->workers.resident;
+}
+
 void metrics_write(FILE *out, Service *service) {
     describe(out, "build_info", "gauge", "The version, and the kernel in use.");
     fprintf(out, "raypost_build_info{version=\"%s\",kernel=\"%s\"} 1\n", RAYPOST_VERSION,
-            kernel_name(service->kernel));
+            kernel_name(service->workers.setup.kernel));
     write_requests(out, &service->metrics);
     write_times(out, &service->metrics);
     AdmissionCounts jobs = admission_counts(&service->admission);
     write_one(out, "rays_total", "counter", "Rays traced.", service->metrics.rays);
     write_one(out, "jobs_running", "gauge", "Jobs at work.", jobs.running);
     write_one(out, "queue_length", "gauge", "Jobs waiting for a turn.", jobs.waiting);
-    write_one(out, "job_pauses_total", "counter", "Pauses to wait for a longer lane.", jobs.pauses);
+    write_one(out, "job_pauses_total", "counter", "Pauses to wait for a longer tier.", jobs.pauses);
     write_one(out, "connections", "gauge", "Open connections.",
               connections_count(&service->connections).open);
     write_one(out, "workers", "gauge", "The value of --workers.", service->settings.workers);
@@ -79,6 +90,6 @@ void metrics_write(FILE *out, Service *service) {
               service->budget.used);
     write_one(out, "memory_limit_bytes", "gauge", "The value of --max-memory.",
               service->settings.max_memory);
-    write_one(out, "memory_resident_bytes", "gauge", "The process's resident memory.",
-              heap_resident_bytes(&service->heap));
+    write_one(out, "memory_resident_bytes", "gauge", "What the server and its workers really hold.",
+              resident_bytes(service));
 }

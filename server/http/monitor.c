@@ -5,16 +5,11 @@
 
 #include "http/log.h"
 
-/* Nanoseconds between two looks: while new requests wait, while any run, and otherwise. */
-enum { PRESSED_TICK = 3000000, BUSY_TICK = 10000000, IDLE_TICK = 30000000 };
+/* Nanoseconds between two looks: while there are jobs, and otherwise. */
+enum { BUSY_TICK = 8000000, IDLE_TICK = 30000000 };
 
 /* The time allowed for headers that are on their way, and for last replies to leave. */
 static const double GRACE_SECONDS = 1;
-
-typedef struct {
-    Service *service;
-    size_t jobs_seen;
-} Monitor;
 
 typedef bool Condition(Service *service);
 
@@ -32,9 +27,8 @@ void monitor_claim_signals(void) {
     signal(SIGPIPE, SIG_IGN);
 }
 
-static bool always(Service *service) {
-    (void)service;
-    return true;
+static bool can_work(Service *service) {
+    return workers_tend(&service->workers);
 }
 
 static bool has_jobs(Service *service) {
@@ -52,18 +46,13 @@ static bool has_requests(Service *service) {
 }
 
 /* Keeps watch while the condition holds, for this long at most. False if a signal cut it short. */
-static bool watch(Monitor *monitor, Condition *holds, double seconds) {
-    Service *service = monitor->service;
+static bool watch(Service *service, Condition *holds, double seconds) {
     sigset_t signals = stop_signals();
     for (double end = clock_seconds() + seconds; holds(service) && clock_seconds() < end;) {
-        bool pressed = admission_watch(&service->admission);
+        admission_watch(&service->admission);
         connections_watch(&service->connections);
-        size_t ended = service->jobs_ended;
-        bool busy = has_jobs(service) || ended != monitor->jobs_seen;
-        heap_watch(&service->heap, busy);
-        monitor->jobs_seen = ended;
-        bool alert = busy || service->state != SERVICE_READY;
-        struct timespec tick = {.tv_nsec = pressed ? PRESSED_TICK : alert ? BUSY_TICK : IDLE_TICK};
+        bool alert = has_jobs(service) || service->state != SERVICE_READY;
+        struct timespec tick = {.tv_nsec = alert ? BUSY_TICK : IDLE_TICK};
         if (sigtimedwait(&signals, NULL, &tick) > 0)
             return false;
     }
@@ -71,26 +60,28 @@ static bool watch(Monitor *monitor, Condition *holds, double seconds) {
 }
 
 /* A second signal ends the wait. */
-static void drain(Monitor *monitor) {
-    Service *service = monitor->service;
+static void drain(Service *service) {
     service->state = service->settings.drain_delay > 0 ? SERVICE_LEAVING : SERVICE_DRAINING;
     log_message("draining");
-    bool patient = watch(monitor, always, service->settings.drain_delay);
+    bool patient = watch(service, can_work, service->settings.drain_delay);
     service->state = SERVICE_DRAINING;
-    if (patient && watch(monitor, has_fresh_connections, GRACE_SECONDS))
-        watch(monitor, has_jobs, service->settings.drain_timeout);
+    if (patient && watch(service, has_fresh_connections, GRACE_SECONDS))
+        watch(service, has_jobs, service->settings.drain_timeout);
 }
 
-void monitor_run(Service *service, struct MHD_Daemon *daemon) {
-    Monitor monitor = {.service = service};
-    watch(&monitor, always, INFINITY);
-    drain(&monitor);
+bool monitor_run(Service *service, struct MHD_Daemon *daemon) {
+    bool signalled = !watch(service, can_work, INFINITY);
+    if (signalled)
+        drain(service);
+    else
+        log_message("the fork server has died, so no job can run");
 
-    int listener = MHD_quiesce_daemon(daemon);
+    int listener = mhd->MHD_quiesce_daemon(daemon);
     shutdown(listener, SHUT_RDWR);
     admission_close(&service->admission);
     admission_watch(&service->admission);
-    watch(&monitor, has_requests, GRACE_SECONDS);
-    MHD_stop_daemon(daemon);
+    watch(service, has_requests, GRACE_SECONDS);
+    mhd->MHD_stop_daemon(daemon);
     close(listener);
+    return signalled;
 }

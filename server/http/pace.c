@@ -2,28 +2,15 @@
 
 #include <math.h>
 
-/* A pace seen for less CPU time than this may be a hiccup, so only part of it is believed. An
+/* A pace seen for less time than this may be a hiccup, so only part of it is believed. An
  * endless render still stands out within a few milliseconds. */
 static const double CONVINCING_SECONDS = 0.05;
-
-static double cpu_seconds(clockid_t clock) {
-    struct timespec time = {0};
-    clock_gettime(clock, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 Position position_of(const Job *job) {
     return (Position){job->progress.phase, job->progress.done, job->progress.total};
 }
 
-void pace_begin(Pace *pace) {
-    *pace = (Pace){0};
-    pthread_getcpuclockid(pthread_self(), &pace->clock);
-    pace->start = cpu_seconds(pace->clock);
-}
-
-double pace_expected_seconds(Pace *pace, const Job *job) {
-    double spent = cpu_seconds(pace->clock) - pace->start;
+double pace_expected_seconds(Pace *pace, const Job *job, double spent) {
     Position now = position_of(job), mark = pace->mark;
     if (now.phase != mark.phase || now.total != mark.total || now.done < mark.done) {
         pace->mark = now;

@@ -1,7 +1,6 @@
-/* Foreseeing how long a job will take, from outside its thread. */
+/* Foreseeing how long a job will take, so that an endless one need not use up a short one's time.
+ */
 #pragma once
-
-#include <time.h>
 
 #include "base/job.h"
 
@@ -11,17 +10,13 @@ typedef struct {
     size_t done, total;
 } Position;
 
+/* The start of the stretch that gives the pace. It begins zeroed. */
 typedef struct {
-    clockid_t clock; /* the CPU time of the job's thread, which other load doesn't stretch */
-    double start;
-    Position mark; /* with spent_at_mark, the start of the stretch that gives the pace */
+    Position mark;
     double spent_at_mark;
 } Pace;
 
 Position position_of(const Job *job);
 
-/* To be called on the job's thread. */
-void pace_begin(Pace *pace);
-
-/* The CPU seconds spent, and those that the rest of the phase seems to need. Call it often. */
-double pace_expected_seconds(Pace *pace, const Job *job);
+/* The seconds spent, and those that the rest of the phase seems to need. Call it often. */
+double pace_expected_seconds(Pace *pace, const Job *job, double spent);

@@ -22,6 +22,7 @@ Refusal problem_refusal(const Request *request) {
         [FAULT_MEMORY] = {422, "memory_limit"},
         [FAULT_BUSY] = {503, "busy"},
         [FAULT_TIME] = {422, "time_limit"},
+        [FAULT_CRASH] = {500, "crashed"},
         [FAULT_CANCELLED] = {499, "cancelled"},
     };
     return request->refusal.status ? request->refusal : FOR_FAULT[request->job.problem.fault];
@@ -75,14 +76,14 @@ cJSON *problem_json(const Request *request) {
     const Problem *problem = &request->job.problem;
     Refusal refusal = problem_refusal(request);
     cJSON *object = cJSON_CreateObject();
-    return json_if(
-        cJSON_AddNumberToObject(object, "status", refusal.status) &&
-            cJSON_AddStringToObject(object, "title", MHD_get_reason_phrase_for(refusal.status)) &&
-            cJSON_AddStringToObject(object, "code", refusal.code) &&
-            json_add(object, "detail", json_text(explain(problem).text)) &&
-            json_add_place(object, (Place){problem->file, problem->line}) &&
-            add_fields(object, problem),
-        object);
+    return json_if(cJSON_AddNumberToObject(object, "status", refusal.status) &&
+                       cJSON_AddStringToObject(object, "title",
+                                               mhd->MHD_get_reason_phrase_for(refusal.status)) &&
+                       cJSON_AddStringToObject(object, "code", refusal.code) &&
+                       json_add(object, "detail", json_text(explain(problem).text)) &&
+                       json_add_place(object, (Place){problem->file, problem->line}) &&
+                       add_fields(object, problem),
+                   object);
 }
 
 static void write_document(FILE *out, const Request *request) {
@@ -95,7 +96,7 @@ static void write_document(FILE *out, const Request *request) {
 
 static void write_page(FILE *out, const Request *request, unsigned status) {
     const Problem *problem = &request->job.problem;
-    const char *title = MHD_get_reason_phrase_for(status);
+    const char *title = mhd->MHD_get_reason_phrase_for(status);
     fprintf(out,
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
@@ -143,7 +144,7 @@ bool problem_send(Request *request) {
     bool written = fclose(out) == 0;
     reply.body.data = text;
     body_clear(&request->job, &request->body);
-    body_restart_job(&request->job, &request->body);
+    job_free_all(&request->job);
     bool sent = written && reply_send(&reply, request);
     free(text);
     return sent;

@@ -4,6 +4,7 @@
 #include "http/request.h"
 #include "json.h"
 
+#define REFUSE_FRAMING ((Refusal){400, "bad_request"})
 #define REFUSE_TOKEN ((Refusal){401, "unauthorized"})
 #define REFUSE_ORIGIN ((Refusal){403, "foreign_origin"})
 #define REFUSE_HOST ((Refusal){403, "foreign_host"})

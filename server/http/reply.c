@@ -64,7 +64,7 @@ void reply_begin(Reply *reply, const Request *request, Refusal outcome, const ch
 static bool send_mid_body(const Reply *reply, const Request *request) {
     char head[2 * MAX_REPLY_HEADER_BYTES];
     unsigned status = reply->outcome.status;
-    int size = sprintf(head, "HTTP/1.1 %u %s\r\n", status, MHD_get_reason_phrase_for(status));
+    int size = sprintf(head, "HTTP/1.1 %u %s\r\n", status, mhd->MHD_get_reason_phrase_for(status));
     for (const char *name, *value = NULL; (value = next_header(reply, value, &name));)
         size += sprintf(head + size, "%s: %s\r\n", name, value);
     size +=
@@ -83,14 +83,12 @@ static bool queue(const Reply *reply, Request *request, struct MHD_Response *res
         return false;
     bool whole = true;
     for (const char *name, *value = NULL; (value = next_header(reply, value, &name));)
-        whole &= MHD_add_response_header(response, name, value) == MHD_YES;
+        whole &= mhd->MHD_add_response_header(response, name, value) == MHD_YES;
     if (request->service->state != SERVICE_READY)
-        MHD_add_response_header(response, "Connection", "close");
-    /* Only the library knows when it last could send, so it keeps the deadline for silence. */
-    unsigned silence = (unsigned)ceil(request->service->settings.idle_timeout);
-    MHD_set_connection_option(request->http, MHD_CONNECTION_OPTION_TIMEOUT, silence);
-    whole = whole && MHD_queue_response(request->http, reply->outcome.status, response) == MHD_YES;
-    MHD_destroy_response(response);
+        mhd->MHD_add_response_header(response, "Connection", "close");
+    whole =
+        whole && mhd->MHD_queue_response(request->http, reply->outcome.status, response) == MHD_YES;
+    mhd->MHD_destroy_response(response);
     return whole;
 }
 
@@ -101,13 +99,13 @@ bool reply_send(Reply *reply, Request *request) {
         return send_mid_body(reply, request);
     request_enter(request, STAGE_SENDING);
     return queue(reply, request,
-                 MHD_create_response_from_buffer(reply->body.size, (void *)reply->body.data,
-                                                 reply->body_lasts ? MHD_RESPMEM_PERSISTENT
-                                                                   : MHD_RESPMEM_MUST_COPY));
+                 mhd->MHD_create_response_from_buffer(reply->body.size, (void *)reply->body.data,
+                                                      reply->body_lasts ? MHD_RESPMEM_PERSISTENT
+                                                                        : MHD_RESPMEM_MUST_COPY));
 }
 
 bool reply_stream(Reply *reply, Request *request, MHD_ContentReaderCallback read) {
     return queue(reply, request,
-                 MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, STREAM_BLOCK_BYTES, read,
-                                                   request, NULL));
+                 mhd->MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, STREAM_BLOCK_BYTES, read,
+                                                        request, NULL));
 }

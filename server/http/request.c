@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "http/log.h"
-#include "worker/loader.h"
 
 /* A proxy's or a client's own id is kept, so that one search finds the request in every log. */
 static void choose_id(Request *request) {
@@ -41,12 +40,11 @@ Request *request_begin(Service *service, Connection *connection, struct MHD_Conn
                          .method = method,
                          .path = path_of(path),
                          .started = clock_seconds(),
-                         .body = {.share = &service->body_share},
+                         .body = body_empty(&service->body_share),
                          .ticket = {.job = &request->job, .caller.socket = connection->socket}};
     if (strcmp(version, MHD_HTTP_VERSION_1_0) == 0)
         request->ticket.caller.probe = PROBE_IMPOSSIBLE;
-    job_begin(&request->job, &service->budget, service->pool, service->settings.limits);
-    request->job.load_library = loader_load;
+    job_begin(&request->job, &service->budget, NULL, service->settings.limits);
     choose_id(request);
     return request;
 }
@@ -61,7 +59,7 @@ void request_end(Request *request) {
 }
 
 const char *request_header(const Request *request, const char *name) {
-    return MHD_lookup_connection_value(request->http, MHD_HEADER_KIND, name);
+    return mhd->MHD_lookup_connection_value(request->http, MHD_HEADER_KIND, name);
 }
 
 void request_enter(Request *request, Stage stage) {

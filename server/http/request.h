@@ -1,9 +1,10 @@
 /* One request, from its headers to its line in the log. */
 #pragma once
 
-#include <microhttpd.h>
-
+#include "http/microhttpd.h"
+#include "http/pace.h"
 #include "http/service.h"
+#include "supervisor/run.h"
 #include "upload/upload.h"
 
 enum { MAX_REQUEST_ID = 64 };
@@ -35,8 +36,8 @@ typedef struct {
     size_t received;
     Ticket ticket;
     Stream *stream;
-    Report *report; /* where a render should also say what the upload holds, or NULL */
-    Bytes result;
+    Pace pace;
+    Run run;
     Cost cost;
 
     bool mid_body;   /* the client is sending a body, so libmicrohttpd can't reply */

@@ -15,8 +15,11 @@ static bool send_text(Request *request, const char *type, const char *text) {
 
 static bool answer_health(Request *request) {
     char text[128];
-    snprintf(text, sizeof text, "{\"status\":\"ok\",\"version\":\"%s\",\"kernel\":\"%s\"}\n",
-             RAYPOST_VERSION, kernel_name(request->service->kernel));
+    const Service *service = request->service;
+    snprintf(text, sizeof text,
+             "{\"status\":\"ok\",\"version\":\"%s\",\"kernel\":\"%s\",\"confined\":%s}\n",
+             RAYPOST_VERSION, kernel_name(service->workers.setup.kernel),
+             service->confined ? "true" : "false");
     return send_text(request, "application/json", text);
 }
 

@@ -1,17 +1,16 @@
 /* All that the requests of one server share.
  *
  * Each connection has a thread, on which its requests are straight-line code from the first header
- * to the last byte: nothing is handed over, and a slow request stalls no other. Admission bounds
- * how many of them compute at once. The main thread is the monitor. */
+ * to the last byte, so a slow request stalls no other. That thread hands a job to a worker process
+ * and supervises it. Admission bounds how many compute at once. The main thread is the monitor. */
 #pragma once
 
 #include "http/admission.h"
 #include "http/body.h"
 #include "http/connections.h"
 #include "http/guard.h"
-#include "http/heap.h"
 #include "http/metrics.h"
-#include "raypost.h"
+#include "supervisor/workers.h"
 
 typedef enum {
     SERVICE_READY,
@@ -21,8 +20,8 @@ typedef enum {
 
 typedef struct Service {
     Settings settings;
-    const Kernel *kernel;
-    Pool *pool;
+    Workers workers;
+    bool confined; /* they are */
     _Atomic ServiceState state;
 
     Guard guard;
@@ -30,7 +29,6 @@ typedef struct Service {
     Admission admission;
     Budget budget;
     BodyShare body_share;
-    Heap heap;
     Metrics metrics;
 
     atomic_size_t jobs_accepted, jobs_ended;

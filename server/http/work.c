@@ -1,67 +1,114 @@
+/* POST /v1/render and POST /v1/inspect, once the body is in. */
 #include "http/work.h"
 
-#include <string.h>
+#include <stdlib.h>
 
-#include "json.h"
+#include "escape.h"
+#include "http/events.h"
+#include "http/problem.h"
+#include "http/reply.h"
+#include "http/routes.h"
+#include "upload/field.h"
 
-enum { NOT_WORTH_A_COPY = 1 << 20 };
+/* Proxies refuse replies with large headers. */
+enum { WARNING_HEADERS_BYTES = 2048, MAX_WARNING_BYTES = 400 };
 
-bool work_render(Request *request, const Upload *upload) {
-    FileSource source = upload_source(upload);
-    return raypost_inspect_and_render(&request->job, request->service->kernel, &source,
-                                      &upload->options, request->report, &request->result);
+static void await_turn(Run *run) {
+    Request *request = run->context;
+    admission_wait(&request->service->admission, &request->ticket);
 }
 
-bool work_inspect(Request *request, const Upload *upload) {
-    FileSource source = upload_source(upload);
-    Report report;
-    return raypost_inspect(&request->job, &source, &upload->options, &report) &&
-           json_print_report(&request->job, &report, &request->result);
+static void review(Run *run) {
+    Request *request = run->context;
+    double expected = pace_expected_seconds(&request->pace, run->job, run->seconds_worked);
+    if (admission_review(&request->service->admission, &request->ticket, expected))
+        run_pause(run, await_turn);
 }
 
-static bool read_and_work(Request *request, Work *work) {
+bool work_run(Request *request, Action action) {
+    Service *service = request->service;
+    request->run = (Run){.job = &request->job,
+                         .action = action,
+                         .options = &request->query,
+                         .content_type = request->content_type,
+                         .body = request->body.file,
+                         .body_size = request->body.size,
+                         .watch = review,
+                         .context = request};
+    await_turn(&request->run);
     body_leave_share(&request->body);
-    Upload upload = {.options = request->query};
-    double start = job_clock(&request->job);
-    if (!upload_read(&request->job, request->content_type, body_bytes(&request->body), &upload))
-        return false;
-    double splitting = job_clock(&request->job) - start;
-    bool done = work(request, &upload);
+    bool done = run_in_worker(&service->workers, &request->run);
+    admission_leave(&service->admission, &request->ticket);
+    body_clear(&request->job, &request->body);
+
     const Progress *progress = &request->job.progress;
+    request->cost.queued = request->ticket.seconds[TICKET_WAITING];
     memcpy(request->cost.seconds, progress->seconds, sizeof progress->seconds);
-    request->cost.seconds[PHASE_PARSE] += splitting;
     request->cost.rays = progress->rays;
     return done;
 }
 
-static void blame_how_it_was_sent(Request *request) {
-    Problem *problem = &request->job.problem;
-    if (problem->fault != FAULT_CONTENT && problem->fault != FAULT_UNSUPPORTED &&
-        problem->fault != FAULT_AMBIGUOUS)
-        return;
-    const char *advice = upload_advice(request->content_type, body_bytes(&request->body));
-    if (advice)
-        snprintf(problem->detail, sizeof problem->detail, "%s", advice);
-}
-
-bool work_run(Request *request, Work *work) {
-    Admission *admission = &request->service->admission;
-    bool done = admission_wait(admission, &request->ticket) && read_and_work(request, work);
-    admission_leave(admission, &request->ticket);
-    request->cost.queued = request->job.seconds_paused;
-    if (!done)
-        blame_how_it_was_sent(request);
-    return done;
-}
-
-void work_release(Request *request) {
-    Job *job = &request->job;
-    Body *body = &request->body;
-    body_clear(job, body);
-    if (job->bytes_held > 2 * request->result.size + NOT_WORTH_A_COPY &&
-        body_append(job, body, request->result)) {
-        request->result = body_bytes(body);
-        body_restart_job(job, body);
+static void add_warnings(Reply *reply, const Job *job) {
+    static const char NAME[] = "Raypost-Warning";
+    reply_header(reply, "Raypost-Warning-Count", "%zu", job->warning_count);
+    size_t used = 0;
+    for (size_t i = 0; i < job_warnings_kept(job) && used < WARNING_HEADERS_BYTES; i++) {
+        const Warning *warning = &job->warnings[i];
+        const char *file = warning->place.file ? warning->place.file : "";
+        char text[MAX_WARNING_BYTES], line[32] = "";
+        if (*file && warning->place.line)
+            snprintf(line, sizeof line, ":%zu", warning->place.line);
+        snprintf(text, sizeof text, "%s%s%s%s", file, line, *file ? ": " : "", warning->text);
+        char *value = escape_copy(text, ESCAPE_HEADER);
+        if (value &&
+            (used += strlen(NAME) + strlen(value) + strlen(": \r\n")) <= WARNING_HEADERS_BYTES)
+            reply_header(reply, NAME, "%s", value);
+        free(value);
     }
-    body_leave_share(body);
+}
+
+static bool join(Request *request) {
+    return admission_join(&request->service->admission, &request->ticket, request->body.size);
+}
+
+static bool run_and_reply(Request *request, Action action, const char *type) {
+    if (!join(request) || !work_run(request, action))
+        return problem_send(request);
+    Reply reply;
+    reply_begin(&reply, request, SUCCESS, type);
+    const double *seconds = request->cost.seconds;
+    reply_header(&reply, "Server-Timing", "parse;dur=%.3f, build;dur=%.3f, render;dur=%.3f",
+                 seconds[PHASE_PARSE] * 1e3, seconds[PHASE_BUILD] * 1e3,
+                 seconds[PHASE_RENDER] * 1e3);
+    add_warnings(&reply, &request->job);
+    const Run *run = &request->run;
+    reply.body = action == ACTION_INSPECT ? *run->documents.items : *run->pictures.items;
+    reply.body_lasts = true;
+    return reply_send(&reply, request);
+}
+
+/* The weight that the Accept header gives to this very type, and 0 if it doesn't name it. */
+static double weight_of(const Request *request, const char *type) {
+    for (Bytes rest = field_of(request_header(request, MHD_HTTP_HEADER_ACCEPT)); rest.size;) {
+        Bytes range = field_take(&rest, ','), weight = field_parameter(range, "q");
+        if (field_is(field_kind(range), type))
+            return weight.size ? strtod(weight.data, NULL) : 1; /* the header is terminated */
+    }
+    return 0;
+}
+
+static bool wants_events(const Request *request) {
+    double weight = weight_of(request, "text/event-stream");
+    return weight > 0 && weight >= weight_of(request, "image/png");
+}
+
+bool answer_render(Request *request) {
+    if (!wants_events(request))
+        return run_and_reply(request, ACTION_RENDER, "image/png");
+    request->ticket.caller.probe = PROBE_NEEDLESS;
+    return join(request) ? events_begin(request) : problem_send(request);
+}
+
+bool answer_inspect(Request *request) {
+    return run_and_reply(request, ACTION_INSPECT, "application/json");
 }

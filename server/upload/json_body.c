@@ -26,12 +26,20 @@ static const char *closing_quote(const char *quote, const char *end) {
     return quote ? quote : end - 1;
 }
 
-/* cJSON would end a string at a NUL and lose the rest in silence. */
-static bool holds_nul(const char *start, const char *end) {
-    for (const char *at = start; (at = memmem(at, (size_t)(end - at), "\\u0000", 6)); at++)
-        if (!is_escaped(at))
-            return true;
-    return memchr(start, '\0', (size_t)(end - start));
+/* cJSON reads a bad \u escape as a NUL, ends a string at a NUL, and loses the rest in silence. */
+static bool check_string(Job *job, const char *start, const char *end) {
+    static const char HAS_NUL[] = "a string holds a NUL; send binary files as base64";
+    for (const char *at = start; (at = memmem(at, (size_t)(end - at), "\\u", 2)); at++) {
+        if (is_escaped(at))
+            continue;
+        char digits[5] = "";
+        memcpy(digits, at + 2, end - at < 6 ? 0 : 4);
+        if (strspn(digits, "0123456789abcdefABCDEF") < 4)
+            return fail(job, "a \\u isn't followed by four hex digits; write a backslash as \\\\");
+        if (strcmp(digits, "0000") == 0)
+            return fail(job, HAS_NUL);
+    }
+    return !memchr(start, '\0', (size_t)(end - start)) || fail(job, HAS_NUL);
 }
 
 /* Counts the values, so that their memory is known before cJSON takes it. */
@@ -41,8 +49,8 @@ static bool survey(Job *job, Bytes body, size_t *values) {
         if (*at == '"') {
             const char *start = at;
             at = closing_quote(at, end);
-            if (holds_nul(start, at))
-                return fail(job, "a string holds a NUL; send binary files as base64");
+            if (!check_string(job, start, at))
+                return false;
         } else if ((*at == ',' || *at == '[' || *at == '{') && ++*values > MAX_JSON_VALUES) {
             return job_fail(job, FAULT_LIMIT, NOWHERE,
                             "the JSON body has more than %d values; send the files as "

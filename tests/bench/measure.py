@@ -12,7 +12,7 @@ import urllib.parse
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from support import BINARY, Server, multipart
+from support import BINARY, Server, multipart, proc, workers_of
 from support.client import as_bytes
 from support.process import environment
 
@@ -116,8 +116,10 @@ def time_request(server, work, runs):
 
 
 def peak_of(server):
-    status = Path(f"/proc/{server.process.pid}/status").read_text()
-    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024
+    """The server's peak and its largest worker's together."""
+    def peak(pid):
+        return sum(map(int, re.findall(r"VmHWM:\s*(\d+)", proc(pid, "status")))) * 1024
+    return peak(server.process.pid) + max(map(peak, workers_of(server)), default=0)
 
 
 def time_fresh_server(work, runs):

@@ -72,8 +72,8 @@ def test_a_link_in_a_pictures_place_is_replaced_and_not_followed(work):
 def test_a_write_that_fails_keeps_the_old_picture(work):
     work.put({"a.scn": BALL}).run("render", "a.scn")
     before = read_folder(work.path)
-    result = work.run("render", "a.scn", "--size", 99, status=1,
-                      preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
+    result = work.run("render", "a.scn", "--size", 3000, "--samples", 1, status=1,
+                      preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (32768, 32768)))
     assert "can't write a.png: File too large" in result.stderr
     assert read_folder(work.path) == before
     assert "Not a directory" in work.refusal("a.scn", "--out-dir", "a.scn/out")

@@ -1,27 +1,19 @@
 """Fairness, the queue, cancelling and draining."""
 import base64
-import contextlib
 import signal
 import socket
 import struct
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-from support import run, wait_until
+from support import run, state_of, wait_until, workers_of
 from uploads import BALL, ENDLESS, ENDLESS_OPTIONS, RED, assert_problem, centre
 from wire import EVENTS, await_metrics, await_rest, logged
 
 
 def pauses(server):
     return server.metrics()["raypost_job_pauses_total"]
-
-
-def is_runnable(thread):
-    with contextlib.suppress(FileNotFoundError, ProcessLookupError):
-        return ") R " in (thread / "stat").read_text()
-    return False
 
 
 def occupy(server, call, count):
@@ -74,8 +66,8 @@ def test_a_pause_takes_hold_in_the_middle_of_a_tile(start_server, call):
     for _ in range(6):
         call(server).post(slow_tiles, depth=32, **ENDLESS_OPTIONS)
     await_metrics(server, jobs_running=1, queue_length=5)
-    threads = Path(f"/proc/{server.process.pid}/task")
-    wait_until(lambda: sum(map(is_runnable, threads.iterdir())) == 1)
+    wait_until(lambda: sorted(map(state_of, workers_of(server))).count("T") == 5)
+    assert [state_of(worker) for worker in workers_of(server)].count("R") == 1
 
 
 def test_a_pause_counts_as_time_in_the_queue_and_not_as_work(start_server, call):
@@ -139,6 +131,18 @@ def test_shutting_the_sending_side_is_no_hang_up(start_server, call, headers):
         each.socket.shutdown(socket.SHUT_WR)
     assert centre(quick.reply()) == RED
     assert b'"code":"time_limit"' in slow.reply().body
+
+
+@pytest.mark.parametrize("headers", [{}, EVENTS])
+def test_hanging_up_is_noticed_long_after_a_half_close(start_server, call, headers):
+    server = start_server("--time-limit", 600)
+    leaver = call(server).post_endless({**headers, "X-Request-Id": "left"})
+    leaver.socket.shutdown(socket.SHUT_WR)
+    for _ in range(3):  # a proxy may swallow as many writes
+        assert leaver.socket.recv(1 << 16)
+    leaver.hang_up()
+    assert logged(server, "left")["code"] == "cancelled"
+    await_rest(server)
 
 
 def test_hanging_up_in_an_upload_frees_its_memory(start_server, call):

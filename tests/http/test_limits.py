@@ -79,6 +79,15 @@ def test_the_connection_limit_spares_probes(start_server, call):
     assert server.get("/healthz").status == 200
 
 
+def test_far_past_the_connection_limit_there_is_no_reply(start_server, call):
+    server = start_server("--max-connections", 300)
+    for _ in range(300):
+        call(server).head({"Content-Length": 9}).send(b"x")
+    await_metrics(server, memory_used_bytes=300)
+    crowd = [call(server) for _ in range(256 + 8)]  # within their second of grace
+    assert crowd[-1].is_closed()
+
+
 def test_idle_connections_make_way(start_server, call):
     server = start_server("--max-connections", 3, "--idle-timeout", 600)
     oldest = call(server)

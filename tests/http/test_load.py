@@ -4,9 +4,9 @@ import json
 import random
 from concurrent.futures import ThreadPoolExecutor
 
-from support import ROOT, read_folder, wait_until
+from support import ROOT, peak_memory, read_folder, resident, wait_until
 from uploads import BALL, TETRAHEDRON, assert_problem, padded, textured, zipped
-from wire import EVENTS, MEBIBYTE, SANITIZED, await_rest, resident
+from wire import EVENTS, MEBIBYTE, SANITIZED, await_rest
 
 EXAMPLES = ROOT / "static/examples"
 
@@ -77,10 +77,11 @@ def test_past_the_budget_there_are_only_clean_refusals_and_memory_comes_back(sta
     idle = resident(server)
     assert all(server.render(upload).body == expected for upload in uploads)
 
-    replies = at_once(40, server.render, uploads * 50)
+    with peak_memory(server) as peak:
+        replies = at_once(40, server.render, uploads * 50)
     assert_served_or_cleanly_refused(replies, expected, "--max-memory")
     assert {reply.status for reply in replies} == {200, 503}
     await_rest(server)
     if not SANITIZED:
-        assert resident(server, "VmHWM") <= idle + budget
+        assert peak.bytes <= idle + budget
         wait_until(lambda: resident(server) < idle + 4 * MEBIBYTE)

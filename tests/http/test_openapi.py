@@ -74,7 +74,7 @@ def test_an_option_takes_the_values_that_it_says(server, name):
 
 def test_it_has_every_code_of_the_server():
     source = "".join(path.read_text() for path in ROOT.glob("server/http/problem.[ch]"))
-    codes = set(re.findall(r'\{(?:4\d\d|503), "(\w+)"\}', source))
+    codes = set(re.findall(r'\{[45]\d\d, "(\w+)"\}', source)) - {"internal"}  # never sent
     assert codes == set(SCHEMAS["Problem"]["properties"]["code"]["enum"])
     manual = (ROOT / "api/http.md").read_text()
     assert [code for code in codes if f"`{code}`" not in manual] == []

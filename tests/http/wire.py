@@ -3,7 +3,6 @@ import http.client
 import select
 import socket
 import urllib.parse
-from pathlib import Path
 
 from support import BINARY, Reply, multipart, wait_until
 from uploads import ENDLESS, ENDLESS_OPTIONS
@@ -91,8 +90,3 @@ def logged(server, request_id):
                                   if entry.get("request_id") == request_id])
     assert len(entries) == 1
     return entries[0]
-
-
-def resident(server, field="VmRSS"):
-    status = Path(f"/proc/{server.process.pid}/status").read_text()
-    return int(status.split(field + ":")[1].split()[0]) * 1024

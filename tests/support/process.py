@@ -37,12 +37,12 @@ def wait_until(condition, seconds=60):
 class Server(Client):
     """`raypost serve` on a free port. Leaving its `with` block checks that it stops cleanly."""
 
-    def __init__(self, *flags, env=None):
+    def __init__(self, *flags, env=None, **options):
         self.log_file = tempfile.NamedTemporaryFile("ab")
         self.process = subprocess.Popen([BINARY, "serve", "--port", "0", *map(str, flags)],
                                         env=environment(env), text=True,
-                                        stdout=subprocess.PIPE, stderr=self.log_file)
-        greeting = self.process.stdout.readline()
+                                        stdout=subprocess.PIPE, stderr=self.log_file, **options)
+        self.greeting = greeting = self.process.stdout.readline()
         assert "http://" in greeting, self.log_text()
         super().__init__(int(greeting.rsplit(":", 1)[1]))
 
@@ -53,6 +53,7 @@ class Server(Client):
         with self.log_file, self.process:
             if self.process.returncode is None:  # else the test has seen to its end
                 assert self.stop() == 0, self.complaints()
+            assert "Sanitizer" not in self.complaints(), self.complaints()
 
     def stop(self):
         """Sends SIGTERM, and returns the exit status."""

@@ -16,6 +16,13 @@ $(UNIT_PROGRAMS): %: %.o $(UNIT_HELPERS:%.c=$(BUILD)/%.o) $(LOADER) $(CORE_LIBRA
 $(BUILD)/tests/unit/unit.o $(BUILD)/tests/unit/test_machine.o: LANGUAGE += -Iserver
 $(BUILD)/tests/unit/test_machine: $(BUILD)/server/machine.o
 
+# This one brings a worker of its own, which misbehaves.
+$(BUILD)/tests/unit/test_supervisor.o: LANGUAGE += -Iserver $(WORKER_FLAGS)
+$(BUILD)/tests/unit/test_supervisor: CORE_LIBS += $(CORE_LIBRARY) -lseccomp
+$(BUILD)/tests/unit/test_supervisor: $(patsubst %.c,$(BUILD)/%.o,$(wildcard server/supervisor/*.c) \
+	$(addprefix server/worker/,channel.c confine.c descriptors.c fork_server.c) \
+	$(addprefix server/,escape.c flags.c machine.c))
+
 .PHONY: test-unit test-unit-sanitized
 test-unit: $(UNIT_PROGRAMS)
 	@set -e; for program in $^; do echo $$program; $$program; done

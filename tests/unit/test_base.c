@@ -64,34 +64,34 @@ static void a_failed_task_ends_its_loop(void **state) {
     job_end(&alone);
 }
 
-static void count_and_pause(void *context, size_t begin, size_t end) {
-    Tally *tally = context;
-    count_runs(tally, begin, end);
-    if (begin % 50 == 0)
-        job_set_paused(tally->job, true);
-}
+typedef struct {
+    atomic_size_t share, helped;
+    size_t widens_at;
+} Sharing;
 
-static void *resume_until_failed(void *context) {
-    Job *job = context;
-    while (!job->failed) {
-        job_set_paused(job, false);
+static void note_helper(void *context, size_t index, size_t worker) {
+    Sharing *sharing = context;
+    sharing->helped += worker > 0;
+    if (index == sharing->widens_at)
+        sharing->share = 3;
+    while (index > sharing->widens_at && !sharing->helped)
         usleep(100);
-    }
-    return NULL;
 }
 
-static void a_paused_loop_goes_on_where_it_was(void **state) {
-    Job *job = *state;
-    Tally tally = {.job = job, .failing = SIZE_MAX};
-    pthread_t resumer;
-    assert_int_equal(pthread_create(&resumer, NULL, resume_until_failed, job), 0);
-    assert_true(job_parallel_ranges(job, ITEMS, 5, count_and_pause, &tally));
-    job_fail(job, FAULT_CANCELLED, NOWHERE, "enough");
-    pthread_join(resumer, NULL);
-    for (size_t i = 0; i < ITEMS; i++)
-        assert_int_equal(tally.runs[i], 1);
-    job_set_paused(job, true);
-    assert_false(job_continues(job)); /* a failed job doesn't wait */
+static void helpers_work_only_within_the_share(void **state) {
+    Job *job = *state, own;
+    Sharing sharing = {.share = 1, .widens_at = SIZE_MAX};
+    job_begin(&own, job->budget, pool_start_shared(3, &sharing.share), DEFAULT_LIMITS);
+    assert_true(job_parallel(&own, ITEMS, note_helper, &sharing));
+    assert_int_equal(sharing.helped, 0);
+    sharing.widens_at = 5;
+    assert_true(job_parallel(&own, ITEMS, note_helper, &sharing));
+    assert_true(sharing.helped > 0);
+    sharing = (Sharing){.share = 1, .widens_at = SIZE_MAX};
+    assert_true(job_parallel(&own, ITEMS, note_helper, &sharing));
+    assert_int_equal(sharing.helped, 0);
+    pool_stop(own.pool);
+    job_end(&own);
 }
 
 static void rotations_are_counter_clockwise_and_inverses_undo(void **state) {
@@ -115,7 +115,7 @@ int main(void) {
         JOB_TEST(too_much_for_anyone_differs_from_too_much_for_now),
         JOB_TEST(a_loop_runs_each_item_once),
         JOB_TEST(a_failed_task_ends_its_loop),
-        JOB_TEST(a_paused_loop_goes_on_where_it_was),
+        JOB_TEST(helpers_work_only_within_the_share),
         cmocka_unit_test(rotations_are_counter_clockwise_and_inverses_undo),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,73 @@
+#include "worker/action.h"
+
+#include <stdlib.h>
+
+#include "json.h"
+#include "upload/upload.h"
+#include "worker/channel.h"
+
+static bool inspect(Job *job, const FileSource *source, const Options *options) {
+    Report report;
+    Bytes text;
+    if (!raypost_inspect(job, source, options, &report) || !json_print_report(job, &report, &text))
+        return false;
+    channel_send(MESSAGE_JSON, 0, text);
+    return true;
+}
+
+static bool list_models(Job *job, const FileSource *source) {
+    NameList models = {0};
+    scene_list_models(job, source, &models);
+    for (size_t i = 0; i < models.count; i++)
+        channel_send(MESSAGE_NAME, 0, bytes_of(models.items[i]));
+    return job_continues(job);
+}
+
+static bool send_roles(Job *job, const Report *report) {
+    cJSON *object = cJSON_CreateObject();
+    char *text = json_add_roles(object, report) ? cJSON_PrintUnformatted(object) : NULL;
+    cJSON_Delete(object);
+    if (!text)
+        return job_fail(job, FAULT_BUSY, NOWHERE, "the machine has no memory to spare; try again");
+    channel_send(MESSAGE_JSON, 0, bytes_of(text));
+    free(text);
+    return true;
+}
+
+bool action_on_files(Job *job, const Kernel *kernel, Action action, const FileSource *source,
+                     const Options *options) {
+    if (action == ACTION_INSPECT)
+        return inspect(job, source, options);
+    if (action == ACTION_LIST_MODELS)
+        return list_models(job, source);
+    Report report, *roles = action == ACTION_RENDER_WITH_ROLES ? &report : NULL;
+    Bytes picture;
+    if (!raypost_inspect_and_render(job, kernel, source, options, roles, &picture))
+        return false;
+    channel_send(MESSAGE_PICTURE, 0, picture);
+    return !roles || send_roles(job, roles);
+}
+
+static void blame_how_it_was_sent(Problem *problem, Bytes content_type, Bytes body) {
+    if (problem->fault != FAULT_CONTENT && problem->fault != FAULT_UNSUPPORTED &&
+        problem->fault != FAULT_AMBIGUOUS)
+        return;
+    const char *advice = upload_advice(content_type, body);
+    if (advice)
+        problem_format(problem, problem->fault, NOWHERE, "%s", advice);
+}
+
+bool action_on_upload(Job *job, const Kernel *kernel, Action action, Bytes content_type, Bytes body,
+                      const Options *options) {
+    Upload upload = {.options = *options};
+    double start = job_clock(job);
+    if (!upload_read(job, content_type, body, &upload))
+        return false;
+    double splitting = job_clock(job) - start;
+    FileSource source = upload_source(&upload);
+    bool done = action_on_files(job, kernel, action, &source, &upload.options);
+    job->progress.seconds[PHASE_PARSE] += splitting;
+    if (!done)
+        blame_how_it_was_sent(&job->problem, content_type, body);
+    return done;
+}

@@ -1,0 +1,79 @@
+/* What a supervisor and its worker say to each other, over a socket and a shared page.
+ *
+ * The worker sends a Greeting. For each job it gets an Order, and sends Messages up to MESSAGE_END.
+ * Those that ask something wait for a Response. Only the greeting, which precedes all input, is
+ * trusted. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "input/files/source.h"
+#include "scene/options.h"
+#include "worker/loader.h"
+
+/* The worker's end of the socket, and the only descriptor that it holds between jobs. */
+enum { CHANNEL = 3 };
+
+typedef struct {
+    atomic_size_t threads; /* the job's share of the CPUs, which the supervisor keeps current */
+    Job job;               /* the supervisor copies its progress and problem, and nothing else */
+} SharedPage;
+
+typedef struct {
+    pid_t pid;
+    bool ready, confined;
+} Greeting;
+
+typedef enum {
+    ACTION_RENDER,            /* yields a picture */
+    ACTION_RENDER_WITH_ROLES, /* yields a picture, and one line of JSON on its files */
+    ACTION_INSPECT,           /* yields a report */
+    ACTION_LIST_MODELS, /* yields the names of those that a scene uses, even if it then fails */
+} Action;
+
+/* It is followed by a text: an upload's content type, or the name of an input on the disk. An
+ * upload's body comes with it as a descriptor. */
+typedef struct {
+    Action action;
+    Options options;
+    bool from_disk;
+    bool is_last; /* the worker will be killed, so it need not tidy up */
+    size_t text_size, body_size;
+    size_t credit, credit_step; /* see MESSAGE_MEMORY */
+} Order;
+
+typedef enum {
+    /* The worker would like to hold `number` bytes from now on: what it needs, and a credit_step
+     * more. It waits only if that is more than it had. A refusal is a SIGKILL. */
+    MESSAGE_MEMORY,
+    /* It is about to use library `number`. If it lacks that, it exits. */
+    MESSAGE_LIBRARY,
+
+    MESSAGE_HAS,  /* a path. The response is 0 or 1 */
+    MESSAGE_OPEN, /* a path. The response is the file's size, with a descriptor */
+    MESSAGE_LIST, /* of Reach `number`. The response is a Listing */
+
+    MESSAGE_PICTURE, /* a job may yield any number of these three */
+    MESSAGE_JSON,
+    MESSAGE_NAME,
+    MESSAGE_WARNING, /* at line `number`: a file's name, a NUL and the text */
+    MESSAGE_END,     /* `number` counts the warnings that weren't sent */
+} MessageKind;
+
+typedef struct {
+    size_t kind, number;
+    size_t size; /* of what follows */
+} Message;
+
+typedef struct {
+    size_t number;
+    size_t size; /* of what follows */
+} Response;
+
+typedef enum {
+    LISTING_NONE,
+    LISTING_SAME, /* as this worker last got for that reach */
+    LISTING_NEW,  /* each entry follows: a PathEntry, and its path and key with their NULs */
+} Listing;
+
+enum { MAX_ORDER_TEXT = 32 << 10, REACH_COUNT = REACH_ROOT + 1 };

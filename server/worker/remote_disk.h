@@ -1,0 +1,6 @@
+/* The disk as a worker sees it: the supervisor decides which files exist, and opens them. */
+#pragma once
+
+#include "input/files/source.h"
+
+extern const Disk REMOTE_DISK;
