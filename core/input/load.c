@@ -1,6 +1,7 @@
 #include "input/load.h"
 
 #include "input/asset/read.h"
+#include "input/files/path.h"
 #include "input/main_file.h"
 #include "input/scene/assemble.h"
 #include "input/scene/scene_file.h"
@@ -29,7 +30,19 @@ static bool load_lone_model(Placer *placer, uint32_t file) {
            missing_check(import->missing);
 }
 
-static bool load(FileSet *fileset, const Options *options, Scene *scene) {
+/* On a disk the name is a path from the working folder first, even if the input is an archive. */
+static bool place_chosen_environment(Placer *placer, const Disk *disk) {
+    const Import *import = placer->import;
+    ImageSource image = {.name = bytes_of(import->options->environment),
+                         .named_at.file = import->scene->main_file};
+    Path path;
+    if (disk && path_resolve("", image.name, &path) && disk->has(disk, path.text) &&
+        !disk->read(disk, import->job, path.text, &image.content))
+        return false;
+    return place_environment(placer, image, 1, 0);
+}
+
+static bool load(FileSet *fileset, const Disk *disk, const Options *options, Scene *scene) {
     Job *job = fileset->job;
     MissingFiles missing = {
         .job = job, .fileset = fileset, .skip = options->missing == MISSING_SKIP};
@@ -40,6 +53,8 @@ static bool load(FileSet *fileset, const Options *options, Scene *scene) {
         return false;
     scene->main_file = fileset_path(fileset, main.file);
     placer_start(&placer, &import, scene);
+    if (*options->environment && !place_chosen_environment(&placer, disk))
+        return false;
     return main.is_scene ? scene_assemble(&placer, main.file) : load_lone_model(&placer, main.file);
 }
 
@@ -70,7 +85,7 @@ bool scene_load(Job *job, const FileSource *source, const Options *options, Scen
                 NameList *unused) {
     *scene = scene_empty();
     FileSet fileset;
-    if (fileset_open(job, source, &fileset) && load(&fileset, options, scene))
+    if (fileset_open(job, source, &fileset) && load(&fileset, source->disk, options, scene))
         return list_unused(&fileset, unused);
     hint_at_stripped_lines(job, source);
     return false;

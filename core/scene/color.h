@@ -1,6 +1,7 @@
 /* Colours, one at a time. */
 #pragma once
 
+#include <math.h>
 #include <stdbool.h>
 
 typedef struct {
@@ -25,4 +26,10 @@ static inline Color color_scale(Color color, float factor) {
 
 static inline float color_luminance(Color color) {
     return 0.2126f * color.r + 0.7152f * color.g + 0.0722f * color.b;
+}
+
+/* Whether someone likely wrote it from 0 to 255, where 0 to 1 was expected. */
+static inline bool looks_like_bytes(Color color) {
+    float largest = fmaxf(color.r, fmaxf(color.g, color.b));
+    return largest >= 16 && largest <= 255;
 }

@@ -25,9 +25,15 @@ const OptionInfo OPTION_TABLE[] = {
     {INTEGER(size, INFINITY), .help = "The longer side in pixels"},
     {INTEGER(samples, MAX_SAMPLES), .help = "Rays a pixel (default 4, or more in the studio)"},
     {INTEGER(depth, MAX_DEPTH), .help = "How many surfaces a ray may meet in a row"},
-    {CHOICE(filter, [FILTER_BILINEAR] = "bilinear", [FILTER_BICUBIC] = "bicubic"),
-     .help = "How maps are interpolated (default bilinear)"},
+    {CHOICE(filter, [FILTER_NEAREST] = "nearest", [FILTER_BILINEAR] = "bilinear",
+            [FILTER_BICUBIC] = "bicubic"),
+     .help = "How maps are interpolated (default bilinear, or the model's)"},
     {FIELD(background, OPTION_BACKGROUND), .help = "What shows where a ray meets nothing"},
+    {FIELD(color, OPTION_COLOR), .help = "The colour of faces that have no material"},
+    {CHOICE(colors, [COLORS_SRGB] = "srgb", [COLORS_LINEAR] = "linear"),
+     .help = "How MTL colours are encoded (default srgb; linear for Blender)"},
+    {FIELD(environment, OPTION_FILE_NAME),
+     .help = "An equirectangular picture that lights the studio"},
     {CHOICE(look, [LOOK_CLASSIC] = "classic", [LOOK_STUDIO] = "studio"),
      .help = "Lighting (default classic for scenes, studio for models)"},
     {NUMBER(azimuth, -INFINITY, INFINITY),
@@ -86,6 +92,8 @@ OptionValues option_values(const OptionInfo *option) {
         break;
     case OPTION_BACKGROUND:
         return (OptionValues){"transparent, or a hex colour rrggbb"};
+    case OPTION_COLOR:
+        return (OptionValues){"a hex colour rrggbb"};
     case OPTION_FILE_NAME:
         snprintf(text, size, "a file name of up to %d bytes", MAX_NAME_BYTES);
     }
@@ -131,16 +139,23 @@ static const char *switch_word(const char *word) {
     return word;
 }
 
-static bool parse_background(const char *word, Background *field) {
-    if (strcasecmp(word, "transparent") == 0) {
-        *field = (Background){.kind = BACKGROUND_TRANSPARENT};
-        return true;
-    }
+static bool parse_color(const char *word, HexColor *field) {
     word += *word == '#';
     if (strlen(word) != 6 || !made_of(word, "0123456789abcdefABCDEF"))
         return false;
     unsigned long rgb = strtoul(word, NULL, 16);
-    *field = (Background){BACKGROUND_COLOR, {rgb >> 16, rgb >> 8 & 255, rgb & 255}};
+    *field = (HexColor){true, {rgb >> 16, rgb >> 8 & 255, rgb & 255}};
+    return true;
+}
+
+static bool parse_background(const char *word, Background *field) {
+    HexColor color;
+    if (strcasecmp(word, "transparent") == 0)
+        *field = (Background){.kind = BACKGROUND_TRANSPARENT};
+    else if (parse_color(word, &color))
+        *field = (Background){BACKGROUND_COLOR, {color.rgb[0], color.rgb[1], color.rgb[2]}};
+    else
+        return false;
     return true;
 }
 
@@ -170,6 +185,8 @@ static bool parse_value(const OptionInfo *option, Bytes value, void *field) {
         return true;
     case OPTION_BACKGROUND:
         return parse_background(word, field);
+    case OPTION_COLOR:
+        return parse_color(word, field);
     default:
         return parse_choice(option, option->kind == OPTION_SWITCH ? switch_word(word) : word,
                             field);

@@ -4,7 +4,8 @@
 #include "base/bytes.h"
 #include "base/job.h"
 
-typedef enum { FILTER_BILINEAR, FILTER_BICUBIC } Filter;
+typedef enum { FILTER_AUTO, FILTER_NEAREST, FILTER_BILINEAR, FILTER_BICUBIC } Filter;
+typedef enum { COLORS_AUTO, COLORS_SRGB, COLORS_LINEAR } ColorSpace;
 typedef enum { LOOK_AUTO, LOOK_CLASSIC, LOOK_STUDIO } Look;
 typedef enum { UP_AUTO, UP_Y, UP_Z } UpAxis;
 typedef enum { PROJECTION_AUTO, PROJECTION_PERSPECTIVE, PROJECTION_ORTHOGRAPHIC } Projection;
@@ -22,11 +23,19 @@ typedef struct {
     uint8_t rgb[3];
 } Background;
 
+typedef struct {
+    bool given;
+    uint8_t rgb[3];
+} HexColor;
+
 /* Zeroed, it leaves everything to the scene and the defaults. */
 typedef struct {
     uint32_t width, height, size, samples, depth;
     Filter filter;
     Background background;
+    HexColor color;
+    ColorSpace colors;
+    char environment[MAX_NAME_BYTES + 1];
     Look look;
     Number azimuth, elevation, zoom;
     UpAxis up;
@@ -44,10 +53,11 @@ typedef enum {
     OPTION_CHOICE,
     OPTION_SWITCH, /* true or false */
     OPTION_BACKGROUND,
+    OPTION_COLOR,
     OPTION_FILE_NAME,
 } OptionKind;
 
-enum { MAX_OPTION_CHOICES = 3 };
+enum { MAX_OPTION_CHOICES = 8 };
 
 typedef struct {
     const char *name;

@@ -9,9 +9,17 @@
 #include "cli/disk_index.h"
 #include "cli/paths.h"
 #include "cli/reach.h"
+#include "input/files/path.h"
 
 static bool is_input(const DiskView *view, const char *path) {
     return strcmp(path, view->input->name) == 0;
+}
+
+static bool is_named_by_user(const DiskView *view, const char *path) {
+    Path environment;
+    return (view->input->named && is_input(view, path)) ||
+           (path_resolve("", bytes_of(view->options.environment), &environment) &&
+            strcmp(path, environment.text) == 0);
 }
 
 /* The real place of a file, if the job may read it; or else `why` not. */
@@ -26,7 +34,7 @@ static const char *admit(DiskView *view, const char *path, const char **why) {
         return NULL;
     }
     uint32_t output = names_find(&view->workspace->outputs, bytes_of(real));
-    if (!is_in_reach(view, real) && !(input->named && is_input(view, path)))
+    if (!is_in_reach(view, real) && !is_named_by_user(view, path))
         *why = "it lies outside the input's folder; to allow it, pass --root with a folder that "
                "holds it";
     else if (!S_ISREG(status.st_mode))

@@ -61,7 +61,9 @@ TWINS = [
     ("map_Kd quarters.png -s 2 2", "map_Kd repeated.png"),
     ("map_Kd -blendu on -mm 0 1 -texres 64 the four quarters.png -cc off", MAPPED),
     (MATTE + "bump -bm 0 ramp.png", MATTE),
-    (MATTE + "Pr 0.5\nwhatever 1", MATTE),
+    (MATTE + "sharpness 60\nwhatever 1", MATTE),
+    ("Kd 0,1 0,2 0,6", MATTE),
+    (MATTE + "d 1\nmap_Kd half-alpha.png", MATTE + "map_Kd white.png"),
     (MATTE + "map_Ks gone.png\nbump gone.png", MATTE),
 ]
 STRANGERS = [

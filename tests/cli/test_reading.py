@@ -145,3 +145,10 @@ def test_an_unnamed_library_beside_the_model_is_read(work):
     work.put({"a.obj": "usemtl red\n" + SQUARE, "any.mtl": "newmtl red\nKd 1 0 0\n"})
     assert hue(work.see("a.obj")) == RED
     assert hue(work.put({"b.obj": SQUARE}).see("a.obj")) is None
+
+
+def test_an_environment_may_lie_anywhere(work):
+    sky = work.aside({"sky.png": picture(RED)}) / "sky.png"
+    work.put({"a.obj": SQUARE, "a.scn": f"environment {sky}\ncube\n"})
+    assert work.inspect("a.obj", "--environment", sky)["textures"] == [str(sky)]
+    assert "is missing" in work.refusal("a.scn")

@@ -2,6 +2,8 @@
 #include "meshes.h"
 #include "uploads.h"
 
+#include <stdio.h>
+
 #include "input/asset/place.h"
 
 typedef struct {
@@ -190,6 +192,34 @@ static void a_mesh_counts_once_and_a_copy_as_one(void **state) {
     assert_limit(*state, LIMIT_PRIMITIVES, 0);
 }
 
+/* A square that shows this part of a 1024-texel map. */
+static uint32_t side_decoded(Job *job, const char *main, double part, Options options) {
+    static char image[32 + (1 << 20)] = "P5 1024 1024 255\n";
+    char model[200];
+    snprintf(
+        model, sizeof model,
+        "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt %g 0\nvt %g %g\nvt 0 %g\n"
+        "f 1/1 2/2 3/3 4/4\n",
+        part, part, part, part);
+    snprintf(options.main, sizeof options.main, "%s", main);
+    SourceFile map = {"a.pgm", ROLE_FILE, {image, strlen(image) + (1 << 20)}};
+    Scene scene =
+        must_load_with(job,
+                       UPLOAD(TEXT("a.obj", model), TEXT("a.mtl", "newmtl m\nmap_Kd a.pgm"), map,
+                              TEXT("a.scn", "model a.obj")),
+                       options);
+    return scene.images.items->image.width;
+}
+
+static void a_map_keeps_the_detail_that_can_show(void **state) {
+    Options small = {.size = 64}, zoomed = {.size = 64, .zoom = {true, 4}};
+    assert_in_range(side_decoded(*state, "a.obj", 1, small), 96, 256);
+    assert_in_range(side_decoded(*state, "a.obj", 0.25, small), 4 * 96, 1024);
+    assert_in_range(side_decoded(*state, "a.obj", 1, zoomed), 4 * 96, 1024);
+    assert_int_equal(side_decoded(*state, "a.obj", 0, small), 1024);
+    assert_int_equal(side_decoded(*state, "a.scn", 1, small), 1024);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         JOB_TEST(attributes_follow_their_vertices),
@@ -197,6 +227,7 @@ int main(void) {
         JOB_TEST(images_are_decoded_once_and_only_if_drawn),
         JOB_TEST(a_lost_colour_or_side_file_is_an_error),
         JOB_TEST(a_copy_moves_instances_and_lights),
+        JOB_TEST(a_map_keeps_the_detail_that_can_show),
         JOB_TEST(a_mesh_counts_once_and_a_copy_as_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

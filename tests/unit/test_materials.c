@@ -19,8 +19,9 @@ static SourceFile library(const char *lines) {
 #define EXPORTED(lines)                                                                            \
     UPLOAD(TEXT("a.obj", "mtllib a.mtl\nusemtl m\n" MAPPED_OBJ), library(lines), IMAGES)
 
+/* In the classic look; test_physical_mtl.c has the studio. */
 static Material first_material(Job *job, const FileSource *source) {
-    Scene scene = must_load(job, source);
+    Scene scene = must_load_with(job, source, (Options){.look = LOOK_CLASSIC});
     return *material_of(&scene, 0);
 }
 
@@ -49,7 +50,7 @@ static void literal_lines_mean_what_they_say(void **state) {
     assert_true(literal(*state, "Ka 1\nillum 2").phong.ambient_is_color);
 }
 
-static void relief_by_each_rule(void **state) {
+static void bump_by_each_rule(void **state) {
     assert_int_equal(literal(*state, "bump red.ppm").bump_kind, BUMP_OBJECT_NORMALS);
     assert_int_equal(literal(*state, "bump grey.pgm").bump_kind, BUMP_HEIGHTS);
     assert_int_equal(literal(*state, "norm red.ppm\nbump grey.pgm").bump_kind,
@@ -69,6 +70,14 @@ static void literal_surprises_name_their_fix(void **state) {
     assert_warning(*state, 1, "'Ns 50'");
     literal(*state, "bump blue.ppm");
     assert_warning(*state, 2, "write 'norm'");
+    literal(*state, "Kd 255 128 0");
+    assert_warning(*state, 1, "divide 0 to 255");
+    literal(*state, "decal red.ppm");
+    assert_warning(*state, 2, "decal of 'm' has no effect");
+    must_load(*state, LITERAL("light 0 5 5 1 1 1\nsphere", "Ka 1"));
+    assert_warning(*state, 1, "has Ka but no Kd");
+    must_load(*state, LITERAL("light 0 5 5 .1 .1 .1 1 1 1 1 1 1\nsphere", "Ka 1\ndecal red.ppm"));
+    assert_int_equal(((Job *)*state)->warning_count, 0);
     must_load(*state, LITERAL("square", "Ka 1\nKs 1\nbump blue.ppm"));
     assert_int_equal(((Job *)*state)->warning_count, 0);
 }
@@ -79,6 +88,7 @@ static void the_literal_rules_refuse_what_exporters_get_away_with(void **state) 
                                            {"Ns -1.96", "negative"},
                                            {"Kd 1 1 1 1", "too many"},
                                            {"d 2", "0 to 1"},
+                                           {"Kd 0,5 0,5 0,5", "decimal comma"},
                                            {"map_Kd", "file name is missing"},
                                            {"map_Kd .", "file name is missing"}};
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
@@ -90,13 +100,13 @@ static void the_literal_rules_refuse_what_exporters_get_away_with(void **state) 
     literal(*state, "Kdd 1\nKdd 2\nillum 2");
     assert_warning(*state, 2, "'Kdd' is skipped");
     literal(*state, "Pr .5\npr .4");
-    assert_warning(*state, 2, "'Pr' is skipped");
+    assert_warning(*state, 2, "skips Pr, Pm");
     exported(*state, "Kd spectral a.rfl");
     assert_warning(*state, 2, "r g b");
 }
 
 static void bad_numbers_are_errors_under_both(void **state) {
-    static const char *const CASES[][2] = {{"Kd 0,5 0,5 0,5", "decimal comma"},
+    static const char *const CASES[][2] = {{"Kd 1,0,0", "comma"},
                                            {"Kd 1 1", "too few"},
                                            {"Ns", "too few"},
                                            {"Ns 1e30", "too large"},
@@ -119,6 +129,8 @@ static void exporters_factors(void **state) {
         float red;
     } CASES[] = {{"", 0.8F},
                  {"Kd 0", 0},
+                 {"Kd 0,25 0,5 1", 0.25F},
+                 {"Kd 255 128 0", 1},
                  {"Kd .64", 0.64F},
                  {"map_Kd red.ppm", 1},
                  {"Kd 0\nmap_Kd red.ppm", 1},
@@ -156,10 +168,78 @@ static void see_through_and_cut_outs(void **state) {
     Material m = exported(*state, "d 0\nmap_d grey.pgm\nmap_Kd clear.png");
     assert_true(m.opacity == 1 &&
                 m.textures[TEXTURE_OPACITY].image != m.textures[TEXTURE_COLOR].image);
-    m = exported(*state, "map_Kd -s 2 2 clear.png");
+    m = exported(*state, "d .5\nmap_Kd -s 2 2 clear.png");
     assert_true(material_texture(&m, TEXTURE_OPACITY) &&
                 m.textures[TEXTURE_OPACITY].transform[1][1] == 2);
     assert_false(exported(*state, "map_Kd red.ppm\nmap_d red.ppm").textured >> TEXTURE_OPACITY & 1);
+}
+
+static bool cuts(Job *job, const char *lines, const uint8_t alphas[4]) {
+    SourceFile model = TEXT("a.obj", "mtllib a.mtl\nusemtl m\n" MAPPED_OBJ);
+    SourceFile image = {"a.png", ROLE_FILE, png_with_alphas(200, alphas)};
+    return first_material(job, UPLOAD(model, library(lines), image)).alpha_mode != ALPHA_OPAQUE;
+}
+
+static void alpha_cuts_only_where_it_is_opacity(void **state) {
+    static const uint8_t LEAF[] = {0, 255, 255, 255}, GLOSS[] = {40, 90, 160, 255};
+    assert_true(cuts(*state, "map_Kd a.png", LEAF));
+    assert_true(cuts(*state, "Tr 1\nmap_Kd a.png", LEAF));
+    assert_false(cuts(*state, "map_Kd a.png", GLOSS));
+    assert_false(cuts(*state, "d 1\nmap_Kd a.png", LEAF));
+    assert_true(cuts(*state, "d 1\nmap_Kd a.png\nmap_d a.png", GLOSS));
+}
+
+static void decal_is_a_colour_map(void **state) {
+    Material m = literal(*state, "Ka 1\nKd 1\ndecal red.ppm");
+    assert_true(material_texture(&m, TEXTURE_AMBIENT) && material_texture(&m, TEXTURE_COLOR));
+    m = literal(*state, "Kd 1\nmap_Kd -s 3 3 red.ppm\ndecal blue.ppm");
+    assert_true(material_texture(&m, TEXTURE_COLOR)->transform[0][0] == 3);
+}
+
+static void illum_4_is_glass_only_for_a_scene(void **state) {
+    Material m = literal(*state, "illum 4\nTf 1\nNi 1.5");
+    assert_true(material_transmits(&m) && m.ior == 1.5 && color_is_black(m.color));
+    m = literal(*state, "illum 4\nTf 1\nNi 1");
+    assert_false(material_transmits(&m));
+    m = exported(*state, "illum 4\nTf 1\nNi 1.5");
+    assert_false(material_transmits(&m));
+}
+
+static void a_moved_map_tiles_on_any_shape(void **state) {
+    static const struct {
+        const char *lines;
+        Wrap wrap;
+    } CASES[] = {{"map_Ka red.ppm", WRAP_BY_SHAPE},
+                 {"map_Ka -s 1 1 1 -o 0 0 0 red.ppm", WRAP_BY_SHAPE},
+                 {"map_Ka -s 4 4 red.ppm", WRAP_REPEAT},
+                 {"map_Ka red.ppm -o 0 .5", WRAP_REPEAT},
+                 {"map_Ka -clamp off red.ppm", WRAP_REPEAT},
+                 {"map_Ka -clamp on -s 4 4 red.ppm", WRAP_CLAMP}};
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        const Texture *map = &literal(*state, CASES[i].lines).textures[TEXTURE_AMBIENT];
+        assert_true(map->wrap[0] == CASES[i].wrap && map->wrap[1] == CASES[i].wrap);
+    }
+}
+
+static bool is_hard(Job *job, const FileSource *source, Filter filter) {
+    Scene scene = must_load_with(job, source, (Options){.filter = filter});
+    return material_texture(material_of(&scene, 0), TEXTURE_COLOR)->nearest;
+}
+
+static void an_exporters_small_map_has_hard_texels(void **state) {
+    char wide[100] = "P5 65 1 255\n";
+    memset(wide + strlen(wide), 'x', 65);
+    assert_true(is_hard(*state, EXPORTED("map_Kd red.ppm"), FILTER_AUTO));
+    assert_false(is_hard(*state, EXPORTED("map_Kd red.ppm"), FILTER_BILINEAR));
+    assert_false(is_hard(*state, LITERAL("cube", "map_Kd red.ppm"), FILTER_AUTO));
+    assert_true(is_hard(*state, LITERAL("cube", "map_Kd red.ppm"), FILTER_NEAREST));
+    assert_false(
+        is_hard(*state, UPLOAD(TEXT("a.obj", MAPPED_OBJ), TEXT("a.pgm", wide)), FILTER_AUTO));
+}
+
+static void a_map_that_cannot_show_is_not_missed(void **state) {
+    exported(*state, "map_Ka gone.png\nKs 0\nmap_Ks gone.png");
+    assert_int_equal(((Job *)*state)->warning_count, 0);
 }
 
 static void an_empty_or_unmapped_picture_has_its_reason(void **state) {
@@ -232,7 +312,7 @@ static void each_model_keeps_its_own_materials(void **state) {
 }
 
 static bool is_clay(const Material *material) {
-    return !material->name && material->phong.ambient_is_color &&
+    return !material->name && material->color.r == 0.52F &&
            !material_texture(material, TEXTURE_COLOR);
 }
 
@@ -249,8 +329,10 @@ static void faces_without_a_material(void **state) {
     SourceFile plain = TEXT("a.obj", TRIANGLE_OBJ);
     assert_false(
         first_material(*state, UPLOAD(TEXT("a.scn", "model a.obj"), plain)).phong.ambient_is_color);
-    assert_true(
-        first_material(*state, UPLOAD(TEXT("a.scn", "studio\ncube"))).phong.ambient_is_color);
+    scene = must_load(*state, UPLOAD(TEXT("a.scn", "studio\ncube")));
+    assert_true(is_clay(material_of(&scene, 0)));
+    scene = must_load_with(*state, UPLOAD(plain), (Options){.color = {true, {255, 128, 0}}});
+    assert_near(material_of(&scene, 0)->color.g, 0.2159, 1e-4);
     assert_string_equal(first_material(*state, UPLOAD(plain, library(""))).name, "m");
     assert_null(first_material(*state, UPLOAD(plain, library("newmtl n"))).name);
 
@@ -287,7 +369,7 @@ static void a_spare_library_stands_in(void **state) {
     must_refuse(*state, UPLOAD(FIELD(ROLE_SCENE, "cube"), FIELD(ROLE_MTL, "newmtl m\nKq 1")));
     assert_problem(*state, FAULT_CONTENT, 2, "unknown keyword");
 
-    Options options = {.main = "b.obj"};
+    Options options = {.main = "b.obj", .look = LOOK_CLASSIC};
     SourceFile rival = TEXT("a.obj", TRIANGLE_OBJ);
     Scene loaded = must_load_with(*state, UPLOAD(model, rival, library("")), options);
     assert_true(is_clay(material_of(&loaded, 0)));
@@ -300,13 +382,19 @@ static void a_spare_library_stands_in(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         JOB_TEST(literal_lines_mean_what_they_say),
-        JOB_TEST(relief_by_each_rule),
+        JOB_TEST(bump_by_each_rule),
         JOB_TEST(literal_surprises_name_their_fix),
         JOB_TEST(the_literal_rules_refuse_what_exporters_get_away_with),
         JOB_TEST(bad_numbers_are_errors_under_both),
         JOB_TEST(exporters_factors),
         JOB_TEST(exporters_illum),
         JOB_TEST(see_through_and_cut_outs),
+        JOB_TEST(alpha_cuts_only_where_it_is_opacity),
+        JOB_TEST(decal_is_a_colour_map),
+        JOB_TEST(illum_4_is_glass_only_for_a_scene),
+        JOB_TEST(a_moved_map_tiles_on_any_shape),
+        JOB_TEST(an_exporters_small_map_has_hard_texels),
+        JOB_TEST(a_map_that_cannot_show_is_not_missed),
         JOB_TEST(an_empty_or_unmapped_picture_has_its_reason),
         JOB_TEST(map_options_before_or_after_any_name),
         JOB_TEST(only_what_is_drawn_is_read_and_each_file_once),

@@ -29,6 +29,9 @@ static void each_option_sets_its_field(void **state) {
     assert_int_equal(with(job, "filter", "bicubic").filter, FILTER_BICUBIC);
     assert_int_equal(with(job, "background", "transparent").background.kind,
                      BACKGROUND_TRANSPARENT);
+    assert_memory_equal(with(job, "color", "#10a0Ff").color.rgb, "\x10\xa0\xff", 3);
+    assert_int_equal(with(job, "colors", "linear").colors, COLORS_LINEAR);
+    assert_string_equal(with(job, "environment", "sky.hdr").environment, "sky.hdr");
     assert_int_equal(with(job, "look", "classic").look, LOOK_CLASSIC);
     assert_true(with(job, "azimuth", "0").azimuth.given);
     assert_near(with(job, "elevation", "-12.5").elevation.value, -12.5, 0);

@@ -13,7 +13,7 @@ static Scene scene_of(Job *job, const char *text) {
 
 static void defaults(void **state) {
     Scene scene = scene_of(*state, "sphere");
-    assert_true(scene.width == 512 && scene.height == 512 && scene.depth == 6 && scene.gamma == 1);
+    assert_true(scene.width == 512 && scene.height == 512 && scene.depth == 16 && scene.gamma == 1);
     assert_false(scene.has_camera || scene.has_background || scene.has_ambient || scene.studio);
     assert_color(material_of(&scene, 0)->specular_color, 1, 1, 1);
     assert_int_equal(((Job *)*state)->warning_count, 0);
@@ -234,9 +234,61 @@ static void the_look_and_the_up_axis(void **state) {
     assert_false(must_load(*state, UPLOAD(TEXT("", "v 0 -1 0\nv 1 1 0\nv 0 2 0\nf 1 2 3\n"))).z_up);
 }
 
+static void a_turn_by_nothing_needs_no_axis(void **state) {
+    Scene scene = scene_of(*state, "cube\nrotate 0 0 0 0");
+    assert_vector(scene.shapes.items->to_world.rows[0], 1, 0, 0);
+}
+
+static void slips_get_one_warning(void **state) {
+    scene_of(*state, "cube\ncolor 255 128 0\ncube\ncolor 0 0 255");
+    assert_warning(*state, 2, "write 1 0.502 0");
+    scene_of(*state, "background 135 206 235\ncube\ncolor 2 0 0");
+    assert_warning(*state, 1, "far above 1");
+    must_load(*state, UPLOAD(TEXT("a.scn", "cube\nusemtl m"), TEXT("a.mtl", "newmtl m")));
+    assert_warning(*state, 2, "no shape follows");
+    must_load(*state,
+              UPLOAD(TEXT("a.scn", "usemtl m\nusemtl m\ncube"), TEXT("a.mtl", "newmtl m\nKa 1")));
+    assert_warning(*state, 1, "no shape follows");
+}
+
+static EnvironmentSource environment_of(Job *job, const char *text, Options options,
+                                        const char *name) {
+    Scene scene = must_load_with(
+        job, UPLOAD(TEXT("a.scn", text), TEXT("sky 2.ppm", RED_PPM), TEXT("b.ppm", RED_PPM)),
+        options);
+    assert_true(scene.environment.given && scene.images.count == 1);
+    assert_string_equal(scene.images.items[scene.environment.image].name, name);
+    return scene.environment;
+}
+
+static void an_environment_comes_from_the_scene_or_the_option(void **state) {
+    EnvironmentSource own =
+        environment_of(*state, "environment sky 2.ppm\ncube", (Options){0}, "sky 2.ppm");
+    assert_true(own.strength == 1 && own.degrees == 0);
+    own = environment_of(*state, "environment b.ppm .5 # dim\ncube", (Options){0}, "b.ppm");
+    assert_true(own.strength == 0.5 && own.degrees == 0);
+    own =
+        environment_of(*state, "environment \"sky 2.ppm\" 2 -90\ncube", (Options){0}, "sky 2.ppm");
+    assert_true(own.strength == 2 && own.degrees == -90);
+    own = environment_of(*state, "environment gone.hdr 2\ncube", (Options){.environment = "b.ppm"},
+                         "b.ppm");
+    assert_true(own.strength == 1);
+
+    must_refuse(*state, UPLOAD(TEXT("a.scn", "cube\nenvironment gone.hdr")));
+    assert_problem(*state, FAULT_MISSING_FILE, 2, "'gone.hdr' is missing");
+    must_refuse(*state, UPLOAD(TEXT("a.scn", "environment a.hdr -1")));
+    assert_problem(*state, FAULT_CONTENT, 1, "the strength is -1");
+    Scene lone = must_load_with(*state, UPLOAD(TEXT("a.obj", MAPPED_OBJ), TEXT("b.ppm", RED_PPM)),
+                                (Options){.environment = "b.ppm"});
+    assert_true(lone.environment.given && !material_of(&lone, 0)->textured);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         JOB_TEST(defaults),
+        JOB_TEST(a_turn_by_nothing_needs_no_axis),
+        JOB_TEST(slips_get_one_warning),
+        JOB_TEST(an_environment_comes_from_the_scene_or_the_option),
         JOB_TEST(settings_and_the_last_one_counts),
         JOB_TEST(lights),
         JOB_TEST(shapes),

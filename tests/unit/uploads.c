@@ -10,17 +10,32 @@ static void check_color(Color color) {
     assert_true(isfinite(color.r + color.g + color.b));
 }
 
-static void check_material(const Scene *scene, const Material *material) {
-    const Color colors[] = {material->phong.ambient, material->color, material->specular_color,
-                            material->emission, material->phong.transmission};
-    for (size_t i = 0; i < COUNT_OF(colors); i++)
-        check_color(colors[i]);
-    assert_true(material->phong.exponent >= 0 && isfinite(material->phong.exponent) &&
-                material->ior > 0);
+static void check_physical(const Material *material) {
+    const MetallicRoughness *pbr = &material->pbr;
+    const float shares[] = {pbr->metallic,     pbr->roughness, pbr->specular,
+                            pbr->transmission, pbr->clearcoat, pbr->clearcoat_roughness,
+                            pbr->anisotropy};
+    for (size_t i = 0; i < COUNT_OF(shares); i++)
+        assert_true(shares[i] >= 0 && shares[i] <= 1);
+    check_color(pbr->sheen_color);
+}
+
+static void check_phong(const Material *material) {
+    check_color(material->phong.ambient);
+    check_color(material->phong.transmission);
+    assert_true(material->phong.exponent >= 0 && isfinite(material->phong.exponent));
+    assert_true(material->ior > 0);
+}
+
+void check_material(const Scene *scene, const Material *material) {
+    check_color(material->color);
+    check_color(material->specular_color);
+    check_color(material->emission);
+    (material->model == REFLECTION_PHONG ? check_phong : check_physical)(material);
     assert_true(material->opacity >= 0 && material->opacity <= 1);
-    for (int role = 0; role < TEXTURE_SLOTS; role++)
-        assert_true(!material_texture(material, role) ||
-                    material->textures[role].image < scene->images.count);
+    for (int slot = 0; slot < TEXTURE_SLOTS; slot++)
+        assert_true(!material_texture(material, slot) ||
+                    material->textures[slot].image < scene->images.count);
 }
 
 static void check_shape(const Scene *scene, const Shape *shape) {
@@ -131,14 +146,18 @@ Bytes packed(Packing packing, const FileSource *source, const char *zip_charset)
     return (Bytes){buffer, size};
 }
 
-Bytes plain_png(uint8_t level, uint8_t alpha) {
+Bytes png_with_alphas(uint8_t level, const uint8_t alphas[4]) {
     static char buffer[256];
     uint8_t pixels[16];
     for (size_t i = 0; i < sizeof pixels; i++)
-        pixels[i] = i % 4 == 3 ? alpha : level;
+        pixels[i] = i % 4 == 3 ? alphas[i / 4] : level;
     png_image image = {
         .version = PNG_IMAGE_VERSION, .width = 2, .height = 2, .format = PNG_FORMAT_RGBA};
     png_alloc_size_t size = sizeof buffer;
     assert_true(png_image_write_to_memory(&image, buffer, &size, 0, pixels, 0, NULL));
     return (Bytes){buffer, size};
+}
+
+Bytes plain_png(uint8_t level, uint8_t alpha) {
+    return png_with_alphas(level, (uint8_t[]){alpha, alpha, alpha, alpha});
 }

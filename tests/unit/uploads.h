@@ -26,6 +26,9 @@ void must_refuse(Job *job, const FileSource *source);
 /* This one takes the job as it is. */
 bool try_load(Job *job, const FileSource *source, Options options, Scene *scene);
 
+/* Against the contract in material.h. */
+void check_material(const Scene *scene, const Material *material);
+
 const Material *material_of(const Scene *scene, size_t shape);
 
 /* The material of one triangle of a shape that is a model. */
@@ -48,3 +51,4 @@ Bytes packed(Packing packing, const FileSource *source, const char *zip_charset)
 
 /* A 2x2 RGBA PNG in one colour, likewise in a reused buffer. */
 Bytes plain_png(uint8_t level, uint8_t alpha);
+Bytes png_with_alphas(uint8_t level, const uint8_t alphas[4]);

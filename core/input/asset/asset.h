@@ -31,7 +31,7 @@ struct Import {
 typedef enum {
     IMAGE_BY_SLOT, /* required as a colour or opacity; otherwise its loss is a warning */
     IMAGE_REQUIRED,
-    IMAGE_IDLE, /* it can't change the picture, so it isn't decoded */
+    IMAGE_IDLE, /* it can't change the picture, so it is neither decoded nor missed */
 } ImageNeed;
 
 /* Several sources may name one file or hold the same `content`, which is then decoded once. */
@@ -52,6 +52,7 @@ typedef struct {
     MaterialRules *rules; /* optional */
     const void *origin; /* optional, for the rules; materials of one origin are one in the scene */
     Place defined_at;   /* optional, for messages */
+    bool names_no_filter; /* then its small images are taken for pixel art, and get hard texels */
 } AssetMaterial;
 
 typedef struct {

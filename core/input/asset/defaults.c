@@ -1,14 +1,32 @@
 #include "input/asset/defaults.h"
 
+#include "image/srgb.h"
+
+#define CLAY ((Color){0.52F, 0.47F, 0.42F})
+
+static Color clay_color(const HexColor *option, bool linear) {
+    if (!option->given)
+        return CLAY;
+    Color color = color_scale((Color){option->rgb[0], option->rgb[1], option->rgb[2]}, 1.0F / 255);
+    return linear ? (Color){srgb_decode(color.r), srgb_decode(color.g), srgb_decode(color.b)}
+                  : color;
+}
+
 static bool make_clay(const Import *import, const void *origin, bool on_curved_shape,
                       Material *material) {
-    (void)import, (void)origin, (void)on_curved_shape;
-    *material = material_phong();
-    material->color = (Color){0.52F, 0.47F, 0.42F};
-    material->specular_color = color_grey(0.2F);
+    (void)origin, (void)on_curved_shape;
+    Color color = clay_color(&import->options->color, import->scene->studio);
+    if (scene_is_physical(import->scene)) {
+        *material = material_metallic_roughness();
+        material->pbr.roughness = 0.5F;
+    } else {
+        *material = material_phong();
+        material->specular_color = color_grey(0.2F);
+        material->phong =
+            (Phong){.ambient = color, .exponent = 16, .ambient_is_color = true, .highlight = true};
+    }
+    material->color = color;
     material->vertex_colors = VERTEX_COLORS_REPLACE;
-    material->phong = (Phong){
-        .ambient = material->color, .exponent = 16, .ambient_is_color = true, .highlight = true};
     return true;
 }
 

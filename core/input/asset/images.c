@@ -7,21 +7,29 @@ static bool find_file(Import *import, const ImageSource *source, WantedImage *wa
          !fileset_find_converted(fileset, source->named_at, source->name, &wanted->file)))
         return false;
     if (wanted->file == NO_INDEX)
-        return missing_add(import->missing, source->named_at, source->name, NULL, wanted->required);
+        return source->need == IMAGE_IDLE ||
+               missing_add(import->missing, source->named_at, source->name, NULL, wanted->required);
     fileset->files.items[wanted->file].used = true;
     wanted->name = fileset_path(fileset, wanted->file);
     return true;
 }
 
-bool images_want(ImageSet *set, const ImageSource *source, TextureSlot slot, uint32_t *ticket) {
+static void add_use(WantedImage *known, const WantedImage *again) {
+    known->required |= again->required;
+    known->srgb |= again->srgb;
+    if (known->enough_side && (!again->enough_side || again->enough_side > known->enough_side))
+        known->enough_side = again->enough_side;
+}
+
+bool images_want(ImageSet *set, const ImageSource *source, ImageUse use, uint32_t *ticket) {
     Job *job = set->import->job;
-    bool embedded = source->content.data,
-         shapes_the_picture = slot == TEXTURE_COLOR || slot == TEXTURE_OPACITY;
+    bool embedded = source->content.data;
     WantedImage wanted = {.file = NO_INDEX,
                           .content = source->content,
                           .named_at = source->named_at,
-                          .required = source->need == IMAGE_REQUIRED ||
-                                      (source->need == IMAGE_BY_SLOT && shapes_the_picture)};
+                          .required = source->need == IMAGE_REQUIRED || use.required,
+                          .srgb = use.srgb,
+                          .enough_side = use.enough_side};
     *ticket = NO_INDEX;
     if (!embedded && !find_file(set->import, source, &wanted))
         return false;
@@ -31,7 +39,7 @@ bool images_want(ImageSet *set, const ImageSource *source, TextureSlot slot, uin
     *ticket = embedded ? names_add_copy(job, &set->keys, BYTES_OF_VALUE(source->content))
                        : names_add(job, &set->keys, bytes_of(wanted.name));
     if (*ticket < set->wanted.count) {
-        set->wanted.items[*ticket].required |= wanted.required;
+        add_use(&set->wanted.items[*ticket], &wanted);
         return true;
     }
     return *ticket != NO_INDEX && (!embedded || (wanted.name = job_string(job, source->name))) &&
@@ -59,6 +67,8 @@ bool images_load(ImageSet *set, Scene *scene) {
     for (size_t i = 0; requests && i < count; i++) {
         requests[i].name = wanted[i].name;
         requests[i].file = wanted[i].content;
+        requests[i].srgb = wanted[i].srgb;
+        requests[i].enough_side = wanted[i].enough_side;
         if (wanted[i].file != NO_INDEX &&
             !fileset_read(import->fileset, wanted[i].file, &requests[i].file))
             return false;

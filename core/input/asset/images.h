@@ -8,7 +8,9 @@ typedef struct {
     uint32_t file; /* NO_INDEX for an embedded image */
     Bytes content;
     Place named_at;
-    bool required;  /* by any of those that ask for it */
+    bool required; /* by any of those that ask for it */
+    bool srgb;
+    uint32_t enough_side; /* as in ImageRequest */
     uint32_t image; /* once decoded: its index in the scene, or NO_INDEX if it is unreadable */
 } WantedImage;
 
@@ -19,8 +21,15 @@ typedef struct {
     LIST(WantedImage) wanted;
 } ImageSet;
 
+/* What one use asks of an image. */
+typedef struct {
+    bool required; /* whatever the source says */
+    bool srgb;
+    uint32_t enough_side;
+} ImageUse;
+
 /* `ticket` is for images_result, and becomes NO_INDEX if the image is absent or idle. */
-bool images_want(ImageSet *set, const ImageSource *source, TextureSlot slot, uint32_t *ticket);
+bool images_want(ImageSet *set, const ImageSource *source, ImageUse use, uint32_t *ticket);
 
 /* Adds all that can be decoded to the scene, and reports the rest as unreadable. */
 bool images_load(ImageSet *set, Scene *scene);

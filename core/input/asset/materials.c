@@ -1,5 +1,9 @@
 #include "input/asset/materials.h"
 
+#include "input/asset/detail.h"
+
+enum { LARGEST_PIXEL_ART = 64 };
+
 bool materials_use(MaterialSet *set, const Asset *asset, const AssetMaterial *source,
                    bool on_curved_shape, uint32_t *index) {
     Job *job = set->images.import->job;
@@ -14,21 +18,50 @@ bool materials_use(MaterialSet *set, const Asset *asset, const AssetMaterial *so
 }
 
 /* Gives the material textures of its own, whose `image` is a ticket for now. */
-static bool want_images(MaterialSet *set, UsedMaterial *used) {
+static bool want_images(MaterialSet *set, UsedMaterial *used, double pixels) {
     Material *material = &used->source.material;
     const Texture *shared = material->textures;
-    if (!shared)
-        return true;
     if (!(material->textures = job_alloc(set->images.import->job, TEXTURE_SLOTS, sizeof *shared)))
         return false;
     memcpy(material->textures, shared, TEXTURE_SLOTS * sizeof *shared);
     for (TextureSlot slot = 0; slot < TEXTURE_SLOTS; slot++) {
         Texture *texture = material_texture(material, slot);
-        if (texture && !images_want(&set->images, &used->asset->images.items[texture->image], slot,
-                                    &texture->image))
+        if (!texture)
+            continue;
+        ImageUse use = {slot == TEXTURE_COLOR || slot == TEXTURE_OPACITY, texture->srgb,
+                        enough_side(set->images.import, texture, pixels)};
+        if (!images_want(&set->images, &used->asset->images.items[texture->image], use,
+                         &texture->image))
             return false;
     }
     return true;
+}
+
+static bool want_all_images(MaterialSet *set) {
+    Import *import = set->images.import;
+    size_t first = set->scene->materials.count;
+    double *pixels = NULL;
+    for (size_t i = 0; i < set->used.count; i++) {
+        UsedMaterial *used = &set->used.items[i];
+        if (!used->source.material.textures)
+            continue;
+        if (!(pixels || (pixels = pixels_per_uv(import, first + set->used.count))) ||
+            !job_continues(import->job) || !want_images(set, used, pixels[first + i]))
+            return false;
+    }
+    job_free(import->job, pixels);
+    return true;
+}
+
+/* Heights have no slope between hard texels, so a bump is always blended. */
+static bool has_hard_texels(const Import *import, const AssetMaterial *source, TextureSlot slot) {
+    const Texture *texture = material_texture(&source->material, slot);
+    const Image *image = &import->scene->images.items[texture->image].image;
+    if (import->options->filter != FILTER_AUTO)
+        return import->options->filter == FILTER_NEAREST && slot != TEXTURE_BUMP;
+    return texture->nearest ||
+           (source->names_no_filter && slot != TEXTURE_BUMP &&
+            image->full_width <= LARGEST_PIXEL_ART && image->full_height <= LARGEST_PIXEL_ART);
 }
 
 static bool complete(MaterialSet *set, UsedMaterial *used) {
@@ -38,6 +71,8 @@ static bool complete(MaterialSet *set, UsedMaterial *used) {
         Texture *texture = material_texture(&source->material, slot);
         if (texture && (texture->image = images_result(&set->images, texture->image)) == NO_INDEX)
             material_clear_texture(&source->material, slot);
+        else if (texture)
+            texture->nearest = has_hard_texels(import, source, slot);
     }
     return (!source->rules ||
             source->rules(import, source->origin, used->on_curved_shape, &source->material)) &&
@@ -59,10 +94,7 @@ static bool warn_if_all_invisible(Job *job, const MaterialSet *set) {
 
 bool materials_finish(MaterialSet *set) {
     Job *job = set->images.import->job;
-    for (size_t i = 0; i < set->used.count; i++)
-        if (!job_continues(job) || !want_images(set, &set->used.items[i]))
-            return false;
-    if (!images_load(&set->images, set->scene))
+    if (!want_all_images(set) || !images_load(&set->images, set->scene))
         return false;
     for (size_t i = 0; i < set->used.count; i++)
         if (!job_continues(job) || !complete(set, &set->used.items[i]))

@@ -1,6 +1,7 @@
 #include "input/asset/place.h"
 
 #include "input/asset/defaults.h"
+#include "input/asset/glass.h"
 #include "input/asset/up_axis.h"
 #include "input/text/lexer.h"
 
@@ -8,7 +9,8 @@
 #define MAX_REACH (1000 * MAX_MAGNITUDE)
 
 void placer_start(Placer *placer, Import *import, Scene *scene) {
-    *placer = (Placer){import, scene, .materials = {scene, .images.import = import}};
+    *placer = (Placer){import, scene, .materials = {scene, .images.import = import},
+                       .environment = NO_INDEX};
 }
 
 static bool add_shape(Placer *placer, const Shape *shape, Place place) {
@@ -25,8 +27,11 @@ static bool use_material(Placer *placer, const Asset *asset, bool on_curved_shap
     if (*index != NO_INDEX)
         return materials_use(&placer->materials, asset, &asset->materials.items[*index],
                              on_curved_shape, index);
+    const Import *import = placer->import;
     AssetMaterial fallback =
-        placer->scene->studio || placer->import->lone_model ? default_clay() : default_white();
+        placer->scene->studio || import->lone_model || import->options->color.given
+            ? default_clay()
+            : default_white();
     return materials_use(&placer->materials, asset, &fallback, on_curved_shape, index);
 }
 
@@ -186,7 +191,18 @@ bool place_copy(Placer *placer, Prototype *prototype, const Shape *copy, size_t 
     return true;
 }
 
+bool place_environment(Placer *placer, ImageSource source, double strength, double degrees) {
+    placer->scene->environment = (EnvironmentSource){.strength = strength, .degrees = degrees};
+    return images_want(&placer->materials.images, &source,
+                       (ImageUse){.required = true, .srgb = true}, &placer->environment);
+}
+
 bool placer_finish(Placer *placer) {
-    placer->scene->z_up = choose_z_up(placer->import, placer->sole);
-    return materials_finish(&placer->materials);
+    Scene *scene = placer->scene;
+    scene->z_up = choose_z_up(placer->import, placer->sole);
+    if (!materials_finish(&placer->materials))
+        return false;
+    scene->environment.image = images_result(&placer->materials.images, placer->environment);
+    scene->environment.given = scene->environment.image != NO_INDEX;
+    return orient_glass(placer->import->job, scene);
 }

@@ -26,6 +26,7 @@ typedef struct {
     Asset own;              /* the materials that the scene file names, and their images */
     size_t primitive_count; /* a shape counts as one, and a mesh as its further triangles */
     const Asset *sole;      /* the scene is this asset alone, as it stands; or NULL */
+    uint32_t environment;   /* the ticket of its image, or NO_INDEX */
 } Placer;
 
 void placer_start(Placer *placer, Import *import, Scene *scene);
@@ -36,6 +37,9 @@ bool place_shape(Placer *placer, Shape shape);
 
 /* The copy's transform and material apply to all the asset's instances. `line` is the scene's. */
 bool place_copy(Placer *placer, Prototype *prototype, const Shape *copy, size_t line);
+
+/* Asks for the image of the scene's environment. */
+bool place_environment(Placer *placer, ImageSource source, double strength, double degrees);
 
 /* Completes the scene's materials and images, and chooses its up axis. */
 bool placer_finish(Placer *placer);

@@ -74,8 +74,10 @@ static bool find_only_image(FileSet *fileset, const Definition **definition) {
     for (size_t i = 0; folder && folder->count == 2 && i < 2; i++) {
         const PathEntry *entry = &folder->items[i];
         uint32_t file = names_find(&fileset->paths, entry->path);
+        if (file != NO_INDEX && fileset->files.items[file].used)
+            continue;
         if (entry->kind == FILE_IMAGE ||
-            (file != NO_INDEX && !fileset->files.items[file].used &&
+            (file != NO_INDEX &&
              file_type_by_signature(fileset->files.items[file].content).kind == FILE_IMAGE))
             return (*definition = mtl_for_image(fileset->job, entry->path.data));
     }

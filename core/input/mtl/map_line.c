@@ -6,7 +6,15 @@
 
 #include "input/files/path.h"
 
-typedef enum { SET_SCALE, SET_OFFSET, SET_STRENGTH, SET_CLAMP, SKIP_NUMBERS, SKIP_WORD } Effect;
+typedef enum {
+    SET_SCALE,
+    SET_OFFSET,
+    SET_STRENGTH,
+    SET_CLAMP,
+    SET_CHANNEL,
+    SKIP_NUMBERS,
+    SKIP_WORD
+} Effect;
 
 typedef struct {
     const char *name;
@@ -17,7 +25,7 @@ static const MapOption OPTIONS[] = {
     {"-s", SET_SCALE},        {"-o", SET_OFFSET},         {"-bm", SET_STRENGTH},
     {"-clamp", SET_CLAMP},    {"-t", SKIP_NUMBERS},       {"-mm", SKIP_NUMBERS},
     {"-boost", SKIP_NUMBERS}, {"-texres", SKIP_WORD},     {"-blendu", SKIP_WORD},
-    {"-blendv", SKIP_WORD},   {"-cc", SKIP_WORD},         {"-imfchan", SKIP_WORD},
+    {"-blendv", SKIP_WORD},   {"-cc", SKIP_WORD},         {"-imfchan", SET_CHANNEL},
     {"-type", SKIP_WORD},     {"-colorspace", SKIP_WORD},
 };
 
@@ -71,8 +79,21 @@ static bool read_clamp(Lexer *lexer, Texture *texture) {
     bool on;
     if (!read_switch(lexer, &on))
         return lexer_fail(lexer, "expected '-clamp on' or '-clamp off'");
-    texture->wrap[0] = texture->wrap[1] = on ? WRAP_CLAMP : WRAP_BY_SHAPE;
+    texture->wrap[0] = texture->wrap[1] = on ? WRAP_CLAMP : WRAP_REPEAT;
     return true;
+}
+
+static void read_channel(Lexer *lexer, Texture *texture) {
+    static const char *const NAMES[] = {[CHANNEL_RED] = "r",
+                                        [CHANNEL_GREEN] = "g",
+                                        [CHANNEL_BLUE] = "b",
+                                        [CHANNEL_ALPHA] = "m",
+                                        [CHANNEL_LUMINANCE] = "l"};
+    Bytes word = {0};
+    lexer_word(lexer, &word);
+    for (size_t channel = 0; channel < COUNT_OF(NAMES); channel++)
+        if (word_is(word, NAMES[channel]))
+            texture->channel = (uint8_t)channel;
 }
 
 static void skip_values(Lexer *lexer) {
@@ -86,13 +107,18 @@ static bool apply_option(Lexer *lexer, Bytes option, Effect effect, MapLine *lin
     Bytes word;
     switch (effect) {
     case SET_SCALE:
-        return read_pair(lexer, option, &line->map.transform[0][0], &line->map.transform[1][1]);
+        return read_pair(lexer, option, &line->texture.transform[0][0],
+                         &line->texture.transform[1][1]);
     case SET_OFFSET:
-        return read_pair(lexer, option, &line->map.transform[0][2], &line->map.transform[1][2]);
+        return read_pair(lexer, option, &line->texture.transform[0][2],
+                         &line->texture.transform[1][2]);
     case SET_STRENGTH:
         return read_values(lexer, option, &line->strength, 1);
     case SET_CLAMP:
-        return read_clamp(lexer, &line->map);
+        return read_clamp(lexer, &line->texture);
+    case SET_CHANNEL:
+        read_channel(lexer, &line->texture);
+        return true;
     case SKIP_WORD:
         lexer_word(lexer, &word);
         return true;
@@ -142,7 +168,14 @@ static size_t name_size(Bytes rest) {
 }
 
 MapLine map_line_plain(Bytes file, size_t line) {
-    return (MapLine){file, line, .map = texture_plain(NO_INDEX), .strength = 1};
+    return (MapLine){file, line, .texture = texture_plain(NO_INDEX), .strength = 1};
+}
+
+/* Whoever scales or shifts a map means it to tile, also on a shape that otherwise clamps. */
+static void tile_if_moved(Texture *texture) {
+    const float *u = texture->transform[0], *v = texture->transform[1];
+    if (texture->wrap[0] == WRAP_BY_SHAPE && (u[0] != 1 || v[1] != 1 || u[2] != 0 || v[2] != 0))
+        texture->wrap[0] = texture->wrap[1] = WRAP_REPEAT;
 }
 
 bool map_line_read(Lexer *lexer, MapLine *map) {
@@ -161,5 +194,6 @@ bool map_line_read(Lexer *lexer, MapLine *map) {
         return false;
     if (!lexer_at_end(&after)) /* they were words of the name after all */
         map->file = path_in_line(rest);
+    tile_if_moved(&map->texture);
     return true;
 }

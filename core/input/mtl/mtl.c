@@ -8,51 +8,55 @@
 #include "base/spelling.h"
 #include "input/mtl/map_line.h"
 
-typedef enum { LINE_NEWMTL, LINE_COLOR, LINE_SCALAR, LINE_MAP, LINE_NORM, LINE_UNUSED } LineKind;
+typedef enum { LINE_NEWMTL, LINE_COLOR, LINE_SCALAR, LINE_MAP, LINE_UNUSED } LineKind;
 
 typedef struct {
     Bytes word;
     LineKind kind;
-    int slot; /* a TextureSlot, MTL_TF or MtlScalar */
+    int slot; /* an MtlColor, MtlScalar or TextureSlot */
+    enum { PLAIN, SECOND_CHOICE, BLENDERS_SECOND_CHOICE, PBR } trait;
 } Keyword;
 
-#define WORD(text)                                                                                 \
-    { text, sizeof(text) - 1 }
-#define UNUSED(text)                                                                               \
-    { WORD(text), LINE_UNUSED, 0 }
+#define KEYWORD(text, ...)                                                                         \
+    { {text, sizeof(text) - 1}, __VA_ARGS__ }
+#define UNUSED(text) KEYWORD(text, LINE_UNUSED, 0, PLAIN)
 
 static const Keyword KEYWORDS[] = {
-    {WORD("newmtl"), LINE_NEWMTL, 0},
-    {WORD("Ka"), LINE_COLOR, TEXTURE_AMBIENT},
-    {WORD("Kd"), LINE_COLOR, TEXTURE_COLOR},
-    {WORD("Ks"), LINE_COLOR, TEXTURE_SPECULAR_COLOR},
-    {WORD("Ke"), LINE_COLOR, TEXTURE_EMISSION},
-    {WORD("Tf"), LINE_COLOR, MTL_TF},
-    {WORD("Ns"), LINE_SCALAR, MTL_NS},
-    {WORD("Ni"), LINE_SCALAR, MTL_NI},
-    {WORD("d"), LINE_SCALAR, MTL_D},
-    {WORD("Tr"), LINE_SCALAR, MTL_TR},
-    {WORD("illum"), LINE_SCALAR, MTL_ILLUM},
-    {WORD("map_Ka"), LINE_MAP, TEXTURE_AMBIENT},
-    {WORD("map_Kd"), LINE_MAP, TEXTURE_COLOR},
-    {WORD("map_Ks"), LINE_MAP, TEXTURE_SPECULAR_COLOR},
-    {WORD("map_Ke"), LINE_MAP, TEXTURE_EMISSION},
-    {WORD("map_Ns"), LINE_MAP, TEXTURE_EXPONENT},
-    {WORD("map_d"), LINE_MAP, TEXTURE_OPACITY},
-    {WORD("map_opacity"), LINE_MAP, TEXTURE_OPACITY},
-    {WORD("bump"), LINE_MAP, TEXTURE_BUMP},
-    {WORD("map_bump"), LINE_MAP, TEXTURE_BUMP},
-    {WORD("norm"), LINE_NORM, TEXTURE_BUMP},
-    {WORD("map_norm"), LINE_NORM, TEXTURE_BUMP},
-    {WORD("map_normal"), LINE_NORM, TEXTURE_BUMP},
-    {WORD("map_Kn"), LINE_NORM, TEXTURE_BUMP},
+    KEYWORD("newmtl", LINE_NEWMTL, 0, PLAIN), KEYWORD("Ka", LINE_COLOR, MTL_KA, PLAIN),
+    KEYWORD("Kd", LINE_COLOR, MTL_KD, PLAIN), KEYWORD("Ks", LINE_COLOR, MTL_KS, PLAIN),
+    KEYWORD("Ke", LINE_COLOR, MTL_KE, PLAIN), KEYWORD("Tf", LINE_COLOR, MTL_TF, PLAIN),
+    KEYWORD("Ns", LINE_SCALAR, MTL_NS, PLAIN), KEYWORD("Ni", LINE_SCALAR, MTL_NI, PLAIN),
+    KEYWORD("d", LINE_SCALAR, MTL_D, PLAIN), KEYWORD("Tr", LINE_SCALAR, MTL_TR, PLAIN),
+    KEYWORD("illum", LINE_SCALAR, MTL_ILLUM, PLAIN),
+    KEYWORD("map_Ka", LINE_MAP, TEXTURE_AMBIENT, PLAIN),
+    KEYWORD("map_Kd", LINE_MAP, TEXTURE_COLOR, PLAIN),
+    KEYWORD("decal", LINE_MAP, TEXTURE_COLOR, SECOND_CHOICE),
+    KEYWORD("map_Ks", LINE_MAP, TEXTURE_SPECULAR_COLOR, PLAIN),
+    KEYWORD("map_Ke", LINE_MAP, TEXTURE_EMISSION, PLAIN),
+    KEYWORD("map_Ns", LINE_MAP, TEXTURE_EXPONENT, PLAIN),
+    KEYWORD("map_d", LINE_MAP, TEXTURE_OPACITY, PLAIN),
+    KEYWORD("map_opacity", LINE_MAP, TEXTURE_OPACITY, PLAIN),
+    KEYWORD("bump", LINE_MAP, TEXTURE_BUMP, SECOND_CHOICE),
+    KEYWORD("map_bump", LINE_MAP, TEXTURE_BUMP, SECOND_CHOICE),
+    KEYWORD("norm", LINE_MAP, TEXTURE_BUMP, PLAIN),
+    KEYWORD("map_norm", LINE_MAP, TEXTURE_BUMP, PLAIN),
+    KEYWORD("map_normal", LINE_MAP, TEXTURE_BUMP, PLAIN),
+    KEYWORD("map_Kn", LINE_MAP, TEXTURE_BUMP, PLAIN), KEYWORD("Pr", LINE_SCALAR, MTL_PR, PBR),
+    KEYWORD("Pm", LINE_SCALAR, MTL_PM, PBR), KEYWORD("Pc", LINE_SCALAR, MTL_PC, PBR),
+    KEYWORD("Pcr", LINE_SCALAR, MTL_PCR, PBR), KEYWORD("aniso", LINE_SCALAR, MTL_ANISO, PBR),
+    KEYWORD("anisor", LINE_SCALAR, MTL_ANISOR, PBR), KEYWORD("Ps", LINE_COLOR, MTL_PS, PBR),
+    KEYWORD("map_Pr", LINE_MAP, TEXTURE_ROUGHNESS, PBR),
+    KEYWORD("map_Pm", LINE_MAP, TEXTURE_METALLIC, PBR),
+    KEYWORD("map_Ps", LINE_MAP, TEXTURE_SHEEN_COLOR, PBR),
+    KEYWORD("map_Pc", LINE_MAP, TEXTURE_CLEARCOAT, PBR),
+    KEYWORD("map_Pcr", LINE_MAP, TEXTURE_CLEARCOAT_ROUGHNESS, PBR),
+    KEYWORD("refl", LINE_MAP, TEXTURE_METALLIC, BLENDERS_SECOND_CHOICE),
+    KEYWORD("map_refl", LINE_MAP, TEXTURE_METALLIC, BLENDERS_SECOND_CHOICE),
     /* clang-format off */
-    /* The rest of Wavefront's format, the PBR extension, and what some exporters add. */
-    UNUSED("sharpness"), UNUSED("refl"), UNUSED("disp"), UNUSED("decal"), UNUSED("map_aat"),
-    UNUSED("Pr"), UNUSED("Pm"), UNUSED("Ps"), UNUSED("Pc"), UNUSED("Pcr"), UNUSED("aniso"),
-    UNUSED("anisor"), UNUSED("map_Pr"), UNUSED("map_Pm"), UNUSED("map_Ps"), UNUSED("map_Pc"),
-    UNUSED("map_Pcr"), UNUSED("map_RMA"), UNUSED("map_ORM"), UNUSED("map_ao"), UNUSED("map_refl"),
-    UNUSED("map_disp"), UNUSED("map_Tr"), UNUSED("map_Tf"), UNUSED("Kt"), UNUSED("Km"),
+    /* The rest of Wavefront's format, and what some exporters add. */
+    UNUSED("sharpness"), UNUSED("disp"), UNUSED("map_aat"), UNUSED("map_RMA"), UNUSED("map_ORM"),
+    UNUSED("map_ao"), UNUSED("map_disp"), UNUSED("map_Tr"), UNUSED("map_Tf"), UNUSED("Kt"),
+    UNUSED("Km"),
     /* clang-format on */
 };
 
@@ -67,8 +71,8 @@ typedef struct {
 
 static Definition definition_empty(Library *library, Bytes name, size_t line) {
     Definition definition = {.library = library, .name = name, .line = line};
-    for (int role = 0; role < TEXTURE_SLOTS; role++)
-        definition.maps[role] = NO_INDEX;
+    for (int slot = 0; slot < TEXTURE_SLOTS; slot++)
+        definition.maps[slot] = NO_INDEX;
     return definition;
 }
 
@@ -113,7 +117,11 @@ static bool open_material(Reader *reader) {
 static bool read_numbers(Reader *reader, double values[4], size_t most, size_t *count,
                          const char *form) {
     Lexer *lexer = &reader->lexer;
-    if (!lexer_numbers(lexer, values, 1, 4, count, form))
+    lexer->saw_decimal_comma = false;
+    if (!lexer_numbers(lexer, values, 1, 4, count, form) ||
+        (lexer->saw_decimal_comma &&
+         !defer_error(reader,
+                      "a number has a decimal comma; write a point, with spaces between numbers")))
         return false;
     for (size_t i = 0; i < *count; i++)
         if (fabs(values[i]) > MAX_MAGNITUDE)
@@ -185,9 +193,10 @@ static bool read_map(Reader *reader, const Keyword *keyword) {
     if (line.file.size == 0 || word_is(line.file, "."))
         return defer_error(reader, "the file name is missing: expected '%s FILE'",
                            keyword->word.data);
-    line.from_norm = keyword->kind == LINE_NORM;
+    line.second_choice =
+        keyword->trait == SECOND_CHOICE || keyword->trait == BLENDERS_SECOND_CHOICE;
     const MapLine *before = definition_map(&reader->open, keyword->slot);
-    if (before && before->from_norm && !line.from_norm)
+    if (before && !before->second_choice && line.second_choice)
         return true;
     reader->open.maps[keyword->slot] = (uint32_t)reader->library->maps.count;
     return list_push(reader->job, &reader->library->maps, line);
@@ -219,17 +228,32 @@ static bool read_line(Reader *reader) {
         return reader->lexer.keyword.data[0] == '#' || skip_unknown(reader);
     if (keyword->kind == LINE_NEWMTL)
         return open_material(reader);
-    if (keyword->kind == LINE_UNUSED)
+    if (keyword->kind == LINE_UNUSED ||
+        (keyword->trait == BLENDERS_SECOND_CHOICE && !reader->library->from_blender))
         return warn_once(reader, keyword->word, "the keyword",
                          "raypost doesn't draw it, so its lines can be removed");
     if (!reader->open.line)
         return lexer_fail(&reader->lexer,
                           "'%s' belongs to no material: expected 'newmtl NAME' before it",
                           keyword->word.data);
+    if (keyword->trait == PBR && !reader->open.pbr_line)
+        reader->open.pbr_line = reader->lexer.line;
     if (keyword->kind == LINE_COLOR)
         return read_color(reader, keyword->slot);
     return keyword->kind == LINE_SCALAR ? read_scalar(reader, keyword->slot)
                                         : read_map(reader, keyword);
+}
+
+static bool header_names_blender(Bytes text) {
+    enum { HEADER_BYTES = 256 };
+    size_t size = text.size < HEADER_BYTES ? text.size : HEADER_BYTES, end = 0;
+    for (bool in_comment = false; end < size; end++) {
+        char c = text.data[end];
+        in_comment = c == '#' || (in_comment && c != '\n' && c != '\r');
+        if (!in_comment && (unsigned char)c > ' ')
+            break;
+    }
+    return end && memmem(text.data, end, "Blender", strlen("Blender"));
 }
 
 Library *mtl_read(Job *job, const char *file, Bytes text, NameTable *skipped) {
@@ -237,7 +261,9 @@ Library *mtl_read(Job *job, const char *file, Bytes text, NameTable *skipped) {
     if (!library)
         return NULL;
     library->file = file;
+    library->linear_colors = library->from_blender = header_names_blender(text);
     Reader reader = {lexer_start(job, file, text), job, library, .skipped = skipped};
+    reader.lexer.decimal_commas = true;
     while (lexer_next(&reader.lexer))
         if (!read_line(&reader))
             return NULL;

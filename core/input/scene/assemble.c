@@ -107,6 +107,16 @@ static bool place_all(Assembly *assembly) {
     return true;
 }
 
+/* The option's image replaces the scene's own, together with its strength and turn. */
+static bool place_own_environment(Assembly *assembly) {
+    Reference name = assembly->names.environment;
+    ImageSource image = {.name = name.name,
+                         .named_at = {assembly->import->scene->main_file, name.line}};
+    return !name.line || *assembly->import->options->environment ||
+           place_environment(assembly->placer, image, assembly->names.environment_strength,
+                             assembly->names.environment_degrees);
+}
+
 bool scene_assemble(Placer *placer, uint32_t file) {
     Import *import = placer->import;
     Scene *scene = placer->scene;
@@ -121,8 +131,8 @@ bool scene_assemble(Placer *placer, uint32_t file) {
         !survey_copies(&assembly) ||
         !mtl_bind_scene(import, &assembly.names.mtl, assembly.models.count, assembly.lacks_model,
                         &placer->own) ||
-        !bind_models(&assembly) || !place_all(&assembly) || !placer_finish(placer) ||
-        !missing_check(import->missing))
+        !bind_models(&assembly) || !place_all(&assembly) || !place_own_environment(&assembly) ||
+        !placer_finish(placer) || !missing_check(import->missing))
         return false;
     return scene->shapes.count || !assembly.lacks_model ||
            job_fail(import->job, FAULT_CONTENT, (Place){scene->main_file, 0},

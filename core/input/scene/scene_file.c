@@ -59,6 +59,7 @@ static const Directive DIRECTIVES[] = {
     DIRECTIVE(depth, N(1), "surfaces"),
     DIRECTIVE(gamma, N(1), "value"),
     DIRECTIVE(studio, N(0), ""),
+    DIRECTIVE(environment, OWN_WORDS, "FILE [strength [degrees]]"),
 };
 
 static const Directive *find_directive(Bytes keyword) {
@@ -107,12 +108,19 @@ static bool read_numbers(SceneReader *reader, unsigned counts) {
     return true;
 }
 
-bool reader_color(const SceneReader *reader, size_t first, Color *color) {
+bool reader_color(SceneReader *reader, size_t first, Color *color) {
     Vec3 rgb = reader_vector(reader, first);
     *color = (Color){(float)rgb.x, (float)rgb.y, (float)rgb.z};
-    return (rgb.x >= 0 && rgb.y >= 0 && rgb.z >= 0) ||
-           lexer_fail(&reader->lexer, "the colour %g %g %g is negative: expected 0 or more", rgb.x,
-                      rgb.y, rgb.z);
+    if (rgb.x < 0 || rgb.y < 0 || rgb.z < 0)
+        return lexer_fail(&reader->lexer, "the colour %g %g %g is negative: expected 0 or more",
+                          rgb.x, rgb.y, rgb.z);
+    if (reader->told_of_bytes || !looks_like_bytes(*color))
+        return true;
+    reader->told_of_bytes = true;
+    return job_warn(reader->job, lexer_place(&reader->lexer),
+                    "the colour %g %g %g is far above 1, which is full; for 0 to 255, write %.3g "
+                    "%.3g %.3g",
+                    rgb.x, rgb.y, rgb.z, rgb.x / 255, rgb.y / 255, rgb.z / 255);
 }
 
 bool reader_direction(const SceneReader *reader, const char *what, Vec3 *direction) {
@@ -135,8 +143,21 @@ bool reader_reference(SceneReader *reader, NameTable *table, ReferenceList *list
             list_push(reader->job, list, (Reference){name, reader->lexer.line}));
 }
 
+/* Transforms stand below their shape, so newcomers put `usemtl` there too. */
+static bool warn_if_usemtl_is_idle(SceneReader *reader) {
+    if (!reader->idle_usemtl || reader->told_of_usemtl)
+        return true;
+    reader->told_of_usemtl = true;
+    return job_warn(reader->job, (Place){reader->lexer.file, reader->idle_usemtl},
+                    "no shape follows this 'usemtl', so it has no effect; put it above the shapes "
+                    "that it is meant for");
+}
+
 static bool scene_usemtl(SceneReader *reader) {
     Bytes name;
+    if (!warn_if_usemtl_is_idle(reader))
+        return false;
+    reader->idle_usemtl = reader->lexer.line;
     return lexer_name(&reader->lexer, &name) &&
            reader_reference(reader, &reader->materials, &reader->names->mtl.materials, name,
                             &reader->material);
@@ -182,7 +203,7 @@ bool scene_file_read(Job *job, const char *file, Bytes text, Scene *scene, Scene
             job->progress.done = (size_t)(reader.lexer.at - text.data);
     }
     job->progress.done = text.size;
-    if (!job_continues(job) || !scene_close_shape(&reader))
+    if (!job_continues(job) || !scene_close_shape(&reader) || !warn_if_usemtl_is_idle(&reader))
         return false;
     return reader.saw_shape ||
            job_fail(job, FAULT_CONTENT, (Place){file, reader.lexer.line ? reader.lexer.line : 1},

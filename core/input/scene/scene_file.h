@@ -8,6 +8,8 @@
 typedef struct {
     MtlReferences mtl;
     ReferenceList models;
+    Reference environment; /* its line is 0 if there is none */
+    double environment_strength, environment_degrees;
 } SceneNames;
 
 /* Reads decoded text into an empty scene, and leaves the names to the caller: a shape's `mesh` is

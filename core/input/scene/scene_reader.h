@@ -23,6 +23,8 @@ typedef struct {
     uint32_t material;                      /* of the last `usemtl` */
     OpenShape open;
     bool is_open, saw_shape;
+    size_t idle_usemtl; /* the line of the last `usemtl`, until a shape follows it */
+    bool told_of_bytes, told_of_usemtl;
 
     /* The directive being read. */
     const char *form;
@@ -35,7 +37,7 @@ typedef bool Handler(SceneReader *reader);
 
 /* In scene_settings.c. */
 Handler scene_image, scene_camera, scene_lookat, scene_orthographic, scene_background, scene_light,
-    scene_sun, scene_ambient, scene_depth, scene_gamma, scene_studio;
+    scene_sun, scene_ambient, scene_depth, scene_gamma, scene_studio, scene_environment;
 
 /* In scene_shapes.c. */
 Handler scene_sphere, scene_plane, scene_square, scene_cube, scene_tapered_cylinder, scene_cylinder,
@@ -47,7 +49,7 @@ static inline Vec3 reader_vector(const SceneReader *reader, size_t first) {
 }
 
 /* Three numbers, none negative. */
-bool reader_color(const SceneReader *reader, size_t first, Color *color);
+bool reader_color(SceneReader *reader, size_t first, Color *color);
 
 /* Fails for zero, and lengthens a vector that is too short to be squared. */
 bool reader_direction(const SceneReader *reader, const char *what, Vec3 *direction);

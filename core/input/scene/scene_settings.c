@@ -1,6 +1,9 @@
 /* The directives that set the picture, the camera and the lights. */
 #include "input/scene/scene_reader.h"
 
+#include "input/files/path.h"
+#include "input/text/number.h"
+
 #define DEFAULT_FOV 45.0
 #define LEAST_FOV 1e-9
 #define LEAST_UP_SINE 1e-9 /* of the angle between up and the gaze */
@@ -123,4 +126,38 @@ bool scene_gamma(SceneReader *reader) {
 bool scene_studio(SceneReader *reader) {
     reader->scene->studio = true;
     return true;
+}
+
+/* Takes a number off the end of the text, if another word is left before it. */
+static bool take_last_number(Bytes *text, double *value) {
+    const char *end = text->data + text->size, *start = end;
+    while (start > text->data && (unsigned char)start[-1] > ' ')
+        start--;
+    if (start == text->data || number_scan(start, end, value) != end)
+        return false;
+    while (start > text->data && (unsigned char)start[-1] <= ' ')
+        start--;
+    text->size = (size_t)(start - text->data);
+    return true;
+}
+
+bool scene_environment(SceneReader *reader) {
+    Lexer *lexer = &reader->lexer;
+    Bytes rest;
+    if (!lexer_name(lexer, &rest))
+        return false;
+    if (!rest.size)
+        return lexer_fail(lexer, "the name is missing: expected 'environment %s'", reader->form);
+    rest = path_without_comment(rest);
+    double last, before, strength = 1, degrees = 0;
+    if (take_last_number(&rest, &last)) {
+        bool both = take_last_number(&rest, &before);
+        strength = both ? before : last;
+        degrees = both ? last : 0;
+    }
+    reader->names->environment = (Reference){path_in_line(rest), lexer->line};
+    reader->names->environment_strength = strength;
+    reader->names->environment_degrees = fmod(degrees, 360);
+    return (strength >= 0 && strength <= MAX_MAGNITUDE) ||
+           lexer_fail(lexer, "the strength is %g: expected 0 to %g", strength, MAX_MAGNITUDE);
 }

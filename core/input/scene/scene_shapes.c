@@ -15,6 +15,7 @@ static bool open_shape(SceneReader *reader, ShapeKind kind) {
     open->center = vec3(0, 0, 0);
     open->radius = open->largest = open->smallest = open->volume = 1;
     reader->is_open = reader->saw_shape = true;
+    reader->idle_usemtl = 0;
     return true;
 }
 
@@ -150,6 +151,8 @@ bool scene_scale(SceneReader *reader) {
 
 bool scene_rotate(SceneReader *reader) {
     Vec3 axis = reader_vector(reader, 1);
+    if (fmod(reader->numbers[0], 360) == 0 && largest_magnitude(axis) == 0)
+        return true;
     if (!reader_direction(reader, "the axis", &axis))
         return false;
     Affine *map = &reader->open.shape.to_world, turn = affine_rotation(reader->numbers[0], axis);

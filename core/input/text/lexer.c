@@ -169,10 +169,29 @@ bool lexer_name(Lexer *lexer, Bytes *name) {
     return last_line == first_line || join_name(lexer->job, name);
 }
 
+/* `comma` is where a scan stopped. The result is the word's end, or NULL if it is no number. */
+__attribute__((cold)) static const char *scan_with_comma(Lexer *lexer, const char *comma,
+                                                         double *value) {
+    char text[64];
+    size_t size = 0;
+    if (!lexer->decimal_commas || *comma != ',' || lexer->end - comma < 2 || !is_digit(comma[1]))
+        return NULL;
+    for (const char *at = lexer->at; !lexer_word_ends(lexer, at); at++) {
+        if (size == sizeof text)
+            return NULL;
+        text[size++] = at == comma ? '.' : *at;
+    }
+    if (number_scan(text, text + size, value) != text + size)
+        return NULL;
+    lexer->saw_decimal_comma = true;
+    return lexer->at + size;
+}
+
 bool lexer_try_number(Lexer *lexer, double *value) {
     double number;
     const char *after = lexer_at_end(lexer) ? NULL : number_scan(lexer->at, lexer->end, &number);
-    if (!after || !lexer_word_ends(lexer, after))
+    if (!after ||
+        !(lexer_word_ends(lexer, after) || (after = scan_with_comma(lexer, after, &number))))
         return false;
     lexer->at = after;
     *value = number;
@@ -230,8 +249,11 @@ bool lexer_numbers(Lexer *lexer, double *values, size_t least, size_t most, size
         at = found < most ? number_scan(word, lexer->end, &values[found]) : NULL;
         if (!at || !lexer_word_ends(lexer, at)) {
             lexer->at = word;
-            return found < most ? lexer_number(lexer, &values[found], form)
-                                : lexer_finish(lexer, form);
+            if (found == most)
+                return lexer_finish(lexer, form);
+            if (!lexer_number(lexer, &values[found], form))
+                return false;
+            at = lexer->at;
         }
     }
     if (count)

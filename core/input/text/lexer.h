@@ -18,10 +18,12 @@ typedef struct {
     Job *job;
     const char *file;
     const char *at, *end;
-    size_t line;       /* where the directive starts */
-    size_t lines_read; /* line ends before `at` */
-    Bytes keyword;     /* `data` is NULL before the first directive */
-    bool quiet;        /* errors return false, but leave the job as it is */
+    size_t line;         /* where the directive starts */
+    size_t lines_read;   /* line ends before `at` */
+    Bytes keyword;       /* `data` is NULL before the first directive */
+    bool quiet;          /* errors return false, but leave the job as it is */
+    bool decimal_commas; /* a word such as 0,5 is a number */
+    bool saw_decimal_comma;
 } Lexer;
 
 /* No number in a scene or material, and no scale or its inverse, goes beyond this. That leaves a
