@@ -8,6 +8,7 @@
 void body_share_begin(BodyShare *share, const Settings *settings) {
     *share = (BodyShare){.limit = settings->max_memory / 2,
                          .exempt = settings->max_memory / 4 / settings->max_connections};
+    body_cache_begin(&share->cache, settings);
 }
 
 Body body_empty(BodyShare *share) {
@@ -36,6 +37,9 @@ bool body_expect(Job *job, Body *body, size_t size) {
     job_refund(job, size);
     bool fits = claim(job, body, size);
     body_leave_share(body);
+    body->cached = fits ? body_cache_borrow(&body->share->cache, size) : NULL;
+    if (body->cached)
+        body->file = body->cached->file;
     return fits;
 }
 
@@ -61,7 +65,9 @@ void body_leave_share(Body *body) {
 
 void body_clear(Job *job, Body *body) {
     body_leave_share(body);
-    if (body->file >= 0)
+    if (body->cached)
+        body_cache_return(&body->share->cache, body->cached);
+    else if (body->file >= 0)
         close(body->file);
     body->share->resident -= body->size;
     job_refund(job, body->size);

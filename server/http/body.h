@@ -6,17 +6,19 @@
 #pragma once
 
 #include "base/bytes.h"
-#include "settings.h"
+#include "http/body_cache.h"
 
 typedef struct {
     size_t limit, exempt;
     atomic_size_t used;
     atomic_size_t resident; /* all bodies, in the share or not */
+    BodyCache cache;
 } BodyShare;
 
 typedef struct {
     BodyShare *share;
-    int file; /* -1 while it is empty */
+    int file;           /* -1 while it is empty */
+    CachedBody *cached; /* the owner of that file, or NULL */
     size_t size;
     size_t shared; /* its part of the share */
 } Body;
@@ -25,7 +27,8 @@ void body_share_begin(BodyShare *share, const Settings *settings);
 
 Body body_empty(BodyShare *share);
 
-/* False if a body of this size would not fit as things stand. */
+/* Prepares for a body of just this size, or of any if that is 0. False if it would not fit as
+ * things stand. */
 bool body_expect(Job *job, Body *body, size_t size);
 bool body_append(Job *job, Body *body, Bytes more);
 

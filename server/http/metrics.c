@@ -65,11 +65,12 @@ static void write_times(FILE *out, Metrics *metrics) {
                 (double)metrics->phase_microseconds[phase] / 1e6);
 }
 
-static size_t resident_bytes(const Service *service) {
+static size_t resident_bytes(Service *service) {
     int statm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
     size_t own = process_memory(statm).resident;
     close(statm);
-    return own + service->body_share.resident + service->workers.resident;
+    return own + service->body_share.resident + body_cache_idle_bytes(&service->body_share.cache) +
+           service->workers.resident;
 }
 
 void metrics_write(FILE *out, Service *service) {

@@ -51,6 +51,7 @@ static bool watch(Service *service, Condition *holds, double seconds) {
     for (double end = clock_seconds() + seconds; holds(service) && clock_seconds() < end;) {
         admission_watch(&service->admission);
         connections_watch(&service->connections);
+        body_cache_tend(&service->body_share.cache);
         bool alert = has_jobs(service) || service->state != SERVICE_READY;
         struct timespec tick = {.tv_nsec = alert ? BUSY_TICK : IDLE_TICK};
         if (sigtimedwait(&signals, NULL, &tick) > 0)

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from support import children_of, proc, state_of, wait_until, workers_of
-from uploads import BALL, RED, assert_problem, centre, textured
+from uploads import BALL, RED, assert_problem, centre, padded, textured
 from wire import EVENTS, SANITIZED, await_metrics, await_rest, logged
 
 
@@ -34,6 +34,13 @@ def test_a_worker_is_confined_and_holds_nothing_of_the_servers(start_server):
         assert token not in proc(worker, "environ")
         assert set(os.listdir(f"/proc/{worker}/fd")) == ({"2", "3"} if SANITIZED else {"3"})
         assert "gnutls" not in proc(worker, "maps") and "memfd:body" not in proc(worker, "maps")
+
+
+def test_a_body_holds_nothing_of_an_earlier_one(start_server):
+    server = start_server()
+    for size in 900_000, 500_000, 700_000, 200_000:
+        assert server.render("broken\n" * (size // 6)).status in (415, 422)
+        assert centre(server.render(padded(size))) == RED
 
 
 def hide_seccomp():

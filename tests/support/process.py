@@ -37,9 +37,9 @@ def wait_until(condition, seconds=60):
 class Server(Client):
     """`raypost serve` on a free port. Leaving its `with` block checks that it stops cleanly."""
 
-    def __init__(self, *flags, env=None, **options):
+    def __init__(self, *flags, env=None, binary=BINARY, **options):
         self.log_file = tempfile.NamedTemporaryFile("ab")
-        self.process = subprocess.Popen([BINARY, "serve", "--port", "0", *map(str, flags)],
+        self.process = subprocess.Popen([binary, "serve", "--port", "0", *map(str, flags)],
                                         env=environment(env), text=True,
                                         stdout=subprocess.PIPE, stderr=self.log_file, **options)
         self.greeting = greeting = self.process.stdout.readline()
