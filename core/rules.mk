@@ -12,7 +12,7 @@ KERNEL_SOURCES = $(wildcard core/trace/kernel/*.c)
 CORE_OBJECTS = $(CORE_SOURCES:%.c=$(BUILD)/%.o) \
 	$(foreach kernel,$(KERNELS),$(KERNEL_SOURCES:%.c=$(BUILD)/%.$(kernel).o))
 CORE_LIBRARY = $(BUILD)/libraypost.a
-CORE_LIBS = -lpng -ljpeg -lisal -lunistring -lz -lm
+CORE_LIBS = -lcjson -lpng -ljpeg -lisal -lunistring -lz -lm
 
 include core/libraries/rules.mk
 

@@ -2,7 +2,7 @@
 
 SERVER_SOURCES = $(wildcard server/*.c server/*/*.c)
 SERVER_OBJECTS = $(SERVER_SOURCES:%.c=$(BUILD)/%.o)
-SERVER_LIBS = -lcjson -lnettle -lseccomp
+SERVER_LIBS = -lnettle -lseccomp
 PACKAGES_build += libseccomp-dev
 LOADER = $(BUILD)/server/worker/loader.o $(BUILD)/server/worker/modules.o
 ASSETS := $(sort $(shell find static api/openapi.json -type f -not -name '.*' 2>/dev/null))

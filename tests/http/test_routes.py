@@ -54,7 +54,7 @@ def test_missing_files_are_listed(server):
 
 def test_other_faults_have_their_own_codes(server):
     assert_problem(server.render({"a.scn": BALL, "b.scn": BALL}), 422, "ambiguous", "b.scn")
-    assert_problem(server.render({"a.glb": b"glTF\2\0\0\0" + bytes(40)}), 415, "unsupported_type")
+    assert_problem(server.render({"a.step": b"ISO-10303-21;"}), 415, "unsupported_type")
     assert_problem(server.get("/v2/render"), 404, "not_found")
 
 

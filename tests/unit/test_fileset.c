@@ -161,8 +161,6 @@ static void content_decides_without_an_extension(void **state) {
 
 static void other_formats_are_refused_by_name(void **state) {
     static const char *const CASES[][3] = {
-        {"", "glTF\2", "glTF"},
-        {"", "{\n \"asset\": {\"version\": \"2.0\"}}", "glTF"},
         {"", "<?xml version=\"1.0\"?>\n<COLLADA>", "COLLADA"},
         {"", "ply\nformat ascii 1.0", "PLY"},
         {"a.obj", "Kaydara FBX Binary", "FBX"},

@@ -26,8 +26,6 @@ static const Format FORMATS[] = {
     {{FILE_ARCHIVE, "gzip"}, {".tgz"}, SIGNATURE("\x1f\x8b\x08")},
     {{FILE_ARCHIVE, "tar"}, {".tar"}, SIGNATURE("ustar\0"), 257},
     {{FILE_ARCHIVE, "tar"}, SIGNATURE("ustar  \0"), 257},
-    {{FILE_FOREIGN_MODEL, "glTF (GLB)"}, {".glb"}, SIGNATURE("glTF")},
-    {{FILE_FOREIGN_MODEL, "glTF"}, {".gltf"}, SIGNATURE("\"asset\":"), NEAR_START},
     {{FILE_FOREIGN_MODEL, "FBX"}, {".fbx"}, SIGNATURE("Kaydara FBX")},
     {{FILE_FOREIGN_MODEL, "FBX"}, SIGNATURE("; FBX")},
     {{FILE_FOREIGN_MODEL, "PLY"}, {".ply"}, SIGNATURE("ply\n")},

@@ -1,0 +1,123 @@
+#include "input/gltf/mesh.h"
+
+#include "input/gltf/tangents.h"
+#include "input/gltf/triangles.h"
+
+/* What primitives must have in common to be merged: a bit for each Attribute, and these. */
+enum {
+    LAYOUT_SKINNED = 1 << JOINTS,
+    LAYOUT_LACKS_TANGENTS = 2 << JOINTS,
+    LAYOUT_OPAQUE = 4 << JOINTS,
+    LAYOUT_COUNT = 8 << JOINTS,
+};
+
+typedef struct {
+    const PrimitiveList *primitives;
+    const Pose *pose;
+    unsigned layout;
+} Group;
+
+/* 0 for a primitive without triangles. */
+static unsigned layout_of(const Primitive *primitive, const Pose *pose) {
+    unsigned layout = 0;
+    if (!primitive_triangle_count(primitive))
+        return 0;
+    for (Attribute i = 0; i < JOINTS; i++)
+        layout |= primitive->attributes[i] ? 1U << i : 0;
+    if (primitive_is_skinned(primitive, pose))
+        layout |= LAYOUT_SKINNED;
+    if (primitive_needs_tangents(primitive) && primitive->attributes[FIRST_UV] &&
+        !primitive->attributes[TANGENT])
+        layout |= LAYOUT_LACKS_TANGENTS;
+    if (!primitive->material || material_is_opaque(&primitive->material->record))
+        layout |= LAYOUT_OPAQUE;
+    return layout;
+}
+
+/* The group's primitive after this one, or its first for NULL. */
+static const Primitive *next_in(const Group *group, const Primitive *primitive) {
+    const Primitive *end = group->primitives->items + group->primitives->count;
+    for (primitive = primitive ? primitive + 1 : group->primitives->items; primitive < end;
+         primitive++)
+        if (layout_of(primitive, group->pose) == group->layout)
+            return primitive;
+    return NULL;
+}
+
+static uint32_t material_of(const Primitive *primitive) {
+    return primitive->material ? primitive->material->index : NO_INDEX;
+}
+
+static void *allocate_if(Job *job, bool needed, size_t count, size_t size) {
+    return needed ? job_alloc(job, count, size) : NULL;
+}
+
+static bool reserve(const Group *group, MeshBuilder *builder) {
+    const Primitive *first = next_in(group, NULL);
+    size_t vertices = 0, triangles = 0;
+    bool mixed = false;
+    for (const Primitive *primitive = first; primitive; primitive = next_in(group, primitive)) {
+        vertices += primitive_vertex_count(primitive);
+        triangles += primitive_triangle_count(primitive);
+        mixed |= primitive->material != first->material;
+    }
+    if (!builder_reserve(builder, vertices, triangles))
+        return false;
+    Job *job = builder->job;
+    Mesh *mesh = &builder->mesh;
+    mesh->normals = allocate_if(job, first->attributes[NORMAL], vertices, sizeof(Float3));
+    mesh->tangents = allocate_if(job, first->attributes[TANGENT], vertices, sizeof(Quad));
+    mesh->uvs = allocate_if(job, first->attributes[FIRST_UV], vertices, sizeof(Uv));
+    mesh->second_uvs = allocate_if(job, first->attributes[SECOND_UV], vertices, sizeof(Uv));
+    mesh->colors = allocate_if(job, first->attributes[COLOR], vertices, sizeof(uint32_t));
+    mesh->materials = allocate_if(job, mixed, triangles, sizeof(uint32_t));
+    return job_continues(job);
+}
+
+static bool fill(Gltf *gltf, const Group *group, MeshBuilder *builder) {
+    Mesh *mesh = &builder->mesh;
+    size_t vertices = 0, triangles = 0;
+    for (const Primitive *primitive = NULL; (primitive = next_in(group, primitive));) {
+        VertexRange range = {.offset = vertices};
+        size_t count = primitive_triangle_count(primitive);
+        if (!gltf_read_triangles(gltf, primitive, mesh->triangles + triangles, &range) ||
+            !gltf_read_vertices(gltf, primitive, group->pose, range, builder))
+            return false;
+        job_free(gltf->job, range.elements);
+        for (size_t t = 0; mesh->materials && t < count; t++)
+            mesh->materials[triangles + t] = material_of(primitive);
+        vertices += range.count;
+        triangles += count;
+    }
+    builder->vertex_count = (uint32_t)vertices;
+    return true;
+}
+
+static bool build_part(Gltf *gltf, const Group *group, MeshParts *parts) {
+    Asset *asset = gltf->asset;
+    MeshBuilder builder = asset_mesh_builder(gltf->import, asset);
+    MeshPart part = {.skinned = group->layout & LAYOUT_SKINNED};
+    if (!reserve(group, &builder) || !fill(gltf, group, &builder))
+        return false;
+    part.material = builder.mesh.materials ? NO_INDEX : material_of(next_in(group, NULL));
+    return asset_add_mesh(gltf->import, asset, &builder, &part.mesh) &&
+           (!(group->layout & LAYOUT_LACKS_TANGENTS) ||
+            tangents_generate(gltf->job, &asset->meshes.items[part.mesh], asset->materials.items,
+                              part.material)) &&
+           list_push(gltf->job, parts, part);
+}
+
+bool gltf_build_mesh(Gltf *gltf, const PrimitiveList *primitives, const Pose *pose,
+                     MeshParts *parts) {
+    enum { STEPS_PER_PRIMITIVE = 256 };
+    bool built[LAYOUT_COUNT] = {[0] = true};
+    if (!gltf_spend(gltf, STEPS_PER_PRIMITIVE * primitives->count))
+        return false;
+    for (size_t i = 0; i < primitives->count; i++) {
+        Group group = {primitives, pose, layout_of(&primitives->items[i], pose)};
+        if (!built[group.layout] && !build_part(gltf, &group, parts))
+            return false;
+        built[group.layout] = true;
+    }
+    return true;
+}

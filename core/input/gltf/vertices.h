@@ -1,0 +1,19 @@
+/* From a primitive's accessors to posed vertices. */
+#pragma once
+
+#include "input/gltf/pose.h"
+#include "input/gltf/primitive.h"
+
+/* Some of a primitive's vertices, and where they go in a builder. */
+typedef struct {
+    const uint32_t *elements; /* NULL for the first `count` */
+    size_t count, offset;
+} VertexRange;
+
+/* Fills the builder's vertices, and its mesh's array for each attribute of the primitive. */
+bool gltf_read_vertices(Gltf *gltf, const Primitive *primitive, const Pose *pose, VertexRange range,
+                        MeshBuilder *builder);
+
+static inline bool primitive_is_skinned(const Primitive *primitive, const Pose *pose) {
+    return pose->skin && primitive->attributes[JOINTS] && primitive->attributes[WEIGHTS];
+}
