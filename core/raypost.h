@@ -1,20 +1,23 @@
-/* The tracer as a library: a file source and options in, a PNG out. */
+/* The tracer as a library: a file source and options in, a PNG out. Its public headers are this
+ * one, those that it includes, and those in base/. */
 #pragma once
 
 #include "base/list.h"
 #include "base/pool.h"
 #include "base/vector.h"
+#include "image/formats.h"
+#include "image/png_writer.h"
+#include "input/files/file_kind.h"
+#include "input/files/model_format.h"
+#include "input/files/path.h"
+#include "input/files/path_index.h"
+#include "input/files/source.h"
 #include "input/load.h"
+#include "libraries/library.h"
+#include "scene/options.h"
+#include "trace/kernel_choice.h"
 
 #define RAYPOST_VERSION "0.1.0"
-
-/* The tracer as compiled for one instruction set. All kernels draw the same scene alike. */
-typedef struct Kernel Kernel;
-
-/* The kernel named avx512, avx2 or baseline, or for NULL the fastest that this CPU runs. The
- * result is NULL if there is no such kernel or the CPU can't run it. */
-const Kernel *kernel_choose(const char *name);
-const char *kernel_name(const Kernel *kernel);
 
 /* What a request holds, found without rendering it. */
 typedef struct {

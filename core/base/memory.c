@@ -142,6 +142,13 @@ void job_free(Job *job, const void *data) {
     job_refund(job, bytes);
 }
 
+size_t job_charges_outstanding(const Job *job) {
+    size_t bytes = job->bytes_held;
+    for (const Block *block = job->blocks; block; block = block->next)
+        bytes -= block->padding + block->size;
+    return bytes;
+}
+
 void job_free_all(Job *job) {
     for (Block *block = job->blocks, *next; block; block = next) {
         next = block->next;

@@ -23,3 +23,7 @@ char *job_string(Job *job, Bytes text);
 /* Counts memory that a library allocates by itself. What isn't refunded ends with the job. */
 bool job_charge(Job *job, size_t bytes);
 void job_refund(Job *job, size_t bytes);
+
+/* What is charged and not refunded, apart from the blocks. With no library at work, it is a leak.
+ */
+size_t job_charges_outstanding(const Job *job);

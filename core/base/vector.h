@@ -72,6 +72,11 @@ static inline Vec3 vec3_on_sphere(size_t index, size_t count) {
     return vec3(ring * cos(angle), ring * sin(angle), z);
 }
 
+/* The coordinate that is neither the least nor the greatest. */
+static inline double vec3_middle(Vec3 v) {
+    return fmax(fmin(v.x, v.y), fmin(fmax(v.x, v.y), v.z));
+}
+
 static inline double radians(double degrees) {
     return degrees * (M_PI / 180);
 }

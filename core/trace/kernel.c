@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "raypost.h"
+#include "trace/kernel_choice.h"
 
 const Kernel *kernel_choose(const char *name) {
 #ifdef __x86_64__

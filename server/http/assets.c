@@ -8,14 +8,14 @@
 typedef struct {
     const char *path;
     Bytes content;
-} Asset;
+} EmbeddedFile;
 
-extern const Asset embedded_assets[];
+extern const EmbeddedFile embedded_assets[];
 
-static const Asset *find(const char *path) {
+static const EmbeddedFile *find(const char *path) {
     if (strcmp(path, "/") == 0)
         path = "/index.html";
-    for (const Asset *asset = embedded_assets; asset->path; asset++)
+    for (const EmbeddedFile *asset = embedded_assets; asset->path; asset++)
         if (strcmp(path, asset->path) == 0)
             return asset;
     return NULL;
@@ -25,7 +25,7 @@ bool asset_exists(const char *path) {
     return find(path);
 }
 
-static const char *type_of(const Asset *asset) {
+static const char *type_of(const EmbeddedFile *asset) {
     static const struct {
         const char *extension, *type;
     } TYPES[] = {
@@ -46,7 +46,7 @@ static const char *type_of(const Asset *asset) {
 }
 
 bool answer_asset(Request *request) {
-    const Asset *asset = find(request->path);
+    const EmbeddedFile *asset = find(request->path);
     char tag[32];
     snprintf(tag, sizeof tag, "\"%zx-%lx\"", asset->content.size,
              crc32_z(0, (const Bytef *)asset->content.data, asset->content.size));

@@ -46,7 +46,7 @@ void trial_begin(Trial *trial, size_t size) {
     trial->kernel = kernel ? kernel : kernel_choose(NULL);
     trial->options.size = 1 + pick(&dice, LARGEST_PICTURE);
     trial->options.samples = pick(&dice, 3);
-    trial->options.filter = pick(&dice, 2) ? FILTER_BICUBIC : FILTER_BILINEAR;
+    trial->options.filter = (Filter)pick(&dice, FILTER_BICUBIC + 1);
     trial->options.look = (Look)pick(&dice, 3);
     trial->options.missing = pick(&dice, 2) ? MISSING_SKIP : MISSING_FAIL;
 }
@@ -62,8 +62,8 @@ void trial_finish(Trial *trial, const FileSource *source) {
     } else {
         require(job->failed && job->problem.fault && *job->problem.detail, "a stated failure");
     }
+    require(job_charges_outstanding(job) == 0, "the libraries' memory back");
     job_end(job);
-    require(trial->budget.used == 0, "all memory back");
 }
 
 void fuzz_file(const char *main_file, const char *name, const uint8_t *data, size_t size) {

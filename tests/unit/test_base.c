@@ -109,8 +109,18 @@ static void rotations_are_counter_clockwise_and_inverses_undo(void **state) {
     assert_near(vec3_length(vec3_sub(affine_point(&inverse, there), point)), 0, 1e-14);
 }
 
+static void the_leak_check_finds_a_charge_that_was_kept(void **state) {
+    Job *job = *state, leaking;
+    job_begin(&leaking, job->budget, NULL, DEFAULT_LIMITS);
+    assert_true(job_realloc(&leaking, job_alloc(&leaking, 3, 5), 7, 11) &&
+                job_charge(&leaking, 13));
+    assert_int_equal(job_charges_outstanding(&leaking), 13);
+    assert_false(job_end_balanced(&leaking));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        JOB_TEST(the_leak_check_finds_a_charge_that_was_kept),
         JOB_TEST(memory_is_counted_until_it_is_freed),
         JOB_TEST(too_much_for_anyone_differs_from_too_much_for_now),
         JOB_TEST(a_loop_runs_each_item_once),

@@ -76,6 +76,24 @@ static void a_blade_stays_sharp(void **state) {
     assert_flat(obj_mesh(*state, "v 0 0 0\nv 0 1 0\nv 5 0 1\nv 5 0 -1\nf 1 3 2\nf 1 2 4"));
 }
 
+/* `facets` strips of a 12-sided tube along z, each cut into `rings` quads. */
+static Mesh read_arc(Job *job, int facets, int rings) {
+    Writing text = {0};
+    for (int i = 0; i <= facets; i++)
+        for (int ring = 0; ring <= rings; ring++)
+            write_text(job, &text, "v %.9f %.9f %d\n", cos(M_PI * i / 6), sin(M_PI * i / 6), ring);
+    for (int a = 1, step = rings + 1; a <= facets * step; a++)
+        if (a % step)
+            write_text(job, &text, "f %d %d %d %d\n", a, a + step, a + step + 1, a + 1);
+    return must_read(job, obj_parse, written(&text)).mesh;
+}
+
+static void broad_faces_keep_a_crease_of_thirty_degrees(void **state) {
+    assert_flat(read_arc(*state, 3, 1));
+    assert_round(read_arc(*state, 12, 1));
+    assert_round(read_arc(*state, 12, 40));
+}
+
 static void a_plate_stays_flat_beside_its_chamfer(void **state) {
     Mesh mesh = obj_mesh(*state, "v 0 0 0\nv 50 0 0\nv 50 50 0\nv 0 50 0\nv 0 -.5 -.2\n"
                                  "v 50 -.5 -.2\nf 1 2 3 4\nf 5 6 2 1");
@@ -143,12 +161,18 @@ static void all_vertices_may_coincide(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        JOB_TEST(smooths_up_to_forty_degrees),   JOB_TEST(groups_overrule_the_crease),
-        JOB_TEST(seams_and_winding_do_not_show), JOB_TEST(size_is_no_matter),
-        JOB_TEST(a_blade_stays_sharp),           JOB_TEST(a_plate_stays_flat_beside_its_chamfer),
-        JOB_TEST(a_plate_of_slivers_stays_flat), JOB_TEST(unusable_normals_are_made_anew),
-        JOB_TEST(a_cone_keeps_its_tip),          JOB_TEST(many_faces_may_share_an_edge),
+        JOB_TEST(smooths_up_to_forty_degrees),
+        JOB_TEST(groups_overrule_the_crease),
+        JOB_TEST(seams_and_winding_do_not_show),
+        JOB_TEST(size_is_no_matter),
+        JOB_TEST(a_blade_stays_sharp),
+        JOB_TEST(a_plate_stays_flat_beside_its_chamfer),
+        JOB_TEST(a_plate_of_slivers_stays_flat),
+        JOB_TEST(unusable_normals_are_made_anew),
+        JOB_TEST(a_cone_keeps_its_tip),
+        JOB_TEST(many_faces_may_share_an_edge),
         JOB_TEST(all_vertices_may_coincide),
+        JOB_TEST(broad_faces_keep_a_crease_of_thirty_degrees),
     };
     return cmocka_run_group_tests_name("normals", tests, NULL, NULL);
 }

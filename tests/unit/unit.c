@@ -22,18 +22,22 @@ int job_setup(void **state) {
     return 0;
 }
 
+bool job_end_balanced(Job *job) {
+    size_t leaked = job_charges_outstanding(job);
+    job_end(job);
+    return !leaked && job->budget->used == 0;
+}
+
 int job_teardown(void **state) {
     Fixture *fixture = *state;
-    job_end(&fixture->job);
+    bool balanced = job_end_balanced(&fixture->job);
     pool_stop(fixture->job.pool);
-    bool balanced = fixture->budget.used == 0;
     free(fixture);
     return balanced ? 0 : -1;
 }
 
 void job_restart(Job *job) {
-    job_end(job);
-    assert_int_equal(job->budget->used, 0);
+    assert_true(job_end_balanced(job));
     job_begin(job, job->budget, job->pool, DEFAULT_LIMITS);
     job->load_library = loader_load;
 }

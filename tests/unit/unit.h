@@ -17,6 +17,10 @@
 int job_setup(void **state);
 int job_teardown(void **state);
 
+/* Ends the job. False if a library's memory was never given back: the job's own blocks are its to
+ * free at the end, but what a library holds is lost then. */
+bool job_end_balanced(Job *job);
+
 /* Ends the job and begins it anew, with the same budget and pool. */
 void job_restart(Job *job);
 

@@ -27,7 +27,7 @@ static double framed_width(const Scene *scene, const Options *options) {
         bounds = bounds_join(bounds, shape_bounds(scene, &scene->shapes.items[i]));
     Vec3 size = bounds_size(bounds);
     double largest = fmax(size.x, fmax(size.y, size.z));
-    double middle = size.x + size.y + size.z - largest - fmin(size.x, fmin(size.y, size.z));
+    double middle = vec3_middle(size);
     return options->azimuth.given || options->elevation.given ? middle : fmax(middle, largest / 2);
 }
 

@@ -2,12 +2,14 @@
 
 #include <string.h>
 
-#include "input/mesh/corner.h"
+#include "input/mesh/one_ring.h"
 
 enum { MOST_TRIANGLES = 1 << 18, SAMPLES = 256, FEW_SLIVERS_IN = 32, NEIGHBOURS_TRIED = 8 };
 
 static const double SLIVER_HEIGHT = 0.08;      /* as a share of the longest edge */
 static const float COPLANAR_COSINE = 0.99996F; /* half a degree */
+
+static const double LARGEST_CIRCLE = 1.1; /* times the model's middle dimension */
 
 /* A triangle, and a node of a union-find forest whose roots hold the sums for their regions. */
 typedef struct {
@@ -36,10 +38,12 @@ static RegionFace measure_face(const Mesh *mesh, uint32_t triangle, double scale
                         doubled / longest, .region = triangle};
 }
 
-static bool has_slivers(const Mesh *mesh, double scale) {
+static bool looks_like_cad(const Mesh *mesh, double scale, double diameter) {
     uint32_t step = mesh->triangle_count / SAMPLES | 1, samples = 0, slivers = 0;
     for (uint32_t t = 0; t < mesh->triangle_count; t += step, samples++) {
         RegionFace face = measure_face(mesh, t, scale);
+        if (face.height / diameter > half_angle_sine(BROAD_CREASE_COSINE))
+            return true;
         slivers += face.height < SLIVER_HEIGHT * face.longest_edge;
     }
     return slivers * FEW_SLIVERS_IN > samples;
@@ -76,15 +80,16 @@ static void add_face(RegionFace *faces, uint32_t triangle, Corners points, uint3
     }
 }
 
-bool coplanar_weights(Job *job, const Mesh *mesh, Welded welded, float **weights) {
+bool coplanar_regions(Job *job, const Mesh *mesh, Welded welded, Region **regions) {
     uint32_t count = mesh->triangle_count;
     double scale = 1 / vec3_length(bounds_size(mesh->bounds));
-    *weights = NULL;
-    if (count > MOST_TRIANGLES || !has_slivers(mesh, scale))
+    double diameter = LARGEST_CIRCLE * scale * vec3_middle(bounds_size(mesh->bounds));
+    *regions = NULL;
+    if (count > MOST_TRIANGLES || !looks_like_cad(mesh, scale, diameter))
         return true;
     RegionFace *faces = job_alloc(job, count, sizeof *faces);
     uint32_t *latest = job_alloc(job, welded.point_count, sizeof *latest);
-    if (!faces || !latest || !(*weights = job_alloc(job, count, sizeof **weights)))
+    if (!faces || !latest || !(*regions = job_alloc(job, count, sizeof **regions)))
         return false;
     memset(latest, 0xff, welded.point_count * sizeof *latest);
     for (uint32_t t = 0; t < count; t++) {
@@ -96,7 +101,7 @@ bool coplanar_weights(Job *job, const Mesh *mesh, Welded welded, float **weights
     for (uint32_t t = 0; t < count; t++) {
         const RegionFace *region = &faces[find_region(faces, t)];
         float width = fmaxf(region->height, region->area / region->longest_edge);
-        (*weights)[t] = width * width;
+        (*regions)[t] = (Region){width * width, (float)(region->height / diameter)};
     }
     job_free(job, faces);
     job_free(job, latest);

@@ -1,18 +1,8 @@
 #include "input/mesh/fans.h"
 
 #include <float.h>
-#include <string.h>
 
 enum { FACES_PER_CHECKPOINT = 1 << 16, PREFETCH_DISTANCE = 12 };
-
-typedef struct {
-    const MeshBuilder *builder;
-    const Corners *points;
-    const float *weights;
-    Bucket bucket;
-    FanScratch *scratch;
-    double area_scale; /* brings the weights of a model of any size within a float's range */
-} Finder;
 
 typedef struct {
     Vec3 normal;
@@ -34,14 +24,14 @@ static inline Face measure_face(const Mesh *mesh, uint32_t triangle) {
 
 /* The face's size keeps a large one flat beside a narrow fillet, and the corner's angle makes it no
  * matter how a quad was cut. The angle is in quarter turns, and right to five degrees. */
-static inline double corner_weight(const Finder *finder, const Face *face, uint32_t corner) {
+static inline double corner_weight(const FanFinder *finder, const Face *face, uint32_t corner) {
     double along = face->along[corner_place(corner)];
-    double size = finder->weights ? finder->weights[corner_triangle(corner)]
+    double size = finder->regions ? finder->regions[corner_triangle(corner)].weight
                                   : face->area * finder->area_scale;
     return size * (1 - along / (face->area + fabs(along)));
 }
 
-static inline NormalSum *sum_at(const Finder *finder, uint32_t corner) {
+static inline NormalSum *sum_at(const FanFinder *finder, uint32_t corner) {
     uint32_t point = finder->points[corner_triangle(corner)].at[corner_place(corner)];
     return &finder->scratch->sums[point % POINTS_PER_BUCKET];
 }
@@ -67,7 +57,7 @@ prefetch_face(const Mesh *mesh, const uint32_t *corner, const uint32_t *end) {
 }
 
 /* A triangle's corners mostly fall in one bucket, where they stand together. */
-static bool sum_corners(Finder finder) {
+static bool sum_corners(FanFinder finder) {
     for (uint32_t p = 0; p < finder.bucket.point_count; p++)
         finder.scratch->sums[p] =
             (NormalSum){.low = {1, 1, 1}, .high = {-1, -1, -1}, .groups_and = UINT32_MAX};
@@ -96,13 +86,14 @@ static float length_squared(Quad v) {
 
 /* Where no two faces can be a crease apart, their sum is the normal. Returns the number of corners
  * at the other points. */
-static uint32_t settle_smooth_points(const Finder *finder, Float3 *normals) {
+static uint32_t settle_smooth_points(const FanFinder *finder, Float3 *normals) {
     uint32_t corners_left = 0;
+    double cosine = finder->regions ? BROAD_CREASE_COSINE : CREASE_COSINE;
     for (uint32_t p = 0; p < finder->bucket.point_count; p++) {
         NormalSum *sum = &finder->scratch->sums[p];
         Vec3 total = vec3(sum->weighted[0], sum->weighted[1], sum->weighted[2]);
         double length = vec3_length(total);
-        bool smooth = length_squared(sum->high - sum->low) < 2 - 2 * CREASE_COSINE &&
+        bool smooth = length_squared(sum->high - sum->low) < 2 - 2 * cosine &&
                       sum->groups_or == sum->groups_and && length > FLT_MIN;
         normals[p] = float3(smooth ? vec3_scale(total, 1 / length) : vec3(0, 0, 1));
         bool done = smooth || sum->groups_or == SMOOTH_NEVER;
@@ -112,7 +103,7 @@ static uint32_t settle_smooth_points(const Finder *finder, Float3 *normals) {
     return corners_left;
 }
 
-static bool gather_ring(const Finder *finder, const uint32_t *corners, uint32_t count,
+static bool gather_ring(const FanFinder *finder, const uint32_t *corners, uint32_t count,
                         OneRing *ring) {
     if (!list_reserve(finder->builder->job, &ring->wedges, count))
         return false;
@@ -125,6 +116,7 @@ static bool gather_ring(const Finder *finder, const uint32_t *corners, uint32_t 
         Wedge *wedge = &ring->wedges.items[ring->wedges.count];
         wedge->normal = face.normal;
         wedge->weight = corner_weight(finder, &face, corners[i]);
+        wedge->breadth = finder->regions ? finder->regions[triangle].breadth : 0;
         wedge->group = builder_smoothing(finder->builder, triangle);
         wedge->rim[0] = points[(place + 1) % 3];
         wedge->rim[1] = points[(place + 2) % 3];
@@ -138,15 +130,15 @@ static bool gather_ring(const Finder *finder, const uint32_t *corners, uint32_t 
 /* The first wedge's fan takes the point's own normal, and every other gets an extra one. */
 static bool record_fans(Job *job, const OneRing *ring, Float3 *own_normal, Extras *extras) {
     Wedge *wedges = ring->wedges.items;
-    uint32_t own_fan = wedges[0].fan;
+    uint32_t own_fan = ring->fans.items[0].parent;
     *own_normal = float3(wedges[own_fan].fan_normal);
     for (size_t i = 0; i < ring->wedges.count; i++) {
         if (!ring_continues(job, i))
             return false;
         const Wedge *wedge = &wedges[i];
-        if (wedge->fan == own_fan && !wedge->alone)
+        if (ring->fans.items[i].parent == own_fan && !wedge->alone)
             continue;
-        Wedge *fan = &wedges[wedge->fan];
+        Wedge *fan = &wedges[ring->fans.items[i].parent];
         uint32_t unshared = NO_INDEX, *extra = wedge->alone ? &unshared : &fan->extra;
         if (*extra == NO_INDEX) {
             *extra = extras->normals.count;
@@ -160,7 +152,7 @@ static bool record_fans(Job *job, const OneRing *ring, Float3 *own_normal, Extra
     return true;
 }
 
-static bool split_creased_points(const Finder *finder, Float3 *normals, Extras *extras) {
+static bool split_creased_points(const FanFinder *finder, Float3 *normals, Extras *extras) {
     Job *job = finder->builder->job;
     uint32_t *sorted = finder->scratch->sorted.items;
     for (const uint32_t *corner = finder->bucket.begin; corner < finder->bucket.end; corner++) {
@@ -181,24 +173,11 @@ static bool split_creased_points(const Finder *finder, Float3 *normals, Extras *
     return true;
 }
 
-bool fans_find(WeldedMesh welded, Bucket bucket, FanScratch *scratch, Float3 *normals,
-               Extras *extras) {
-    const MeshBuilder *builder = welded.builder;
-    Vec3 size = bounds_size(builder->mesh.bounds);
-    Finder finder = {builder, welded.points, welded.weights,
-                     bucket,  scratch,       1 / (vec3_dot(size, size) + DBL_MIN)};
+bool fans_find(FanFinder finder, Float3 *normals, Extras *extras) {
     if (!sum_corners(finder))
         return false;
     uint32_t corners_left = settle_smooth_points(&finder, normals);
-    return !corners_left || (list_reserve(builder->job, &scratch->sorted, corners_left) &&
-                             split_creased_points(&finder, normals, extras));
-}
-
-void fan_scratch_begin(FanScratch *scratch) {
-    memset(scratch, 0, offsetof(FanScratch, sums));
-}
-
-void fan_scratch_free(Job *job, FanScratch *scratch) {
-    job_free(job, scratch->sorted.items);
-    ring_free(job, &scratch->ring);
+    return !corners_left ||
+           (list_reserve(finder.builder->job, &finder.scratch->sorted, corners_left) &&
+            split_creased_points(&finder, normals, extras));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "input/mesh/buckets.h"
+#include "input/mesh/coplanar.h"
 #include "input/mesh/one_ring.h"
 
 /* A corner that takes an extra normal in place of its point's. */
@@ -16,7 +17,7 @@ typedef struct {
 
 /* The faces around a point, summed up. That is enough for all but the points on creases. */
 typedef struct {
-    Quad weighted;  /* of their weighted normals */
+    Quad weighted;  /* the sum of their weighted normals */
     Quad low, high; /* the box around their unit normals */
     uint32_t groups_or, groups_and;
     uint32_t count;       /* of corners, also of faces that don't take part */
@@ -33,12 +34,11 @@ typedef struct {
 typedef struct {
     const MeshBuilder *builder;
     const Corners *points; /* the welded triangles */
-    const float *weights;  /* optional, one a triangle; without them, triangles weigh their area */
-} WeldedMesh;
+    const Region *regions; /* optional, one a triangle; without them, triangles weigh their area */
+    double area_scale;     /* brings the weights of a model of any size within a float's range */
+    Bucket bucket;
+    FanScratch *scratch;
+} FanFinder;
 
 /* Writes a normal for each of the bucket's points, and adds the further ones to `extras`. */
-bool fans_find(WeldedMesh welded, Bucket bucket, FanScratch *scratch, Float3 *normals,
-               Extras *extras);
-
-void fan_scratch_begin(FanScratch *scratch);
-void fan_scratch_free(Job *job, FanScratch *scratch);
+bool fans_find(FanFinder finder, Float3 *normals, Extras *extras);

@@ -8,7 +8,7 @@
 typedef struct {
     MeshBuilder *builder;
     Buckets buckets;
-    float *weights;
+    Region *regions;
     Extras *extras;         /* one a bucket */
     uint32_t *first_extras; /* one a bucket: where its extra normals go in the mesh */
     FanScratch *scratch;    /* one a worker */
@@ -20,9 +20,14 @@ static void smooth_bucket(void *context, size_t index, size_t worker) {
     const MeshBuilder *builder = smoothing->builder;
     Bucket bucket = bucket_at(&smoothing->buckets, index);
     Extras extras = {0};
-    WeldedMesh welded = {builder, smoothing->buckets.welded.triangles, smoothing->weights};
-    fans_find(welded, bucket, &smoothing->scratch[worker],
-              builder->mesh.normals + builder->normal_count + bucket.first_point, &extras);
+    Vec3 size = bounds_size(builder->mesh.bounds);
+    FanFinder finder = {builder,
+                        smoothing->buckets.welded.triangles,
+                        smoothing->regions,
+                        1 / (vec3_dot(size, size) + DBL_MIN),
+                        bucket,
+                        &smoothing->scratch[worker]};
+    fans_find(finder, builder->mesh.normals + builder->normal_count + bucket.first_point, &extras);
     smoothing->extras[index] = extras;
 }
 
@@ -67,7 +72,7 @@ static bool smooth_points(Smoothing *smoothing) {
     Buckets *buckets = &smoothing->buckets;
     Welded welded;
     if (!weld(job, &builder->mesh, &welded) ||
-        !coplanar_weights(job, &builder->mesh, welded, &smoothing->weights) ||
+        !coplanar_regions(job, &builder->mesh, welded, &smoothing->regions) ||
         !buckets_fill(job, welded, builder->mesh.triangle_count, buckets) ||
         !resize_normals(builder, (size_t)builder->normal_count + welded.point_count) ||
         !(smoothing->extras = job_alloc(job, buckets->count, sizeof(Extras))) ||
@@ -75,13 +80,15 @@ static bool smooth_points(Smoothing *smoothing) {
         !(smoothing->scratch = job_alloc(job, job_workers(job), sizeof(FanScratch))))
         return false;
     for (size_t worker = 0; worker < job_workers(job); worker++)
-        fan_scratch_begin(&smoothing->scratch[worker]);
+        memset(&smoothing->scratch[worker], 0, offsetof(FanScratch, sums));
     if (!job_parallel(job, buckets->count, smooth_bucket, smoothing))
         return false;
-    for (size_t worker = 0; worker < job_workers(job); worker++)
-        fan_scratch_free(job, &smoothing->scratch[worker]);
+    for (size_t worker = 0; worker < job_workers(job); worker++) {
+        job_free(job, smoothing->scratch[worker].sorted.items);
+        ring_free(job, &smoothing->scratch[worker].ring);
+    }
     job_free(job, smoothing->scratch);
-    job_free(job, smoothing->weights);
+    job_free(job, smoothing->regions);
     return true;
 }
 

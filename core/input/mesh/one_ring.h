@@ -4,23 +4,30 @@
 
 #include "base/list.h"
 #include "input/mesh/corner.h"
+#include "input/mesh/winding.h"
 
 /* A hair over 40 degrees, so that all edges of a nine-sided prism agree. */
 #define CREASE_COSINE 0.7658
+
+/* From 25 degrees, an edge is a crease too if a face beside it is broad; see Region. */
+#define BROAD_CREASE_COSINE 0.9063
+
+static inline double half_angle_sine(double cosine) {
+    return sqrt((1 - cosine) / 2);
+}
 
 /* One triangle's share of the ring. */
 typedef struct {
     Vec3 normal; /* of unit length */
     double weight;
+    float breadth;
     uint32_t group;
     uint32_t rim[2];        /* the next and the previous point of the triangle */
     uint32_t corner, extra; /* for the caller */
 
-    /* The results. A fan is named by one of its wedges, which holds the fan's normal. */
-    uint32_t fan;
-    Vec3 fan_normal;
-    bool reversed; /* wound against the wedge that `fan` names */
-    bool alone;    /* it fits the fan's normal badly, and keeps its own */
+    /* The results. */
+    Vec3 fan_normal; /* if this wedge is the root of its fan */
+    bool alone;      /* it fits the fan's normal badly, and keeps its own */
 } Wedge;
 
 /* Where a wedge meets the edge from the centre to a point of the rim. */
@@ -31,6 +38,7 @@ typedef struct {
 /* A zeroed ring is empty, and one ring can serve many points in turn. */
 typedef struct {
     LIST(Wedge) wedges;
+    LIST(FaceLink) fans; /* for each wedge, a link straight to the root of its fan */
     LIST(Spoke) spokes;
     uint64_t seed;
 } OneRing;
@@ -40,7 +48,7 @@ static inline bool ring_continues(Job *job, size_t wedge) {
     return (wedge + 1) % 65536 || job_continues(job);
 }
 
-/* Sets each wedge's results. Fans end at creases and between smoothing groups. */
+/* Sets the fans and each wedge's results. Fans end at creases and between smoothing groups. */
 bool ring_split(Job *job, OneRing *ring);
 
 void ring_free(Job *job, OneRing *ring);

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     Job *job;
     Mesh *mesh;
-    ShellFace *faces;
+    FaceLink *faces;
     uint32_t *solid_of; /* for the triangle that names a shell: an index in `solids`, or NO_INDEX */
     LIST(Solid) solids;
 } Orienting;
@@ -31,14 +31,14 @@ static void skewed_corners(const Mesh *mesh, uint32_t triangle, Vec3 corners[3])
 }
 
 static Solid *solid_at(const Orienting *orienting, uint32_t triangle) {
-    uint32_t index = orienting->solid_of[orienting->faces[triangle].shell];
+    uint32_t index = orienting->solid_of[orienting->faces[triangle].parent];
     return index == NO_INDEX ? NULL : &orienting->solids.items[index];
 }
 
 static bool find_solids(Orienting *orienting, const uint32_t *media) {
     for (uint32_t t = 0; t < orienting->mesh->triangle_count; t++) {
-        uint32_t shell = orienting->faces[t].shell;
-        if (media[t] == NO_INDEX || orienting->faces[shell].open || solid_at(orienting, t))
+        uint32_t shell = orienting->faces[t].parent;
+        if (media[t] == NO_INDEX || orienting->faces[shell].marked || solid_at(orienting, t))
             continue;
         Vec3 c[3];
         skewed_corners(orienting->mesh, t, c);

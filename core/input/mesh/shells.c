@@ -10,7 +10,7 @@ enum { MOST_FACES_AT_EDGE = 8 };
 typedef struct {
     const Corners *points;
     const uint32_t *media;
-    ShellFace *faces;
+    FaceLink *faces;
     uint32_t *latest;  /* a hash table by edge, of the last half-edge that came to each */
     uint32_t *earlier; /* for each half-edge, the one before it at its edge */
     size_t slot_mask;
@@ -35,30 +35,19 @@ static void add_half_edge(EdgeTable *table, uint32_t corner) {
     table->latest[at] = corner;
 }
 
-static uint32_t find_shell(ShellFace *faces, uint32_t at, bool *reversed) {
-    while (faces[at].shell != at) {
-        ShellFace *face = &faces[at];
-        const ShellFace *parent = &faces[face->shell];
-        face->reversed ^= parent->reversed;
-        *reversed ^= face->reversed;
-        at = face->shell = parent->shell;
-    }
-    return at;
-}
-
 /* Triangles of like winding run along their common edge in opposite directions. */
 static void join(EdgeTable *table, uint32_t first, uint32_t second) {
-    ShellFace *faces = table->faces;
+    FaceLink *faces = table->faces;
     bool reversed = point_at(table, first, 0) == point_at(table, second, 0);
-    uint32_t a = find_shell(faces, corner_triangle(first), &reversed);
-    uint32_t b = find_shell(faces, corner_triangle(second), &reversed);
+    uint32_t a = link_root(faces, corner_triangle(first), &reversed);
+    uint32_t b = link_root(faces, corner_triangle(second), &reversed);
     if (a == b) {
-        faces[a].open |= reversed;
+        faces[a].marked |= reversed;
         return;
     }
     uint32_t root = a < b ? a : b, other = a < b ? b : a;
-    faces[root].open |= faces[other].open;
-    faces[other] = (ShellFace){root, reversed, false};
+    faces[root].marked |= faces[other].marked;
+    faces[other] = (FaceLink){root, reversed, false};
 }
 
 /* The one other half-edge at the edge, or else the one other of the same medium; or NO_INDEX. */
@@ -82,7 +71,7 @@ static void join_at_edge(EdgeTable *table, uint32_t latest) {
     for (uint32_t corner = latest; corner != NO_INDEX; corner = table->earlier[corner]) {
         uint32_t partner = find_partner(table, latest, corner);
         if (partner == NO_INDEX)
-            table->faces[find_shell(table->faces, corner_triangle(corner), &(bool){false})].open =
+            table->faces[link_root(table->faces, corner_triangle(corner), &(bool){false})].marked =
                 true;
         else if (partner < corner)
             join(table, corner, partner);
@@ -95,7 +84,7 @@ static bool join_faces(Job *job, EdgeTable *table, uint32_t count) {
             return false;
         const uint32_t *at = table->points[t].at;
         bool collapsed = at[0] == at[1] || at[1] == at[2] || at[2] == at[0];
-        table->faces[t] = (ShellFace){.shell = t, .open = collapsed};
+        table->faces[t] = (FaceLink){.parent = t, .marked = collapsed};
         for (uint32_t place = 0; place < 3 && !collapsed; place++)
             add_half_edge(table, corner_at(t, place));
     }
@@ -104,15 +93,11 @@ static bool join_faces(Job *job, EdgeTable *table, uint32_t count) {
             return false;
         join_at_edge(table, table->latest[slot]);
     }
-    for (uint32_t t = 0; t < count; t++) {
-        bool reversed = false;
-        table->faces[t].shell = find_shell(table->faces, t, &reversed);
-        table->faces[t].reversed = reversed;
-    }
+    links_flatten(table->faces, count);
     return true;
 }
 
-ShellFace *shells_find(Job *job, const Mesh *mesh, const uint32_t *media) {
+FaceLink *shells_find(Job *job, const Mesh *mesh, const uint32_t *media) {
     size_t count = mesh->triangle_count, slots = 16;
     while (slots < 4 * count)
         slots *= 2;
