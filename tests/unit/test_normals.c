@@ -90,6 +90,9 @@ static Mesh read_arc(Job *job, int facets, int rings) {
 
 static void broad_faces_keep_a_crease_of_thirty_degrees(void **state) {
     assert_flat(read_arc(*state, 3, 1));
+    assert_flat(obj_mesh(*state,
+                         "v 0 0 0\nv 1 0 0\nv 1 10 0\nv 0 10 0\nv 0 -8.66 -5\nv 1 -8.66 -5\n"
+                         "f 1 2 3 4\nf 5 6 2 1"));
     assert_round(read_arc(*state, 12, 1));
     assert_round(read_arc(*state, 12, 40));
 }

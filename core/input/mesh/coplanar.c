@@ -9,8 +9,6 @@ enum { MOST_TRIANGLES = 1 << 18, SAMPLES = 256, FEW_SLIVERS_IN = 32, NEIGHBOURS_
 static const double SLIVER_HEIGHT = 0.08;      /* as a share of the longest edge */
 static const float COPLANAR_COSINE = 0.99996F; /* half a degree */
 
-static const double LARGEST_CIRCLE = 1.1; /* times the model's middle dimension */
-
 /* A triangle, and a node of a union-find forest whose roots hold the sums for their regions. */
 typedef struct {
     Float3 normal;
@@ -38,11 +36,12 @@ static RegionFace measure_face(const Mesh *mesh, uint32_t triangle, double scale
                         doubled / longest, .region = triangle};
 }
 
-static bool looks_like_cad(const Mesh *mesh, double scale, double diameter) {
+static bool looks_like_cad(const Mesh *mesh, double scale) {
+    double broad = scale * largest_circle(mesh) * half_angle_sine(BROAD_CREASE_COSINE);
     uint32_t step = mesh->triangle_count / SAMPLES | 1, samples = 0, slivers = 0;
     for (uint32_t t = 0; t < mesh->triangle_count; t += step, samples++) {
         RegionFace face = measure_face(mesh, t, scale);
-        if (face.height / diameter > half_angle_sine(BROAD_CREASE_COSINE))
+        if (face.longest_edge > broad)
             return true;
         slivers += face.height < SLIVER_HEIGHT * face.longest_edge;
     }
@@ -80,16 +79,15 @@ static void add_face(RegionFace *faces, uint32_t triangle, Corners points, uint3
     }
 }
 
-bool coplanar_regions(Job *job, const Mesh *mesh, Welded welded, Region **regions) {
+bool coplanar_weights(Job *job, const Mesh *mesh, Welded welded, float **weights) {
     uint32_t count = mesh->triangle_count;
     double scale = 1 / vec3_length(bounds_size(mesh->bounds));
-    double diameter = LARGEST_CIRCLE * scale * vec3_middle(bounds_size(mesh->bounds));
-    *regions = NULL;
-    if (count > MOST_TRIANGLES || !looks_like_cad(mesh, scale, diameter))
+    *weights = NULL;
+    if (count > MOST_TRIANGLES || !looks_like_cad(mesh, scale))
         return true;
     RegionFace *faces = job_alloc(job, count, sizeof *faces);
     uint32_t *latest = job_alloc(job, welded.point_count, sizeof *latest);
-    if (!faces || !latest || !(*regions = job_alloc(job, count, sizeof **regions)))
+    if (!faces || !latest || !(*weights = job_alloc(job, count, sizeof **weights)))
         return false;
     memset(latest, 0xff, welded.point_count * sizeof *latest);
     for (uint32_t t = 0; t < count; t++) {
@@ -101,7 +99,7 @@ bool coplanar_regions(Job *job, const Mesh *mesh, Welded welded, Region **region
     for (uint32_t t = 0; t < count; t++) {
         const RegionFace *region = &faces[find_region(faces, t)];
         float width = fmaxf(region->height, region->area / region->longest_edge);
-        (*regions)[t] = (Region){width * width, (float)(region->height / diameter)};
+        (*weights)[t] = width * width;
     }
     job_free(job, faces);
     job_free(job, latest);

@@ -26,7 +26,7 @@ static inline Face measure_face(const Mesh *mesh, uint32_t triangle) {
  * matter how a quad was cut. The angle is in quarter turns, and right to five degrees. */
 static inline double corner_weight(const FanFinder *finder, const Face *face, uint32_t corner) {
     double along = face->along[corner_place(corner)];
-    double size = finder->regions ? finder->regions[corner_triangle(corner)].weight
+    double size = finder->weights ? finder->weights[corner_triangle(corner)]
                                   : face->area * finder->area_scale;
     return size * (1 - along / (face->area + fabs(along)));
 }
@@ -88,7 +88,7 @@ static float length_squared(Quad v) {
  * at the other points. */
 static uint32_t settle_smooth_points(const FanFinder *finder, Float3 *normals) {
     uint32_t corners_left = 0;
-    double cosine = finder->regions ? BROAD_CREASE_COSINE : CREASE_COSINE;
+    double cosine = finder->weights ? BROAD_CREASE_COSINE : CREASE_COSINE;
     for (uint32_t p = 0; p < finder->bucket.point_count; p++) {
         NormalSum *sum = &finder->scratch->sums[p];
         Vec3 total = vec3(sum->weighted[0], sum->weighted[1], sum->weighted[2]);
@@ -101,6 +101,14 @@ static uint32_t settle_smooth_points(const FanFinder *finder, Float3 *normals) {
         corners_left += done ? 0 : sum->count;
     }
     return corners_left;
+}
+
+/* The dot products at an edge's two ends add up to its length squared. */
+static float breadth_across(const FanFinder *finder, const Face *face, uint32_t from, uint32_t to) {
+    if (!finder->weights)
+        return 0;
+    return (float)(face->area /
+                   (sqrt(face->along[from] + face->along[to]) * finder->largest_circle));
 }
 
 static bool gather_ring(const FanFinder *finder, const uint32_t *corners, uint32_t count,
@@ -116,7 +124,8 @@ static bool gather_ring(const FanFinder *finder, const uint32_t *corners, uint32
         Wedge *wedge = &ring->wedges.items[ring->wedges.count];
         wedge->normal = face.normal;
         wedge->weight = corner_weight(finder, &face, corners[i]);
-        wedge->breadth = finder->regions ? finder->regions[triangle].breadth : 0;
+        wedge->breadth[0] = breadth_across(finder, &face, place, (place + 1) % 3);
+        wedge->breadth[1] = breadth_across(finder, &face, place, (place + 2) % 3);
         wedge->group = builder_smoothing(finder->builder, triangle);
         wedge->rim[0] = points[(place + 1) % 3];
         wedge->rim[1] = points[(place + 2) % 3];

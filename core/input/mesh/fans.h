@@ -2,7 +2,6 @@
 #pragma once
 
 #include "input/mesh/buckets.h"
-#include "input/mesh/coplanar.h"
 #include "input/mesh/one_ring.h"
 
 /* A corner that takes an extra normal in place of its point's. */
@@ -34,8 +33,9 @@ typedef struct {
 typedef struct {
     const MeshBuilder *builder;
     const Corners *points; /* the welded triangles */
-    const Region *regions; /* optional, one a triangle; without them, triangles weigh their area */
+    const float *weights;  /* optional, one a triangle; without them, triangles weigh their area */
     double area_scale;     /* brings the weights of a model of any size within a float's range */
+    double largest_circle;
     Bucket bucket;
     FanScratch *scratch;
 } FanFinder;

@@ -8,7 +8,7 @@
 typedef struct {
     MeshBuilder *builder;
     Buckets buckets;
-    Region *regions;
+    float *weights;
     Extras *extras;         /* one a bucket */
     uint32_t *first_extras; /* one a bucket: where its extra normals go in the mesh */
     FanScratch *scratch;    /* one a worker */
@@ -23,8 +23,9 @@ static void smooth_bucket(void *context, size_t index, size_t worker) {
     Vec3 size = bounds_size(builder->mesh.bounds);
     FanFinder finder = {builder,
                         smoothing->buckets.welded.triangles,
-                        smoothing->regions,
+                        smoothing->weights,
                         1 / (vec3_dot(size, size) + DBL_MIN),
+                        largest_circle(&builder->mesh),
                         bucket,
                         &smoothing->scratch[worker]};
     fans_find(finder, builder->mesh.normals + builder->normal_count + bucket.first_point, &extras);
@@ -72,7 +73,7 @@ static bool smooth_points(Smoothing *smoothing) {
     Buckets *buckets = &smoothing->buckets;
     Welded welded;
     if (!weld(job, &builder->mesh, &welded) ||
-        !coplanar_regions(job, &builder->mesh, welded, &smoothing->regions) ||
+        !coplanar_weights(job, &builder->mesh, welded, &smoothing->weights) ||
         !buckets_fill(job, welded, builder->mesh.triangle_count, buckets) ||
         !resize_normals(builder, (size_t)builder->normal_count + welded.point_count) ||
         !(smoothing->extras = job_alloc(job, buckets->count, sizeof(Extras))) ||
@@ -88,7 +89,7 @@ static bool smooth_points(Smoothing *smoothing) {
         ring_free(job, &smoothing->scratch[worker].ring);
     }
     job_free(job, smoothing->scratch);
-    job_free(job, smoothing->regions);
+    job_free(job, smoothing->weights);
     return true;
 }
 

@@ -9,12 +9,11 @@ enum { MAX_FACES_AT_EDGE = 8 };
 /* Two faces of one smoothing group, that are the two sides of one surface. */
 static const double BACK_TO_BACK_COSINE = -0.999;
 
-static bool is_smooth(const Wedge *a, const Wedge *b, double cosine) {
+static bool is_smooth(const Wedge *a, const Wedge *b, double cosine, float breadth) {
     if (a->group != SMOOTH_TO_CREASE)
         return a->group == b->group && cosine >= BACK_TO_BACK_COSINE;
     return a->group == b->group && cosine >= CREASE_COSINE &&
-           (cosine >= BROAD_CREASE_COSINE ||
-            fmaxf(a->breadth, b->breadth) <= half_angle_sine(cosine));
+           (cosine >= BROAD_CREASE_COSINE || breadth <= half_angle_sine(cosine));
 }
 
 /* Triangles of like winding run along their common edge in opposite directions. That, and not the
@@ -24,7 +23,9 @@ static void join_if_smooth(OneRing *ring, Spoke first, Spoke second) {
     uint32_t a = first.wedge_side / 2, b = second.wedge_side / 2;
     bool reversed = first.wedge_side % 2 == second.wedge_side % 2;
     double cosine = vec3_dot(wedges[a].normal, wedges[b].normal);
-    if (!is_smooth(&wedges[a], &wedges[b], reversed ? -cosine : cosine))
+    float breadth =
+        fmaxf(wedges[a].breadth[first.wedge_side % 2], wedges[b].breadth[second.wedge_side % 2]);
+    if (!is_smooth(&wedges[a], &wedges[b], reversed ? -cosine : cosine, breadth))
         return;
     a = link_root(ring->fans.items, a, &reversed);
     b = link_root(ring->fans.items, b, &reversed);

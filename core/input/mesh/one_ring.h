@@ -9,8 +9,14 @@
 /* A hair over 40 degrees, so that all edges of a nine-sided prism agree. */
 #define CREASE_COSINE 0.7658
 
-/* From 25 degrees, an edge is a crease too if a face beside it is broad; see Region. */
+/* From 25 degrees, an edge is a crease too if a face beside it is too broad for a facet of a round
+ * thing. Facets that are w across and bend by an angle a make a circle of w / sin(a / 2) across,
+ * which must fit in the model. */
 #define BROAD_CREASE_COSINE 0.9063
+
+static inline double largest_circle(const Mesh *mesh) {
+    return 1.1 * vec3_middle(bounds_size(mesh->bounds));
+}
 
 static inline double half_angle_sine(double cosine) {
     return sqrt((1 - cosine) / 2);
@@ -20,7 +26,8 @@ static inline double half_angle_sine(double cosine) {
 typedef struct {
     Vec3 normal; /* of unit length */
     double weight;
-    float breadth;
+    float
+        breadth[2]; /* across the edge to each point of the rim, as a share of the largest circle */
     uint32_t group;
     uint32_t rim[2];        /* the next and the previous point of the triangle */
     uint32_t corner, extra; /* for the caller */
