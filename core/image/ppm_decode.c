@@ -16,7 +16,7 @@ typedef struct {
     const char *start, *end;
     size_t first, count; /* of its words, which should be samples */
     const char *fault;   /* the word that parsing stopped at, or NULL */
-} Chunk;
+} RasterPart;
 
 typedef struct {
     Job *job;
@@ -26,7 +26,7 @@ typedef struct {
     uint32_t width, height, maxval;
     size_t channels, sample_count;
     uint16_t *levels; /* each sample's share of 65535 */
-    Chunk *chunks;
+    RasterPart *chunks;
     atomic_bool above_maxval;
 } Reader;
 
@@ -232,7 +232,7 @@ static size_t count_words(const char *at, const char *end) {
 
 static void count_chunk(void *context, size_t index, size_t worker) {
     (void)worker;
-    Chunk *chunk = &((const Reader *)context)->chunks[index];
+    RasterPart *chunk = &((const Reader *)context)->chunks[index];
     for (const char *at = chunk->start; at < chunk->end;) {
         const char *comment = memchr(at, '#', (size_t)(chunk->end - at));
         chunk->count += count_words(at, comment ? comment : chunk->end);
@@ -243,7 +243,7 @@ static void count_chunk(void *context, size_t index, size_t worker) {
 static void parse_chunk(void *context, size_t index, size_t worker) {
     (void)worker;
     const Reader *reader = context;
-    Chunk *chunk = &reader->chunks[index];
+    RasterPart *chunk = &reader->chunks[index];
     const char *at = chunk->start, *end = chunk->end;
     uint16_t samples[SAMPLES_AT_ONCE];
     for (size_t done = 0, count; done < chunk->count; done += count) {
@@ -266,17 +266,17 @@ static void parse_chunk(void *context, size_t index, size_t worker) {
  * follows the last sample is ignored. */
 static bool read_plain(Reader *reader) {
     size_t chunk_count = 0, samples = 0;
-    reader->chunks =
-        job_alloc(reader->job, (size_t)(reader->end - reader->at) / CHUNK_BYTES + 1, sizeof(Chunk));
+    reader->chunks = job_alloc(reader->job, (size_t)(reader->end - reader->at) / CHUNK_BYTES + 1,
+                               sizeof(RasterPart));
     if (!reader->chunks)
         return false;
     for (const char *at = reader->at, *end = reader->end, *next; at < end; at = next) {
         next = end - at > CHUNK_BYTES ? chunk_end(at, at + CHUNK_BYTES, end) : end;
-        reader->chunks[chunk_count++] = (Chunk){.start = at, .end = next};
+        reader->chunks[chunk_count++] = (RasterPart){.start = at, .end = next};
     }
     if (!job_parallel(reader->job, chunk_count, count_chunk, reader))
         return false;
-    for (Chunk *chunk = reader->chunks; chunk < reader->chunks + chunk_count; chunk++) {
+    for (RasterPart *chunk = reader->chunks; chunk < reader->chunks + chunk_count; chunk++) {
         size_t wanted = reader->sample_count - samples;
         chunk->first = samples;
         chunk->count = chunk->count < wanted ? chunk->count : wanted;

@@ -2,18 +2,18 @@
 #include "meshes.h"
 
 typedef struct {
-    Point2 points[MAX_POLYGON_CORNERS];
+    Vec2 points[MAX_POLYGON_CORNERS];
     uint32_t count;
 } Outline;
 
 static void add_point(Outline *outline, double x, double y) {
-    outline->points[outline->count++] = (Point2){{x, y}};
+    outline->points[outline->count++] = (Vec2){{x, y}};
 }
 
 static double outline_area(const Outline *outline) {
     double sum = 0;
     for (uint32_t i = 0; i < outline->count; i++) {
-        Point2 a = outline->points[i], b = outline->points[(i + 1) % outline->count];
+        Vec2 a = outline->points[i], b = outline->points[(i + 1) % outline->count];
         sum += a.x * b.y - a.y * b.x;
     }
     return fabs(sum) / 2;
@@ -28,7 +28,7 @@ static void check_cover(Job *job, const Outline *outline, uint64_t *seed) {
     uint32_t step = random_next(seed) % 2 ? 1 : count - 1;
     Writing text = {0};
     for (uint32_t i = 0; i < count; i++) {
-        Point2 flat = outline->points[(start + i * step) % count];
+        Vec2 flat = outline->points[(start + i * step) % count];
         Vec3 p = affine_point(&turn, vec3(flat.x, flat.y, 0));
         write_text(job, &text, "v %.9g %.9g %.9g\nvt %.9g %.9g\n", p.x, p.y, p.z, flat.x, flat.y);
     }
@@ -68,7 +68,7 @@ static void covers_outlines_with_known_traps(void **state) {
 }
 
 static void add_star(Outline *outline, uint32_t count, double turn, double low, uint64_t *seed) {
-    Point2 first = {{random_between(seed, low, 2 * low), 0}};
+    Vec2 first = {{random_between(seed, low, 2 * low), 0}};
     add_point(outline, first.x, first.y);
     for (uint32_t i = 1; i < count; i++) {
         double angle = turn * 2 * M_PI * i / count, radius = random_between(seed, low, 2 * low);
@@ -120,16 +120,16 @@ static void covers_random_mazes(void **state) {
             add_point(&outline, corner == 1 || corner == 2, corner >= 2);
         for (int attempt = 0; attempt < i / 2; attempt++) {
             uint32_t at = random_next(&seed) % outline.count;
-            Point2 a = outline.points[at], b = outline.points[(at + 1) % outline.count];
+            Vec2 a = outline.points[at], b = outline.points[(at + 1) % outline.count];
             double out_x = b.y - a.y, out_y = a.x - b.x;
             int x = (int)floor((a.x + b.x + out_x) / 2), y = (int)floor((a.y + b.y + out_y) / 2);
             if (x < 0 || y < 0 || x >= SIDE || y >= SIDE || taken[x][y])
                 continue;
             taken[x][y] = true;
-            Point2 *next = &outline.points[at + 1];
+            Vec2 *next = &outline.points[at + 1];
             memmove(next + 2, next, (outline.count - at - 1) * sizeof *next);
-            next[0] = (Point2){{a.x + out_x, a.y + out_y}};
-            next[1] = (Point2){{b.x + out_x, b.y + out_y}};
+            next[0] = (Vec2){{a.x + out_x, a.y + out_y}};
+            next[1] = (Vec2){{b.x + out_x, b.y + out_y}};
             outline.count += 2;
         }
         check_cover(*state, &outline, &seed);

@@ -2,13 +2,11 @@
 
 #include "scene/extent.h"
 
-enum { TRIANGLES_MEASURED = 1 << 14, STEPS_AN_OCTAVE = 2, STEPS = 16 * STEPS_AN_OCTAVE };
+enum { TRIANGLES_MEASURED = 1 << 14, STEPS_AN_OCTAVE = 4, STEPS = 16 * STEPS_AN_OCTAVE };
 
-/* For the side that is nearer the camera, and for anti-aliasing. */
-#define MARGIN 1.5
-
-/* This share of a material's area may be more stretched than the rest, and so lose some detail. */
-#define OUTLIERS 0.02
+/* This share of a material's area may be more stretched than the rest. Artists give hidden and
+ * plain parts few texels, and those parts have no detail to lose. */
+#define OUTLIERS 0.25
 
 /* The area that lies at each step of pixels a unit of UV; the last step holds all above. */
 typedef struct {
@@ -75,7 +73,7 @@ static double most_but_outliers(const Histogram *histogram) {
     int step = STEPS - 1;
     while (step > 0 && (above += histogram->area[step]) < OUTLIERS * total)
         step--;
-    return step == STEPS - 1 ? INFINITY : MARGIN * exp2((double)step / STEPS_AN_OCTAVE);
+    return step == STEPS - 1 ? INFINITY : exp2((double)step / STEPS_AN_OCTAVE);
 }
 
 double *pixels_per_uv(const Import *import, size_t count) {

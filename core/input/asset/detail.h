@@ -3,7 +3,7 @@
 
 #include "input/asset/asset.h"
 
-/* The most pixels that one unit of a material's UVs covers in the picture, with a margin, for each
+/* The most pixels that one unit of a material's UVs covers in the picture, for each
  * of the first `count` materials. It is infinite where that is unknown, as in any scene file. NULL
  * on failure. */
 double *pixels_per_uv(const Import *import, size_t count);

@@ -15,7 +15,7 @@ typedef struct {
     Bytes name;
     Path path;   /* where it leads; empty if that is too long */
     Path ending; /* the name alone, tidied */
-} Query;
+} WantedName;
 
 /* Takes the last part off a path. */
 static Bytes pop_part(Bytes *path) {
@@ -55,7 +55,7 @@ static Bytes pop_owner(Bytes *path, size_t matched) {
 
 /* textures/oak/diffuse.png doesn't mean textures/elm/diffuse.png. An absolute path tells of another
  * machine's folders, so it rules a file out only if the two folders are siblings, as these are. */
-static bool belongs_to_another(const Query *query, const PathEntry *entry, size_t matched) {
+static bool belongs_to_another(const WantedName *query, const PathEntry *entry, size_t matched) {
     Bytes wanted = bytes_of(query->ending.text), found = entry->path;
     Bytes meant = pop_owner(&wanted, matched), owner = pop_owner(&found, matched);
     if (!meant.size || !owner.size || same_part(meant, owner))
@@ -67,7 +67,8 @@ static bool belongs_to_another(const Query *query, const PathEntry *entry, size_
            (found.size && same_part(pop_part(&wanted), pop_part(&found)));
 }
 
-static bool find_in(FileSet *fileset, const PathIndex *index, const Query *query, uint32_t *file) {
+static bool find_in(FileSet *fileset, const PathIndex *index, const WantedName *query,
+                    uint32_t *file) {
     Matches matches = path_index_find_whole(index, query->path.text);
     if (!matches.count)
         matches = path_index_find_ending(index, query->ending.text);
@@ -90,7 +91,7 @@ static bool find_in(FileSet *fileset, const PathIndex *index, const Query *query
 
 /* Leaves a file that is found already. */
 static bool search(FileSet *fileset, Place from, Bytes name, uint32_t *file) {
-    Query query = {.from = from, .name = name};
+    WantedName query = {.from = from, .name = name};
     if (*file != NO_INDEX || !path_resolve("", name, &query.ending))
         return true;
     if (!path_resolve(from.file ? from.file : "", name, &query.path))

@@ -5,10 +5,10 @@ enum { MAX_ROUNDS = 8 };
 
 typedef struct {
     const EarClipper *clipper;
-    Point2 a, b, c; /* b is the tip */
+    Vec2 a, b, c; /* b is the tip */
 } Ear;
 
-bool outline_is_convex(const Point2 *points, uint32_t count) {
+bool outline_is_convex(const Vec2 *points, uint32_t count) {
     for (uint32_t a = count - 2, b = count - 1, c = 0; c < count; a = b, b = c++)
         if (side(points[a], points[b], points[c]) <= 0)
             return false;
@@ -17,7 +17,7 @@ bool outline_is_convex(const Point2 *points, uint32_t count) {
 
 static Ear ear_at(const EarClipper *clipper, uint32_t tip) {
     const EarCorner *corner = &clipper->corners[tip];
-    const Point2 *points = clipper->points;
+    const Vec2 *points = clipper->points;
     return (Ear){clipper, points[corner->previous], points[tip], points[corner->next]};
 }
 
@@ -28,11 +28,11 @@ static bool is_convex(const Ear *ear) {
 /* A repeated corner, or one where the outline doubles back. A corner on a straight edge is neither:
  * it stays, so that no crack opens towards the face next door. */
 static bool is_spike(const Ear *ear) {
-    Point2 a = ear->a, b = ear->b, c = ear->c;
+    Vec2 a = ear->a, b = ear->b, c = ear->c;
     return side(a, b, c) == 0 && (b.x - a.x) * (c.x - b.x) + (b.y - a.y) * (c.y - b.y) <= 0;
 }
 
-static bool opens_towards(const Ear *ear, Point2 p) {
+static bool opens_towards(const Ear *ear, Vec2 p) {
     return side(ear->a, ear->b, p) >= 0 && side(ear->b, ear->c, p) >= 0;
 }
 
@@ -105,7 +105,7 @@ static void clip_round(EarClipper *clipper) {
     }
 }
 
-static void begin(EarClipper *clipper, const Point2 *points, uint32_t count, Corners *cuts) {
+static void begin(EarClipper *clipper, const Vec2 *points, uint32_t count, Corners *cuts) {
     clipper->points = points;
     clipper->corners_left = count;
     clipper->some_corner = clipper->queue_head = clipper->queue_tail = 0;
@@ -119,7 +119,7 @@ static void begin(EarClipper *clipper, const Point2 *points, uint32_t count, Cor
     point_tree_build(&clipper->blockers, points, count);
 }
 
-void clip_ears(EarClipper *clipper, const Point2 *points, uint32_t count, Corners *cuts) {
+void clip_ears(EarClipper *clipper, const Vec2 *points, uint32_t count, Corners *cuts) {
     begin(clipper, points, count, cuts);
     cut_spikes(clipper, 0, count);
     for (int round = 0; round < MAX_ROUNDS && clipper->corners_left > 2; round++) {

@@ -10,7 +10,7 @@ typedef struct {
 
 /* Working memory for clip_ears. It needs no clearing. */
 typedef struct {
-    const Point2 *points;
+    const Vec2 *points;
     EarCorner corners[MAX_POLYGON_CORNERS];
     uint32_t corners_left, some_corner;
     Corners *next_cut;
@@ -23,8 +23,8 @@ typedef struct {
 } EarClipper;
 
 /* Whether the outline turns left at every corner. */
-bool outline_is_convex(const Point2 *points, uint32_t count);
+bool outline_is_convex(const Vec2 *points, uint32_t count);
 
 /* Writes count - 2 triangles that cover a counter-clockwise outline. It may touch itself, as along
  * a bridge to a hole, and may repeat corners. If it crosses itself, the cover is approximate. */
-void clip_ears(EarClipper *clipper, const Point2 *points, uint32_t count, Corners *cuts);
+void clip_ears(EarClipper *clipper, const Vec2 *points, uint32_t count, Corners *cuts);

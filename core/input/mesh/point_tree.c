@@ -13,7 +13,7 @@ static inline Box2 box_join(Box2 a, Box2 b) {
     return a;
 }
 
-static inline Box2 box_with(Box2 box, Point2 p) {
+static inline Box2 box_with(Box2 box, Vec2 p) {
     return box_join(box, (Box2){p, p});
 }
 
@@ -75,7 +75,7 @@ static void build_node(PointTree *tree, uint32_t node, uint32_t first_leaf, uint
     fit_node(tree, node);
 }
 
-void point_tree_build(PointTree *tree, const Point2 *points, uint32_t count) {
+void point_tree_build(PointTree *tree, const Vec2 *points, uint32_t count) {
     tree->points = points;
     tree->count = count;
     for (tree->leaf_count = 1; tree->leaf_count * POINTS_PER_LEAF < count;)
@@ -93,8 +93,8 @@ void point_tree_mark(PointTree *tree, uint32_t point, bool marked) {
         fit_node(tree, node);
 }
 
-static inline bool reaches_left_of(Box2 box, Point2 a, Point2 b) {
-    Point2 leftmost = {{b.y > a.y ? box.low.x : box.high.x, b.x > a.x ? box.high.y : box.low.y}};
+static inline bool reaches_left_of(Box2 box, Vec2 a, Vec2 b) {
+    Vec2 leftmost = {{b.y > a.y ? box.low.x : box.high.x, b.x > a.x ? box.high.y : box.low.y}};
     return side(a, b, leftmost) >= 0;
 }
 
@@ -119,7 +119,7 @@ static bool search(const PointTree *tree, uint32_t node, const PointQuery *query
     uint32_t leaf = node - tree->leaf_count;
     for (int i = leaf_start(tree, leaf); i < leaf_start(tree, leaf + 1); i++) {
         uint32_t point = tree->order[i];
-        Point2 p = tree->points[point];
+        Vec2 p = tree->points[point];
         if (tree->marked[point] && may_hold((Box2){p, p}, query, reach) &&
             query->accepts(query->context, point))
             return true;

@@ -10,14 +10,14 @@ typedef union {
         double x, y;
     };
     double at[2];
-} Point2;
+} Vec2;
 
 typedef struct {
-    Point2 low, high;
+    Vec2 low, high;
 } Box2;
 
 typedef struct {
-    const Point2 *points;
+    const Vec2 *points;
     uint32_t count, leaf_count;
     bool marked[MAX_POLYGON_CORNERS];
     uint16_t order[MAX_POLYGON_CORNERS];   /* the points, leaf by leaf */
@@ -29,20 +29,20 @@ typedef struct {
 } PointTree;
 
 /* Positive if p is left of the line from a to b. */
-static inline double side(Point2 a, Point2 b, Point2 p) {
+static inline double side(Vec2 a, Vec2 b, Vec2 p) {
     return (b.x - a.x) * (p.y - a.y) - (b.y - a.y) * (p.x - a.x);
 }
 
-static inline bool same_point(Point2 a, Point2 b) {
+static inline bool same_point(Vec2 a, Vec2 b) {
     return a.x == b.x && a.y == b.y;
 }
 
 /* The caller sets `marked` first, and later changes it only through point_tree_mark. */
-void point_tree_build(PointTree *tree, const Point2 *points, uint32_t count);
+void point_tree_build(PointTree *tree, const Vec2 *points, uint32_t count);
 void point_tree_mark(PointTree *tree, uint32_t point, bool marked);
 
 typedef struct {
-    Point2 a, b, c; /* counter-clockwise */
+    Vec2 a, b, c; /* counter-clockwise */
     bool (*accepts)(const void *context, uint32_t point);
     const void *context;
 } PointQuery;

@@ -5,7 +5,7 @@
 
 typedef struct {
     EarClipper clipper;
-    Point2 outline[MAX_POLYGON_CORNERS];
+    Vec2 outline[MAX_POLYGON_CORNERS];
     Corners cuts[MAX_POLYGON_CORNERS];
     uint32_t indices[MAX_POLYGON_CORNERS];
 } Scratch;
@@ -61,7 +61,7 @@ static void recut_quad(Mesh *mesh, Polygon quad) {
 }
 
 /* Drops the axis along which the polygon is seen best, and mirrors it to run counter-clockwise. */
-static void flatten(const Mesh *mesh, Polygon polygon, Point2 *outline) {
+static void flatten(const Mesh *mesh, Polygon polygon, Vec2 *outline) {
     Vec3 first = position_at(mesh, polygon, 0), normal = vec3(0, 0, 0);
     for (uint32_t i = 2; i < polygon.corners; i++)
         normal = vec3_add(normal, area_vector(first, position_at(mesh, polygon, i - 1),
@@ -71,7 +71,7 @@ static void flatten(const Mesh *mesh, Polygon polygon, Point2 *outline) {
     int across = (axis + 1) % 3, up = (axis + 2) % 3;
     for (uint32_t i = 0; i < polygon.corners; i++) {
         Vec3 p = position_at(mesh, polygon, i);
-        outline[i] = (Point2){{normal.at[axis] < 0 ? -p.at[across] : p.at[across], p.at[up]}};
+        outline[i] = (Vec2){{normal.at[axis] < 0 ? -p.at[across] : p.at[across], p.at[up]}};
     }
 }
 

@@ -67,7 +67,7 @@ typedef struct {
     NameTable *skipped;
     Definition open;        /* its `line` is 0 before the first `newmtl` */
     Warning deferred_error; /* the open material's first */
-} Reader;
+} MtlReader;
 
 static Definition definition_empty(Library *library, Bytes name, size_t line) {
     Definition definition = {.library = library, .name = name, .line = line};
@@ -77,7 +77,7 @@ static Definition definition_empty(Library *library, Bytes name, size_t line) {
 }
 
 /* Notes what will be an error if the material turns out to follow the literal rules. */
-__attribute__((format(printf, 2, 3))) static bool defer_error(Reader *reader, const char *format,
+__attribute__((format(printf, 2, 3))) static bool defer_error(MtlReader *reader, const char *format,
                                                               ...) {
     if (reader->deferred_error.text || reader->library->deferred_error.text)
         return true;
@@ -91,7 +91,7 @@ __attribute__((format(printf, 2, 3))) static bool defer_error(Reader *reader, co
     return reader->deferred_error.text != NULL;
 }
 
-static bool close_material(Reader *reader) {
+static bool close_material(MtlReader *reader) {
     Library *library = reader->library;
     if (reader->deferred_error.text && !reader->open.has_scalar[MTL_ILLUM])
         library->deferred_error = reader->deferred_error;
@@ -105,7 +105,7 @@ static bool close_material(Reader *reader) {
            (index != NO_INDEX && list_push(reader->job, &library->definitions, reader->open));
 }
 
-static bool open_material(Reader *reader) {
+static bool open_material(MtlReader *reader) {
     Bytes name;
     if (!close_material(reader) || !lexer_name(&reader->lexer, &name))
         return false;
@@ -114,7 +114,7 @@ static bool open_material(Reader *reader) {
 }
 
 /* Exporters add an alpha to a colour, or repeat a number three times, so `most` may be passed. */
-static bool read_numbers(Reader *reader, double values[4], size_t most, size_t *count,
+static bool read_numbers(MtlReader *reader, double values[4], size_t most, size_t *count,
                          const char *form) {
     Lexer *lexer = &reader->lexer;
     lexer->saw_decimal_comma = false;
@@ -140,7 +140,7 @@ static bool take_word_if(Lexer *lexer, const char *expected) {
     return true;
 }
 
-static bool warn_once(Reader *reader, Bytes kind, const char *what, const char *advice) {
+static bool warn_once(MtlReader *reader, Bytes kind, const char *what, const char *advice) {
     size_t known = reader->skipped->names.count;
     uint32_t index = names_add(reader->job, reader->skipped, kind);
     return index < known ||
@@ -148,7 +148,7 @@ static bool warn_once(Reader *reader, Bytes kind, const char *what, const char *
                                           "%s '%.*s' is skipped; %s", what, QUOTE(kind), advice));
 }
 
-static bool read_color(Reader *reader, int slot) {
+static bool read_color(MtlReader *reader, int slot) {
     Lexer *lexer = &reader->lexer;
     bool spectral = take_word_if(lexer, "spectral");
     if (spectral || take_word_if(lexer, "xyz"))
@@ -168,7 +168,7 @@ static bool read_color(Reader *reader, int slot) {
            defer_error(reader, "the colour is negative: expected 0 or more");
 }
 
-static bool read_scalar(Reader *reader, MtlScalar slot) {
+static bool read_scalar(MtlReader *reader, MtlScalar slot) {
     double values[4];
     size_t count;
     if (slot == MTL_D)
@@ -185,7 +185,7 @@ static bool read_scalar(Reader *reader, MtlScalar slot) {
     return true;
 }
 
-static bool read_map(Reader *reader, const Keyword *keyword) {
+static bool read_map(MtlReader *reader, const Keyword *keyword) {
     MapLine line;
     if (!map_line_read(&reader->lexer, &line))
         return false;
@@ -202,7 +202,7 @@ static bool read_map(Reader *reader, const Keyword *keyword) {
     return list_push(reader->job, &reader->library->maps, line);
 }
 
-static bool skip_unknown(Reader *reader) {
+static bool skip_unknown(MtlReader *reader) {
     Guess guess = {.typed = reader->lexer.keyword};
     if (reader->deferred_error.text && names_find(reader->skipped, guess.typed) != NO_INDEX)
         return true;
@@ -222,7 +222,7 @@ static const Keyword *find_keyword(Bytes word) {
     return NULL;
 }
 
-static bool read_line(Reader *reader) {
+static bool read_line(MtlReader *reader) {
     const Keyword *keyword = find_keyword(reader->lexer.keyword);
     if (!keyword)
         return reader->lexer.keyword.data[0] == '#' || skip_unknown(reader);
@@ -262,7 +262,7 @@ Library *mtl_read(Job *job, const char *file, Bytes text, NameTable *skipped) {
         return NULL;
     library->file = file;
     library->linear_colors = library->from_blender = header_names_blender(text);
-    Reader reader = {lexer_start(job, file, text), job, library, .skipped = skipped};
+    MtlReader reader = {lexer_start(job, file, text), job, library, .skipped = skipped};
     reader.lexer.decimal_commas = true;
     while (lexer_next(&reader.lexer))
         if (!read_line(&reader))

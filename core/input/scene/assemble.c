@@ -17,9 +17,9 @@ typedef struct {
     LIST(SceneModel) models; /* numbered as `paths` */
     uint32_t *model_named;   /* for each name: an index in `models`, or NO_INDEX if it is missing */
     bool lacks_model;
-} Assembly;
+} SceneAssembly;
 
-static bool read_model(Assembly *assembly, Reference name, uint32_t *index) {
+static bool read_model(SceneAssembly *assembly, Reference name, uint32_t *index) {
     Import *import = assembly->import;
     Place place = {import->scene->main_file, name.line};
     uint32_t file;
@@ -38,7 +38,7 @@ static bool read_model(Assembly *assembly, Reference name, uint32_t *index) {
             list_push(import->job, &assembly->models, model));
 }
 
-static bool read_models(Assembly *assembly) {
+static bool read_models(SceneAssembly *assembly) {
     const ReferenceList *names = &assembly->names.models;
     assembly->model_named = job_alloc(assembly->import->job, names->count, sizeof(uint32_t));
     for (size_t i = 0; assembly->model_named && i < names->count; i++)
@@ -48,13 +48,13 @@ static bool read_models(Assembly *assembly) {
 }
 
 /* NULL if the file is missing. */
-static SceneModel *model_of(const Assembly *assembly, const Shape *copy) {
+static SceneModel *model_of(const SceneAssembly *assembly, const Shape *copy) {
     uint32_t index = assembly->model_named[copy->mesh];
     return index == NO_INDEX ? NULL : &assembly->models.items[index];
 }
 
 /* Notes what the copies ask of each model, and refuses too many before any is placed. */
-static bool survey_copies(Assembly *assembly) {
+static bool survey_copies(SceneAssembly *assembly) {
     const Scene *scene = assembly->import->scene;
     Job *job = assembly->import->job;
     size_t shapes = 0;
@@ -72,7 +72,7 @@ static bool survey_copies(Assembly *assembly) {
     return true;
 }
 
-static bool bind_models(Assembly *assembly) {
+static bool bind_models(SceneAssembly *assembly) {
     for (size_t i = 0; i < assembly->models.count; i++) {
         SceneModel *model = &assembly->models.items[i];
         Asset *asset = &model->prototype.asset;
@@ -83,7 +83,7 @@ static bool bind_models(Assembly *assembly) {
     return true;
 }
 
-static bool place(Assembly *assembly, const Shape *shape) {
+static bool place(SceneAssembly *assembly, const Shape *shape) {
     if (shape->kind != SHAPE_MESH)
         return place_shape(assembly->placer, *shape);
     SceneModel *model = model_of(assembly, shape);
@@ -92,7 +92,7 @@ static bool place(Assembly *assembly, const Shape *shape) {
 }
 
 /* Replaces the shapes as written by those to be drawn. Without models, each keeps its place. */
-static bool place_all(Assembly *assembly) {
+static bool place_all(SceneAssembly *assembly) {
     Scene *scene = assembly->placer->scene;
     const Shape *written = scene->shapes.items;
     size_t count = scene->shapes.count;
@@ -108,7 +108,7 @@ static bool place_all(Assembly *assembly) {
 }
 
 /* The option's image replaces the scene's own, together with its strength and turn. */
-static bool place_own_environment(Assembly *assembly) {
+static bool place_own_environment(SceneAssembly *assembly) {
     Reference name = assembly->names.environment;
     ImageSource image = {.name = name.name,
                          .named_at = {assembly->import->scene->main_file, name.line}};
@@ -120,7 +120,7 @@ static bool place_own_environment(Assembly *assembly) {
 bool scene_assemble(Placer *placer, uint32_t file) {
     Import *import = placer->import;
     Scene *scene = placer->scene;
-    Assembly assembly = {.placer = placer, .import = import};
+    SceneAssembly assembly = {.placer = placer, .import = import};
     Bytes text;
     if (!fileset_read_text(import->fileset, file, &text) ||
         !scene_file_read(import->job, scene->main_file, text, scene, &assembly.names))
