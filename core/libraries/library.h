@@ -10,7 +10,7 @@
 
 #include "base/job.h"
 
-#define LIBRARY_MEMBER(function) __typeof__(function) *function;
+#define LIBRARY_MEMBER(function) __typeof__(function) *(function);
 #define LIBRARY_ADDRESS(function) function,
 
 /* The build compiles each header once more, into a module that is linked to the library. */
@@ -20,6 +20,7 @@
 #define LIBRARY_TABLE(Type, FUNCTIONS)
 #endif
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a type takes none
 /* Declares the table's type, and `name_library(job)`, which returns it or fails the job. */
 #define LIBRARY(name, Type, FUNCTIONS)                                                             \
     typedef struct {                                                                               \
@@ -29,3 +30,4 @@
     static inline const Type *name##_library(Job *job) {                                           \
         return job->load_library(job, #name);                                                      \
     }
+// NOLINTEND(bugprone-macro-parentheses)

@@ -8,7 +8,7 @@ enum { SMALLEST_CACHED = 128 << 10 };
 static const double IDLE_SECONDS = 1;
 
 void body_cache_begin(BodyCache *cache, const Settings *settings) {
-    *cache = (BodyCache){.lock = PTHREAD_MUTEX_INITIALIZER, .room = settings->max_memory / 32};
+    *cache = (BodyCache){.lock = PTHREAD_MUTEX_INITIALIZER, .room = settings->max_memory / 64};
 }
 
 static size_t distance(size_t a, size_t b) {

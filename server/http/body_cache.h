@@ -1,5 +1,5 @@
 /* Keeps the files of a few large bodies for the next ones, since filling fresh pages and freeing
- * them takes three times as long as the upload itself. They stay within a thirty-second of the
+ * them takes three times as long as the upload itself. They stay within a sixty-fourth of the
  * budget, and go after a second without use. */
 #pragma once
 

@@ -57,7 +57,7 @@ bool attempt_set_credit(Attempt *attempt, size_t credit) {
     return settle_charge(attempt);
 }
 
-void attempt_copy_progress(const Attempt *attempt) {
+static void copy_progress(const Attempt *attempt) {
     const Progress *theirs = &attempt->worker->page->job.progress;
     Progress *ours = &attempt->job->progress;
     unsigned phase = theirs->phase;
@@ -67,13 +67,26 @@ void attempt_copy_progress(const Attempt *attempt) {
     ours->rays = theirs->rays;
 }
 
+void attempt_book_time(const Attempt *attempt) {
+    const Progress *theirs = &attempt->worker->page->job.progress;
+    Progress *ours = &attempt->job->progress;
+    double left = job_clock(attempt->job) - attempt->start;
+    copy_progress(attempt);
+    for (int phase = 0; phase < PHASE_COUNT; phase++) {
+        ours->seconds[phase] = fmin(fmax(theirs->seconds[phase], 0), left);
+        left -= ours->seconds[phase];
+    }
+    if (!attempt->ended)
+        ours->seconds[ours->phase] += left;
+}
+
 /* Threads spend CPU time faster than the clock runs, and other load stretches the clock's time. */
 static void look(Attempt *attempt) {
     Worker *worker = attempt->worker;
     Run *run = attempt->run;
     double elapsed = job_clock(attempt->job) - attempt->start;
     run->seconds_worked = fmin(elapsed, cpu_seconds(worker) - attempt->cpu_at_start);
-    attempt_copy_progress(attempt);
+    copy_progress(attempt);
     workers_measure(attempt->workers, worker);
     if (settle_charge(attempt) && run->watch)
         run->watch(run);

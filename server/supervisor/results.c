@@ -74,9 +74,7 @@ static bool has_all_outputs(const Run *run) {
 bool results_take_end(Attempt *attempt, Message message) {
     Job *job = attempt->job;
     const Job *theirs = &attempt->worker->page->job;
-    double elapsed = job_clock(job) - attempt->start;
-    for (int phase = 0; phase < PHASE_COUNT; phase++)
-        job->progress.seconds[phase] = fmin(fmax(theirs->progress.seconds[phase], 0), elapsed);
+    attempt->ended = true;
     if (*(const volatile Fault *)&theirs->problem.fault != FAULT_NONE)
         return take_problem(attempt, &theirs->problem);
     if (job->warning_count == MAX_WARNINGS_KEPT && message.number < SIZE_MAX / 2)

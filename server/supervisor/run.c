@@ -93,16 +93,15 @@ static void fail_crashed(Job *job, int status) {
                                                    : "the input may be damaged");
 }
 
-/* Much memory counts until it has really gone back. Little isn't worth the wait. */
 static void end_attempt(Attempt *attempt, bool done) {
     Workers *workers = attempt->workers;
     int status = 0;
-    attempt_copy_progress(attempt);
-    bool awaited = attempt->lost || (!done && attempt->charged > workers->setup.max_memory / 64);
+    attempt_book_time(attempt);
+    workers_measure(workers, attempt->worker);
     if (done && !attempt->tainted && !workers->single_job)
         workers_put_back(workers, attempt->worker);
     else
-        workers_discard(workers, attempt->worker, awaited ? &status : NULL);
+        workers_discard(workers, attempt->worker, attempt->lost ? &status : NULL);
     job_refund(attempt->job, attempt->charged);
     if (attempt->lost)
         fail_crashed(attempt->job, status);

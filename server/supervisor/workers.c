@@ -104,12 +104,14 @@ static void reap(Workers *workers, pid_t pid, int *status) {
         pthread_mutex_unlock(&workers->control_lock);
 }
 
+/* The socket closes once the memory has gone back. Waiting for that here leaves the fork server
+ * free for others, and keeps the memory on the books until then. */
 void workers_discard(Workers *workers, Worker *worker, int *status) {
     if (!worker->pid)
         is_ready(worker);
     if (worker->pid) {
         kill(worker->pid, SIGKILL);
-        if (status) /* for its memory to go, while the fork server is free for others */
+        if (status || worker->resident > workers->setup.max_memory / 256)
             poll(&(struct pollfd){.fd = worker->socket}, 1, -1);
         reap(workers, worker->pid, status);
     }
@@ -160,14 +162,13 @@ Worker *workers_take(Workers *workers) {
     return worker;
 }
 
-/* Together, workers keep a sixteenth of the budget from one job to the next. */
+/* Together, workers keep a twentieth of the budget from one job to the next. */
 void workers_put_back(Workers *workers, Worker *worker) {
-    workers_measure(workers, worker);
     worker->idle_since = clock_seconds();
     pthread_mutex_lock(&workers->lock);
     workers->kept += worker->resident - worker->kept;
     worker->kept = worker->resident;
-    bool stays = workers->kept <= workers->setup.max_memory / 16 &&
+    bool stays = workers->kept <= workers->setup.max_memory / 20 &&
                  workers->idle_count < 2 * workers->setup.threads + 4;
     if (stays) {
         TAILQ_INSERT_HEAD(&workers->idle, worker, link);
@@ -180,7 +181,7 @@ void workers_put_back(Workers *workers, Worker *worker) {
 
 static bool has_idled_enough(const Workers *workers, const Worker *worker) {
     bool much = workers->kept > LITTLE_MEMORY || workers->kept > workers->setup.max_memory / 32;
-    return worker->kept &&
+    return worker->idle_since > 0 &&
            clock_seconds() - worker->idle_since > (much ? SHORT_IDLE_SECONDS : LONG_IDLE_SECONDS);
 }
 

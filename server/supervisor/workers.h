@@ -18,10 +18,10 @@ typedef struct Worker {
     bool confined;
     clockid_t cpu_clock;
     int statm;
-    size_t floor;    /* the private memory that it began with */
-    size_t resident; /* what it has gained on that, as last measured */
-    size_t kept;     /* what it had gained when its last job ended */
-    double idle_since;
+    size_t floor;      /* the private memory that it began with */
+    size_t resident;   /* what it has gained on that, as last measured */
+    size_t kept;       /* what it had gained when its last job ended */
+    double idle_since; /* 0 for a spare */
 } Worker;
 
 typedef struct {
@@ -46,10 +46,11 @@ void workers_stop(Workers *workers);
 /* Returns a worker that has greeted, or NULL with errno set. */
 Worker *workers_take(Workers *workers);
 
-/* Keeps a worker for another job, unless it holds too much memory or enough are idle. */
+/* Keeps a worker for another job, unless it measured too large or enough are idle. */
 void workers_put_back(Workers *workers, Worker *worker);
 
-/* Kills a worker. If `status` isn't NULL, this waits until it is gone and tells how it ended. */
+/* Kills a worker. This waits until it is gone if it holds much memory, or if `status` isn't NULL,
+ * which then tells how it ended. */
 void workers_discard(Workers *workers, Worker *worker, int *status);
 
 /* Frees the memory of long idle workers. False if the fork server has died. */

@@ -50,7 +50,7 @@ static void forget_environment(void) {
 static void load_encodings(void) {
     static const char *const ENCODINGS[] = {"UTF-16LE", "UTF-32LE", "CP437"};
     for (size_t i = 0; i < COUNT_OF(ENCODINGS); i++)
-        iconv_open("UTF-8", ENCODINGS[i]);
+        (void)iconv_open("UTF-8", ENCODINGS[i]);
 }
 
 static void start_worker(const WorkerSetup *setup, const SyscallFilter *filter, int channel,

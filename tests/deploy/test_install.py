@@ -18,6 +18,8 @@ def make(build, *arguments):
     binary = build / "raypost"
     binary.unlink(missing_ok=True)
     binary.symlink_to(BINARY)
+    if not (build / "core").exists():
+        (build / "core").symlink_to(BINARY.parent / "core")
     program = ["make", f"--old-file={binary}"]
     output_of(*program, f"MAKE={' '.join(program)}", f"BUILD={build}", *arguments, cwd=ROOT,
               env={"PATH": os.environ["PATH"]}, umask=0o077)
@@ -56,7 +58,8 @@ def test_the_package_names_its_libraries_and_holds_a_working_binary(tmp_path):
     make(tmp_path / "build", "deb")
     package, = (tmp_path / "build").glob("raypost_*.deb")
     assert output_of("dpkg-deb", "--field", package, "Version").strip() in run("--version").stdout
-    assert "libmicrohttpd12" in output_of("dpkg-deb", "--field", package, "Depends")
+    depends = output_of("dpkg-deb", "--field", package, "Depends")
+    assert all(name in depends for name in ("libmicrohttpd12", "libseccomp2", "libassimp"))
     listing = output_of("dpkg-deb", "--contents", package).splitlines()
     assert {tuple(line.split()[:2]) for line in listing} == {
         (mode, "root/root") for mode in ("drwxr-xr-x", "-rwxr-xr-x", "-rw-r--r--")}

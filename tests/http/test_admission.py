@@ -77,6 +77,7 @@ def test_a_pause_counts_as_time_in_the_queue_and_not_as_work(start_server, call)
         assert_problem(each.reply(), 422, "time_limit")
     last = max((logged(server, f"r{i}") for i in range(4)), key=lambda entry: entry["queued_ms"])
     assert 0 < last["queued_ms"] <= last["ms"] - last["render_ms"]
+    assert last["render_ms"] > 0
 
 
 def test_paused_requests_take_only_part_of_the_memory(start_server, call):

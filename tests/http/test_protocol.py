@@ -59,10 +59,10 @@ def test_conflicting_framing_ends_the_connection(server, call, target, framing, 
 
 
 @pytest.mark.parametrize("lines", [1, 100])
-def test_the_manuals_sizes_of_headers(server, lines):
+def test_the_manuals_sizes_of_headers(server, call, lines):
     def status(size):
         headers = {f"X-{i:03}": "x" * (size // lines - 9) for i in range(lines)}
-        return server.render(BALL, headers=headers).status
+        return call(server).head(headers, "/healthz", "GET").begin_reply().status
     assert (status(16 << 10), status(33 << 10)) == (200, 431)
 
 
@@ -83,10 +83,11 @@ def test_a_body_of_the_wrong_type_gets_one_cause(server, body, cause):
 
 
 def test_a_problem_carries_its_remedy_as_fields(server):
-    problem = assert_problem(server.post("/v1/render?width=9000", b"cube\n"), 422, "limit_exceeded", "--max-side")
+    reply = server.render("cube\n", width=9000)
+    problem = assert_problem(reply, 422, "limit_exceeded", "--max-side")
     assert problem["limit"] == {"name": "max-side", "value": 8192}
 
-    problem = assert_problem(server.post("/v1/render", b"model gone.obj\n"), 422, "missing_file", "missing=skip")
+    problem = assert_problem(server.render("model gone.obj\n"), 422, "missing_file", "missing=skip")
     assert problem["option"] == {"name": "missing", "values": ["skip"]}
     assert (problem["missing"], problem["unreadable_count"]) == (["gone.obj"], 0)
     assert problem["detail"].startswith(problem["cause"]) and "skip" not in problem["cause"]

@@ -1,6 +1,7 @@
 """Watching the processes below a command or a server."""
 import contextlib
 import re
+import signal
 import threading
 import types
 from pathlib import Path
@@ -42,12 +43,15 @@ def resident(server):
 
 @contextlib.contextmanager
 def peak_memory(server):
-    """Samples `resident`. The largest so far is the `bytes` of what this yields."""
+    """Samples `resident`. The largest so far is the `bytes` of what this yields. The server is
+    stopped meanwhile, or memory that it passes from one job to the next would count twice."""
     peak, ended = types.SimpleNamespace(bytes=0), threading.Event()
 
     def sample():
-        while not ended.wait(0.002):
+        while not ended.wait(0.01):
+            server.process.send_signal(signal.SIGSTOP)
             peak.bytes = max(peak.bytes, resident(server))
+            server.process.send_signal(signal.SIGCONT)
 
     sampler = threading.Thread(target=sample)
     sampler.start()
