@@ -214,8 +214,8 @@ static uint32_t side_decoded(Job *job, const char *main, double part, Options op
 static void a_map_keeps_the_detail_that_can_show(void **state) {
     Options small = {.size = 64}, zoomed = {.size = 64, .zoom = {true, 4}};
     assert_in_range(side_decoded(*state, "a.obj", 1, small), 64, 128);
-    assert_in_range(side_decoded(*state, "a.obj", 0.25, small), 4 * 64, 1024);
-    assert_in_range(side_decoded(*state, "a.obj", 1, zoomed), 4 * 64, 1024);
+    assert_in_range(side_decoded(*state, "a.obj", 0.25, small), 256, 512);
+    assert_in_range(side_decoded(*state, "a.obj", 1, zoomed), 256, 512);
     assert_int_equal(side_decoded(*state, "a.obj", 0, small), 1024);
     assert_int_equal(side_decoded(*state, "a.scn", 1, small), 1024);
 }

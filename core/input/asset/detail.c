@@ -4,6 +4,9 @@
 
 enum { TRIANGLES_MEASURED = 1 << 14, STEPS_AN_OCTAVE = 4, STEPS = 16 * STEPS_AN_OCTAVE };
 
+/* The automatic camera leaves a margin on both sides. */
+#define FRAME_FILLED 0.88
+
 /* This share of a material's area may be more stretched than the rest. Artists give hidden and
  * plain parts few texels, and those parts have no detail to lose. */
 #define OUTLIERS 0.25
@@ -43,7 +46,7 @@ static void measure(const Mesh *mesh, uint32_t triangle, const Affine *to_pixels
         double du = to.u - from.u, dv = to.v - from.v;
         stretch = fmax(stretch, vec3_dot(edges[i], edges[i]) / (du * du + dv * dv));
     }
-    double step = fmin(ceil(log2(stretch) / 2 * STEPS_AN_OCTAVE), STEPS - 1);
+    double step = fmin(round(log2(stretch) / 2 * STEPS_AN_OCTAVE), STEPS - 1);
     steps->area[(int)step] += (float)vec3_length(vec3_cross(edges[0], edges[1]));
 }
 
@@ -84,7 +87,7 @@ double *pixels_per_uv(const Import *import, size_t count) {
     double width =
         import->lone_model && !scene->has_camera ? framed_width(scene, import->options) : 0;
     if (pixels && width > 0)
-        measure_shapes(scene, picture_side(import->options) / width, histograms);
+        measure_shapes(scene, FRAME_FILLED * picture_side(import->options) / width, histograms);
     for (size_t i = 0; pixels && i < count; i++)
         pixels[i] = most_but_outliers(&histograms[i]);
     job_free(job, histograms);
