@@ -1,6 +1,7 @@
 #include "input/main_file.h"
 
 #include "input/asset/read.h"
+#include "input/files/path.h"
 #include "input/scene/scene_file.h"
 
 static FileKind kind_by_content(Bytes content) {
@@ -34,6 +35,12 @@ static bool is_scene(const FileEntry *file) {
     return file->kind == FILE_SCENE;
 }
 
+/* A download often has one model in several formats, and these two are the plainest. */
+static bool is_obj_or_stl(const FileEntry *file) {
+    return file->kind == FILE_MODEL &&
+           (path_has_extension(file->path, ".obj") || path_has_extension(file->path, ".stl"));
+}
+
 static bool is_unsupported(const FileEntry *file) {
     return file_kind_is_foreign(file->kind) || file->kind == FILE_ARCHIVE ||
            file->kind == FILE_LFS_POINTER;
@@ -65,7 +72,7 @@ static bool fail_with_choices(const FileSet *fileset, Problem *problem, FileTest
 
 /* Leaves NO_INDEX if there is no candidate at all. */
 static bool choose_only(const FileSet *fileset, uint32_t *file) {
-    static FileTest *const RANKS[] = {came_as_scene, is_scene, is_renderable};
+    static FileTest *const RANKS[] = {came_as_scene, is_scene, is_obj_or_stl, is_renderable};
     for (size_t rank = 0; rank < COUNT_OF(RANKS) && *file == NO_INDEX; rank++) {
         Listing candidates = {0};
         *file = select_files(fileset, RANKS[rank], &candidates);

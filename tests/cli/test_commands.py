@@ -97,7 +97,7 @@ def test_odd_names_work_and_reach_the_terminal_as_text(work):
 
 def test_an_absent_or_foreign_input_is_named(work):
     assert work.refusal("a.obj") == "a.obj: can't read the file: No such file or directory\n"
-    assert "FBX" in work.put({"a.fbx": "Kaydara FBX Binary"}).refusal("a.fbx")
+    assert "STEP" in work.put({"a.stp": "ISO-10303-21;"}).refusal("a.stp")
 
 
 @pytest.mark.parametrize("command", ["render", "inspect"])

@@ -36,7 +36,7 @@ bool try_model(Job *job, ModelReader *reader, Bytes content, Model *model) {
     MeshBuilder builder = {.job = job, .file = "model", .room = job->limits.max_primitives};
     bool read = reader(&builder, (Bytes){copy, content.size}, &model->mtl);
     job_free(job, copy);
-    read = read && builder_finish(&builder);
+    read = read && (!builder.mesh.triangle_count || builder_finish(&builder));
     model->mesh = builder.mesh;
     assert_int_equal(read, !job->failed);
     for (uint32_t t = 0; read && t < model->mesh.triangle_count; t++)

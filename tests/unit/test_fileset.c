@@ -161,12 +161,12 @@ static void content_decides_without_an_extension(void **state) {
 
 static void other_formats_are_refused_by_name(void **state) {
     static const char *const CASES[][3] = {
-        {"", "<?xml version=\"1.0\"?>\n<COLLADA>", "COLLADA"},
-        {"", "ply\nformat ascii 1.0", "PLY"},
-        {"a.obj", "Kaydara FBX Binary", "FBX"},
+        {"", "ISO-10303-21;\nHEADER;", "STEP"},
+        {"", "#usda 1.0\n", "USD"},
+        {"a.obj", "BLENDER-v304", "Blender"},
         {"a.obj", "version https://git-lfs.github.com/spec/v1\noid sha256:0\n", "git lfs pull"},
         {"a.blend", "\x1f\x8b\x08", "Blender"},
-        {"a.3mf", "PK\3\4", "3MF"},
+        {"a.usdz", "PK\3\4", "USD"},
         {"a.zip", "Rar!\x1a\x07", "RAR"},
         {"a.7z", "", "7z"},
         {"", "\1\2\3\n", "not a scene"},
@@ -175,12 +175,12 @@ static void other_formats_are_refused_by_name(void **state) {
         must_refuse(*state, UPLOAD(TEXT(CASES[i][0], CASES[i][1])));
         assert_problem(*state, FAULT_UNSUPPORTED, 0, CASES[i][2]);
     }
-    must_refuse(*state, UPLOAD(TEXT("a.scn", "model a.fbx"), TEXT("a.fbx", "")));
-    assert_problem(*state, FAULT_UNSUPPORTED, 0, "FBX");
+    must_refuse(*state, UPLOAD(TEXT("a.scn", "model a.stp"), TEXT("a.stp", "")));
+    assert_problem(*state, FAULT_UNSUPPORTED, 0, "STEP");
     must_refuse(*state, UPLOAD(BINARY("a.gz", "\x1f\x8b\x08\0\0\0\0\0\0\3\3\0\0\0\0\0\0\0\0\0")));
     assert_problem(*state, FAULT_UNSUPPORTED, 0, "not a scene");
-    must_refuse(*state, RAW(packed(PACK_ZIP, UPLOAD(TEXT("3D/3dmodel.model", "<")), NULL)));
-    assert_problem(*state, FAULT_UNSUPPORTED, 0, "3MF");
+    must_refuse(*state, RAW(packed(PACK_ZIP, UPLOAD(TEXT("scene.usdc", "PXR-USDC")), NULL)));
+    assert_problem(*state, FAULT_UNSUPPORTED, 0, "USD");
     must_load(*state,
               UPLOAD(MODEL, TEXT("._m.obj", ""), TEXT("m.fbx", ""), TEXT("m.docx", "PK\3\4")));
 }

@@ -1,10 +1,16 @@
 #include "input/asset/read.h"
 
+#include "input/files/path.h"
+
 /* Content outweighs the name, except that many foreign formats are archives inside. */
 static FileType type_of(const char *path, Bytes content) {
     FileType named = file_type_by_name(path), found = file_type_by_signature(content);
-    return file_kind_is_foreign(named.kind) || found.kind == FILE_OTHER ||
-                   model_format_by_content(content)
+    const ModelFormat *model = model_format_by_content(content);
+    if (model && (named.kind == FILE_ARCHIVE || found.kind != FILE_OTHER))
+        return (FileType){FILE_MODEL, model->name};
+    bool is_damaged_package = found.kind == FILE_ARCHIVE && (path_has_extension(path, ".3mf") ||
+                                                             path_has_extension(path, ".zae"));
+    return file_kind_is_foreign(named.kind) || found.kind == FILE_OTHER || is_damaged_package
                ? named
                : found;
 }

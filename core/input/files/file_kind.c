@@ -7,13 +7,11 @@
 #include "input/files/model_format.h"
 #include "input/files/path.h"
 
-enum { NEAR_START = 512 };
-
 typedef struct {
     FileType type;
     const char *extensions[5];
     Bytes signature;
-    size_t offset; /* of the signature, or NEAR_START */
+    size_t offset; /* of the signature */
 } Format;
 
 #define SIGNATURE(text) .signature = {text, sizeof(text) - 1}
@@ -26,22 +24,16 @@ static const Format FORMATS[] = {
     {{FILE_ARCHIVE, "gzip"}, {".tgz"}, SIGNATURE("\x1f\x8b\x08")},
     {{FILE_ARCHIVE, "tar"}, {".tar"}, SIGNATURE("ustar\0"), 257},
     {{FILE_ARCHIVE, "tar"}, SIGNATURE("ustar  \0"), 257},
-    {{FILE_FOREIGN_MODEL, "FBX"}, {".fbx"}, SIGNATURE("Kaydara FBX")},
-    {{FILE_FOREIGN_MODEL, "FBX"}, SIGNATURE("; FBX")},
-    {{FILE_FOREIGN_MODEL, "PLY"}, {".ply"}, SIGNATURE("ply\n")},
-    {{FILE_FOREIGN_MODEL, "PLY"}, SIGNATURE("ply\r")},
-    {{FILE_FOREIGN_MODEL, "3MF"}, .extensions = {".3mf", ".model"}},
-    {{FILE_FOREIGN_MODEL, "COLLADA (DAE)"}, {".dae"}, SIGNATURE("<COLLADA"), NEAR_START},
+    {{FILE_FOREIGN_MODEL, "unpacked 3MF"}, .extensions = {".model"}},
     {{FILE_FOREIGN_MODEL, "Blender (.blend)"}, {".blend"}, SIGNATURE("BLENDER")},
     {{FILE_FOREIGN_MODEL, "USD"}, {".usd", ".usda", ".usdc", ".usdz"}, SIGNATURE("PXR-USDC")},
+    {{FILE_FOREIGN_MODEL, "USD"}, SIGNATURE("#usda ")},
     {{FILE_FOREIGN_MODEL, "STEP"}, {".step", ".stp"}, SIGNATURE("ISO-10303-21")},
     {{FILE_FOREIGN_MODEL, "IGES"}, .extensions = {".iges", ".igs"}},
-    {{FILE_FOREIGN_MODEL, "3D Studio (3DS)"}, .extensions = {".3ds"}},
     {{FILE_FOREIGN_MODEL, "Rhino (3DM)"}, {".3dm"}, SIGNATURE("3D Geometry File")},
     {{FILE_FOREIGN_MODEL, "SketchUp (SKP)"}, .extensions = {".skp"}},
     {{FILE_FOREIGN_MODEL, "VRML or X3D"}, {".wrl", ".vrml", ".x3d"}, SIGNATURE("#VRML")},
     {{FILE_FOREIGN_MODEL, "AMF"}, .extensions = {".amf"}},
-    {{FILE_FOREIGN_MODEL, "OFF"}, .extensions = {".off"}},
     {{FILE_FOREIGN_MODEL, "LightWave (LWO)"}, .extensions = {".lwo"}},
     {{FILE_FOREIGN_ARCHIVE, "RAR"}, {".rar"}, SIGNATURE("Rar!\x1a")},
     {{FILE_FOREIGN_ARCHIVE, "7z"}, {".7z"}, SIGNATURE("7z\xbc\xaf")},
@@ -71,10 +63,6 @@ static bool has_signature(Bytes content, const Format *format) {
     Bytes signature = format->signature;
     if (!signature.size || !content.size)
         return false;
-    if (format->offset == NEAR_START) /* JSON or XML */
-        return (content.data[0] == '{' || content.data[0] == '<') &&
-               memmem(content.data, content.size < NEAR_START ? content.size : NEAR_START,
-                      signature.data, signature.size);
     return content.size >= format->offset + signature.size &&
            memcmp(content.data + format->offset, signature.data, signature.size) == 0;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "input/files/gzip.h"
+#include "input/files/model_format.h"
 #include "input/files/path.h"
 #include "input/text/text.h"
 
@@ -19,7 +20,8 @@ static bool append_file(FileSet *fileset, FileEntry file) {
     if (!file.path)
         return false;
     fileset->has_mtl_field |= file.role == ROLE_MTL;
-    file.kind = file.role == ROLE_MTL ? FILE_MTL : file_type_by_name(file.path).kind;
+    if (file.kind == FILE_OTHER)
+        file.kind = file.role == ROLE_MTL ? FILE_MTL : file_type_by_name(file.path).kind;
     file.gzipped |= may_be_gzipped(&file);
     return names_add(job, &fileset->paths, bytes_of(file.path)) != NO_INDEX &&
            list_push(job, &fileset->files, file) &&
@@ -67,6 +69,10 @@ static bool add_unpacked(void *context, const char *name, Bytes content) {
     return add_file(context, (FileEntry){.path = name, .content = content, .owned = true});
 }
 
+bool fileset_add_archive(FileSet *fileset, const char *name, Bytes packed) {
+    return unpack_archive(&fileset->unpacker, name, packed, add_unpacked, fileset);
+}
+
 /* Beside other files, an unknown extension rules it out: many documents are zips inside. */
 static bool may_be_archive(const SourceFile *file, bool alone) {
     FileKind kind = file_type_by_name(file->name).kind;
@@ -86,6 +92,11 @@ static bool is_archive(Job *job, const char *name, Bytes content, bool *verdict)
     return true;
 }
 
+static bool is_zipped_model(Bytes content) {
+    return content.size > 2 && memcmp(content.data, "PK", 2) == 0 &&
+           model_format_by_content(content);
+}
+
 static bool add_source(FileSet *fileset, const SourceFile *given, bool alone) {
     Job *job = fileset->job;
     FileEntry file = {.path = given->name, .role = given->role};
@@ -101,11 +112,15 @@ static bool add_source(FileSet *fileset, const SourceFile *given, bool alone) {
     if ((file.owned && !fileset->disk->read(fileset->disk, job, file.path, &file.content)) ||
         !is_archive(job, name, file.content, &archive))
         return false;
+    if (archive && is_zipped_model(file.content)) {
+        archive = false;
+        file.kind = FILE_MODEL;
+    }
     if (!archive)
         return add_file(fileset, file);
 
     fileset->disk = NULL;
-    if (!unpack_archive(&fileset->unpacker, name, file.content, add_unpacked, fileset))
+    if (!fileset_add_archive(fileset, name, file.content))
         return false;
     if (file.owned)
         job_free(job, file.content.data);

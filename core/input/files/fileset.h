@@ -29,6 +29,9 @@ typedef struct {
 
 bool fileset_open(Job *job, const FileSource *source, FileSet *fileset);
 
+/* The step of that which unpacks. The path index is left unsorted. */
+bool fileset_add_archive(FileSet *fileset, const char *name, Bytes packed);
+
 /* The file that `name` means at the place that says it, or NO_INDEX. A tie fails the job. */
 bool fileset_find(FileSet *fileset, Place from, Bytes name, uint32_t *file);
 

@@ -15,9 +15,9 @@ static bool warn(const MissingFiles *missing, Place named_at, const char *name,
     if (flaw)
         return job_warn(missing->job, named_at, "'%s' can't be read, so it is left out: %s", name,
                         flaw->detail);
-    return job_warn(missing->job, named_at,
-                    "'%s' is missing%s, so it is left out; add the file, or remove this line", name,
-                    encoding_hint(missing, bytes_of(name)));
+    return job_warn(missing->job, named_at, "'%s' is missing%s, so it is left out; add the file%s",
+                    name, encoding_hint(missing, bytes_of(name)),
+                    named_at.line ? ", or remove this line" : "");
 }
 
 bool missing_add(MissingFiles *missing, Place named_at, Bytes name, const Problem *flaw,

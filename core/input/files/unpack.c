@@ -146,7 +146,8 @@ static bool take_entry(Reader *reader, struct archive_entry *entry) {
         return fail_damaged(reader);
     size_t stated = (size_t)reader->library->archive_entry_size(entry);
     if (reader->library->archive_entry_filetype(entry) != AE_IFREG ||
-        reader->library->archive_entry_hardlink(entry) || is_hidden(name))
+        reader->library->archive_entry_hardlink(entry) ||
+        (is_hidden(name) && !reader->unpacker->takes_hidden))
         return skip_entry(reader, stated);
     if (reader->library->archive_entry_is_encrypted(entry))
         return job_fail(reader->job, FAULT_UNSUPPORTED, reader->place,

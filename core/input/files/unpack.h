@@ -8,6 +8,7 @@ typedef struct {
     Job *job;
     size_t bytes;          /* unpacked so far, from everything; max_unpacked bounds it */
     bool has_legacy_names; /* some zip's names were not UTF-8 */
+    bool takes_hidden;     /* also files such as _rels/.rels */
 } Unpacker;
 
 /* Gets each plain file that isn't hidden. The name lasts for the call, and the content is in the

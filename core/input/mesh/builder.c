@@ -31,6 +31,23 @@ bool builder_reserve(MeshBuilder *builder, size_t vertices, size_t triangles) {
            (builder->mesh.triangles = job_alloc(builder->job, triangles, sizeof(Corners)));
 }
 
+bool builder_adopt(MeshBuilder *builder, Vec3 *vertices, size_t vertex_count, Corners *triangles,
+                   size_t triangle_count) {
+    builder->vertices = vertices;
+    builder->vertex_count = (uint32_t)vertex_count;
+    builder->mesh.triangles = triangles;
+    builder->triangle_capacity = builder->mesh.triangle_count = (uint32_t)triangle_count;
+    return is_within_limits(builder, vertex_count, triangle_count);
+}
+
+bool builder_color_by_triangle(MeshBuilder *builder) {
+    Mesh *mesh = &builder->mesh;
+    mesh->color_corners = job_alloc(builder->job, mesh->triangle_count, sizeof(Corners));
+    for (uint32_t t = 0; mesh->color_corners && t < mesh->triangle_count; t++)
+        mesh->color_corners[t] = (Corners){{t, t, t}};
+    return mesh->color_corners != NULL;
+}
+
 static bool grow_triangles(MeshBuilder *builder, size_t needed) {
     Job *job = builder->job;
     size_t capacity = 2 * needed < builder->room ? 2 * needed : builder->room;
@@ -42,15 +59,19 @@ static bool grow_triangles(MeshBuilder *builder, size_t needed) {
            (builder->continues_fan = job_realloc(job, builder->continues_fan, capacity, 1));
 }
 
+bool fail_polygon_corners(const MeshBuilder *builder, size_t count) {
+    return job_fail(builder->job, FAULT_LIMIT, (Place){builder->file, 0},
+                    "a polygon has %zu corners, and the limit is %d; triangulate the model "
+                    "when exporting it",
+                    count, MAX_POLYGON_CORNERS);
+}
+
 bool builder_add_polygon(MeshBuilder *builder, const uint32_t *vertices, size_t count) {
     Mesh *mesh = &builder->mesh;
     if (count < 3)
         return true;
     if (count > MAX_POLYGON_CORNERS)
-        return job_fail(builder->job, FAULT_LIMIT, (Place){builder->file, 0},
-                        "a polygon has %zu corners, and the limit is %d; triangulate the model "
-                        "when exporting it",
-                        count, MAX_POLYGON_CORNERS);
+        return fail_polygon_corners(builder, count);
     size_t needed = mesh->triangle_count + count - 2;
     if (needed > builder->triangle_capacity && !grow_triangles(builder, needed))
         return false;

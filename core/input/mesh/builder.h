@@ -62,6 +62,16 @@ bool builder_reserve(MeshBuilder *builder, size_t vertices, size_t triangles);
  * line. The arrays that have one item a triangle, or a corner, are the reader's to keep in step. */
 bool builder_add_polygon(MeshBuilder *builder, const uint32_t *vertices, size_t count);
 
+/* For a reader that can't count first: takes over its arrays, which lie in the job's memory. */
+bool builder_adopt(MeshBuilder *builder, Vec3 *vertices, size_t vertex_count, Corners *triangles,
+                   size_t triangle_count);
+
+/* Says that mesh.colors has one value a triangle. */
+bool builder_color_by_triangle(MeshBuilder *builder);
+
+/* The refusal for more than MAX_POLYGON_CORNERS. */
+bool fail_polygon_corners(const MeshBuilder *builder, size_t count);
+
 /* Completes the mesh, which must have a triangle, and frees what only the builder needed. */
 bool builder_finish(MeshBuilder *builder);
 

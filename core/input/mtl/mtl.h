@@ -37,6 +37,7 @@ typedef struct {
     float strength;  /* -bm */
     bool
         second_choice; /* `bump`, `decal` or `refl`, which yield to `norm`, `map_Kd` and `map_Pm` */
+    Bytes content;     /* an image that a model embeds; see described.h */
 } MapLine;
 
 typedef struct Library Library;

@@ -33,7 +33,8 @@ static bool add_map(const Import *import, Asset *asset, const Definition *defini
     line = line ? line : definition_map(definition, slot); /* still no unused file */
     if (!line)
         return true;
-    ImageSource source = {line->file, definition_place(definition, line->line), .need = need};
+    ImageSource source = {line->file, definition_place(definition, line->line), line->content,
+                          need};
     Texture texture = line->texture;
     return asset_add_image(import, asset, source, &texture.image) &&
            material_set_texture(import->job, material, slot, texture);

@@ -1,5 +1,6 @@
 /* Wavefront OBJ: a survey, then the geometry, each on all workers. */
 #include "input/obj/obj.h"
+#include "input/asset/points.h"
 #include "input/obj/obj_geometry.h"
 #include "input/text/number.h"
 #include "input/text/text.h"
@@ -92,7 +93,8 @@ static void drop_unused_attributes(MeshBuilder *builder, const ObjReader *all) {
         mesh->uvs = NULL;
         mesh->uv_corners = NULL;
     }
-    if (!all->faces_with[OBJ_NORMAL]) {
+    bool orients_points = !all->faces && builder->normal_count == builder->vertex_count;
+    if (!all->faces_with[OBJ_NORMAL] && !orients_points) {
         job_free(builder->job, mesh->normals);
         job_free(builder->job, mesh->normal_corners);
         mesh->normals = NULL;
@@ -117,10 +119,13 @@ static bool conclude(ObjFile *obj) {
         return job_fail(builder->job, FAULT_CONTENT, (Place){builder->file, 0},
                         "the file has no faces and no vertices, so it is empty or is not a "
                         "Wavefront OBJ model; export or download it again");
-    if (!all.faces)
+    if (!all.faces && obj_has_curves(&obj->survey))
         return job_fail(builder->job, FAULT_CONTENT, (Place){builder->file, 0},
-                        "the model has no faces ('f' lines); points, lines and curves aren't "
-                        "drawn, so export it as a polygon mesh");
+                        "the model has no faces ('f' lines); lines and curves aren't drawn, so "
+                        "export it as a polygon mesh");
+    if (!all.faces && obj->survey.totals.of[OBJ_UV])
+        return job_fail(builder->job, FAULT_CONTENT, (Place){builder->file, 0},
+                        "the model has map coordinates but no faces ('f' lines): is it cut off?");
     drop_unused_attributes(builder, &all);
     builder->lacks_normals = all.faces_with[OBJ_NORMAL] < all.faces;
     builder->has_bad_normals = all.has_bad_normals;
@@ -156,8 +161,11 @@ bool obj_read(Import *import, Bytes content, Asset *asset) {
     MeshBuilder builder = asset_mesh_builder(import, asset);
     MtlReferences references;
     uint32_t mesh;
-    return obj_parse(&builder, content, &references) &&
-           asset_add_mesh(import, asset, &builder, &mesh) &&
+    if (!obj_parse(&builder, content, &references))
+        return false;
+    if (!builder.mesh.triangle_count)
+        return asset_show_vertices(import, asset, &builder);
+    return asset_add_mesh(import, asset, &builder, &mesh) &&
            asset_add_instance(import, asset, mesh, NO_INDEX, affine_identity()) &&
            mtl_open_model(import, asset, &references);
 }

@@ -201,13 +201,22 @@ bool obj_survey(Chunks *chunks, ObjSurvey *survey, MtlReferences *references) {
     return true;
 }
 
+bool obj_has_curves(const ObjSurvey *survey) {
+    for (size_t i = 0; i < survey->skipped.count; i++) {
+        Bytes keyword = survey->skipped.items[i].name;
+        if (undrawn_kind(keyword) && !word_is(keyword, "p"))
+            return true;
+    }
+    return false;
+}
+
 bool obj_warn_of_skipped(const Chunks *chunks, const ObjSurvey *survey) {
     const char *kinds[MAX_SKIPPED_KINDS];
     for (size_t i = 0; i < survey->skipped.count; i++) {
         Bytes keyword = survey->skipped.items[i].name;
         Place place = {chunks->file, survey->skipped.items[i].line};
         const char *kind = kinds[i] = undrawn_kind(keyword);
-        bool told = false;
+        bool told = kind && !survey->totals.triangles; /* the points are drawn */
         for (size_t earlier = 0; earlier < i; earlier++)
             told |= kinds[earlier] == kind;
         if (!kind)

@@ -49,6 +49,9 @@ static inline ObjKeyword obj_keyword(Bytes word) {
 /* Also fills in the references. */
 bool obj_survey(Chunks *chunks, ObjSurvey *survey, MtlReferences *references);
 
+/* Whether it has skipped lines, curves or broken faces. */
+bool obj_has_curves(const ObjSurvey *survey);
+
 /* One warning for each kind of line that was skipped. */
 bool obj_warn_of_skipped(const Chunks *chunks, const ObjSurvey *survey);
 

@@ -61,7 +61,8 @@ static bool read_binary(MeshBuilder *builder, Bytes content) {
                   "the header declares %zu triangles, and the file has room for %zu; read %zu",
                   declared, present, count))
         return false;
-    return stl_read_binary(builder, content.data + STL_HEADER_BYTES, count);
+    return stl_read_binary(builder, content.data + STL_HEADER_BYTES, count) &&
+           stl_read_colors(builder, content.data);
 }
 
 bool stl_parse(MeshBuilder *builder, Bytes content) {
