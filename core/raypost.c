@@ -56,7 +56,8 @@ static bool describe(Job *job, const Scene *scene, const View *view, NameList un
                        .triangles = triangles_drawn(scene),
                        .lights = scene->lights.count,
                        .bounds = scene->bounds,
-                       .unused_files = unused};
+                       .unused_files = unused,
+                       .model = scene->model};
     return list_names(job, scene, report);
 }
 

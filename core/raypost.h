@@ -27,6 +27,7 @@ typedef struct {
     size_t shapes, triangles, lights;
     Bounds bounds; /* of the finite shapes; empty if there are none */
     NameList materials, textures, unused_files;
+    ModelInfo model;
 } Report;
 
 /* Results, warnings and timings stay in the job until it ends. */

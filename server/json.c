@@ -66,6 +66,43 @@ static bool add_names(cJSON *object, const char *key, const NameList *names) {
     return json_add(object, key, json_names(names->items, names->count));
 }
 
+static cJSON *json_text_or_null(const char *text) {
+    return text ? json_text(text) : cJSON_CreateNull();
+}
+
+static const char *unit_name(double metres) {
+    static const struct {
+        const char *name;
+        double metres;
+    } UNITS[] = {{"um", 1e-6}, {"mm", 1e-3},   {"cm", 1e-2},
+                 {"m", 1},     {"in", 0.0254}, {"ft", 0.3048}};
+    for (size_t i = 0; i < COUNT_OF(UNITS); i++)
+        if (fabs(metres / UNITS[i].metres - 1) < 1e-6)
+            return UNITS[i].name;
+    return NULL;
+}
+
+/* A unit without a name is converted to metres. */
+static bool add_dimensions(cJSON *object, Bounds bounds, double metres) {
+    const char *unit = unit_name(metres);
+    Vec3 size = bounds_size(bounds);
+    if (metres && !unit) {
+        size = vec3_scale(size, metres);
+        unit = "m";
+    }
+    return json_add(object, "dimensions",
+                    bounds_are_empty(bounds) ? cJSON_CreateNull()
+                                             : cJSON_CreateDoubleArray(size.at, 3)) &&
+           json_add(object, "unit", json_text_or_null(unit));
+}
+
+static bool add_model(cJSON *object, const ModelInfo *model) {
+    return cJSON_AddStringToObject(object, "format", model->format ? model->format : "scene") &&
+           json_add(object, "exporter", json_text_or_null(model->exporter)) &&
+           add_names(object, "cameras", &model->cameras) &&
+           add_names(object, "variants", &model->variants);
+}
+
 static bool add_subject(cJSON *object, const Report *report) {
     return json_add(object, "main", json_text(report->main_file)) &&
            cJSON_AddStringToObject(object, "look", report->studio ? "studio" : "classic");
@@ -89,6 +126,8 @@ bool json_add_report(cJSON *object, const Report *report) {
            cJSON_AddNumberToObject(object, "triangles", (double)report->triangles) &&
            cJSON_AddNumberToObject(object, "lights", (double)report->lights) &&
            json_add(object, "bounds", json_bounds(report->bounds)) &&
+           add_dimensions(object, report->bounds, report->model.unit) &&
+           add_model(object, &report->model) &&
            add_names(object, "materials", &report->materials) && add_files(object, report);
 }
 
@@ -102,7 +141,8 @@ static size_t bytes_to_print(const NameList *names) {
 
 bool json_print_report(Job *job, const Report *report, Bytes *text) {
     size_t charge = bytes_to_print(&report->materials) + bytes_to_print(&report->textures) +
-                    bytes_to_print(&report->unused_files);
+                    bytes_to_print(&report->unused_files) + bytes_to_print(&report->model.cameras) +
+                    bytes_to_print(&report->model.variants);
     if (!job_charge(job, charge))
         return false;
     cJSON *object = cJSON_CreateObject();

@@ -1,5 +1,6 @@
 #include "input/load.h"
 
+#include "input/asset/choices.h"
 #include "input/asset/read.h"
 #include "input/files/path.h"
 #include "input/main_file.h"
@@ -23,7 +24,7 @@ static bool load_lone_model(Placer *placer, uint32_t file) {
     Shape copy = {.kind = SHAPE_MESH, .material = NO_INDEX, .to_world = affine_identity()};
     import->lone_model = true;
     placer->scene->studio = import->options->look != LOOK_CLASSIC;
-    return asset_read(import, file, 0, asset) &&
+    return asset_read(import, file, 0, asset) && choose_camera(import, asset, placer->scene) &&
            (!asset->bind || asset->bind(import, asset, true)) &&
            place_copy(placer, &model, &copy, 0) && placer_finish(placer) &&
            describe_model(import->job, asset, &placer->scene->model) &&
@@ -55,7 +56,12 @@ static bool load(FileSet *fileset, const Disk *disk, const Options *options, Sce
     placer_start(&placer, &import, scene);
     if (*options->environment && !place_chosen_environment(&placer, disk))
         return false;
-    return main.is_scene ? scene_assemble(&placer, main.file) : load_lone_model(&placer, main.file);
+    if (main.is_scene && *options->camera)
+        return job_fail(job, FAULT_OPTION, (Place){scene->main_file, 0},
+                        "camera chooses among a lone model's cameras; a scene has its own lines "
+                        "for that, such as 'lookat'");
+    return (main.is_scene ? scene_assemble : load_lone_model)(&placer, main.file) &&
+           check_variant(&import);
 }
 
 static bool list_unused(const FileSet *fileset, NameList *unused) {

@@ -45,6 +45,9 @@ const OptionInfo OPTION_TABLE[] = {
     {CHOICE(projection, [PROJECTION_PERSPECTIVE] = "perspective",
             [PROJECTION_ORTHOGRAPHIC] = "orthographic"),
      .help = "The automatic camera's projection"},
+    {FIELD(camera, OPTION_NAME),
+     .help = "One of the model's own cameras, by name or by number from 0"},
+    {FIELD(variant, OPTION_NAME), .help = "One of the model's material variants"},
     {SWITCH(shadow), .help = "The studio's contact shadow (default true)"},
     {CHOICE(compression, [COMPRESSION_FAST] = "fast", [COMPRESSION_SMALL] = "small"),
      .help = "Whether the PNG saves time or bytes (default fast)"},
@@ -94,6 +97,8 @@ OptionValues option_values(const OptionInfo *option) {
         return (OptionValues){"transparent, or a hex colour rrggbb"};
     case OPTION_COLOR:
         return (OptionValues){"a hex colour rrggbb"};
+    case OPTION_NAME:
+        return (OptionValues){"a name"};
     case OPTION_FILE_NAME:
         snprintf(text, size, "a file name of up to %d bytes", MAX_NAME_BYTES);
     }
@@ -169,7 +174,7 @@ static bool copy_text(char *text, size_t longest, Bytes value) {
 }
 
 static bool parse_value(const OptionInfo *option, Bytes value, void *field) {
-    if (option->kind == OPTION_FILE_NAME)
+    if (option->kind == OPTION_FILE_NAME || option->kind == OPTION_NAME)
         return copy_text(field, MAX_NAME_BYTES, value);
     char word[LONGEST_WORD + 1];
     if (!copy_text(word, LONGEST_WORD, value))

@@ -40,6 +40,7 @@ typedef struct {
     Number azimuth, elevation, zoom;
     UpAxis up;
     Projection projection;
+    char camera[MAX_NAME_BYTES + 1], variant[MAX_NAME_BYTES + 1];
     Switch shadow;
     Compression compression;
     char main[MAX_NAME_BYTES + 1];
@@ -55,6 +56,7 @@ typedef enum {
     OPTION_BACKGROUND,
     OPTION_COLOR,
     OPTION_FILE_NAME,
+    OPTION_NAME, /* of something in a model */
 } OptionKind;
 
 enum { MAX_OPTION_CHOICES = 8 };

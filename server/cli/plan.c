@@ -7,6 +7,7 @@
 
 #include "cli/paths.h"
 #include "cli/work.h"
+#include "input/files/model_format.h"
 #include "input/files/path.h"
 
 static Job *arena_of(Plan *plan) {
@@ -48,8 +49,9 @@ static bool add_found(Plan *plan, Input input, const Found *file) {
         input.obstacle =
             text_printed(arena_of(plan), "can't list the folder: %s", strerror(file->error));
     else if (type.kind == FILE_FOREIGN_MODEL)
-        input.obstacle = text_printed(
-            arena_of(plan), "%s models are not supported; export it as OBJ or STL", type.name);
+        input.obstacle =
+            text_printed(arena_of(plan), "%s models are not supported; export it as %s", type.name,
+                         model_format_names().text);
     else if (type.kind != FILE_SCENE && type.kind != FILE_MODEL)
         return true;
     return add_input(plan, input);
@@ -113,7 +115,9 @@ static bool add_folder(Plan *plan, Input input) {
     for (size_t i = 0; i < found.count; i++)
         if (!add_found(plan, input, &found.items[i]))
             return false;
-    input.obstacle = "the folder holds no scene (.scn, .scene) and no model (.obj, .stl)";
+    input.obstacle =
+        text_printed(arena_of(plan), "the folder holds no scene (.scn, .scene) and no model (%s)",
+                     model_format_names().text);
     return plan->inputs.count > count_before || add_input(plan, input);
 }
 

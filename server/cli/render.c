@@ -175,8 +175,8 @@ int command_render(const Kernel *kernel, char **arguments) {
     static const FileCommand COMMAND = {
         .introduction =
             "Usage: raypost render PATH... [-o FILE | --out-dir DIR] [--OPTION VALUE]...\n\n"
-            "Renders scenes, models (OBJ, STL) and archives of them to PNG. For a folder, it\n"
-            "renders every scene and model inside, and the pictures mirror their paths.\n",
+            "Renders scenes, models and archives of them to PNG. For a folder, it renders\n"
+            "every scene and model inside, and the pictures mirror their paths.\n",
         .writes = true,
         .run = render,
     };

@@ -1,36 +1,21 @@
 /* {"scene": "...", "mtl": "...", "files": [{"name": "a.ppm", "base64": "..."}], "width": 256} */
 #include <cjson/cJSON.h>
-#include <nettle/base64.h>
 #include <stdio.h>
 
+#include "base/base64.h"
+#include "base/json_text.h"
 #include "upload/upload.h"
-
-enum { DECODE_STEP = 1 << 20 };
 
 static bool fail(Job *job, const char *reason) {
     return job_fail(job, FAULT_REQUEST, NOWHERE, "in the JSON body, %s", reason);
 }
 
-/* Whether an odd number of backslashes stands right before this character of a string. */
-static bool is_escaped(const char *character) {
-    const char *first = character;
-    while (first[-1] == '\\')
-        first--;
-    return (character - first) % 2;
-}
-
-static const char *closing_quote(const char *quote, const char *end) {
-    do
-        quote = memchr(quote + 1, '"', (size_t)(end - quote - 1));
-    while (quote && is_escaped(quote));
-    return quote ? quote : end - 1;
-}
-
 /* cJSON reads a bad \u escape as a NUL, ends a string at a NUL, and loses the rest in silence. */
-static bool check_string(Job *job, const char *start, const char *end) {
+static bool check_string(void *job, Bytes string) {
     static const char HAS_NUL[] = "a string holds a NUL; send binary files as base64";
+    const char *start = string.data, *end = start + string.size;
     for (const char *at = start; (at = memmem(at, (size_t)(end - at), "\\u", 2)); at++) {
-        if (is_escaped(at))
+        if (json_text_is_escaped(at))
             continue;
         char digits[5] = "";
         memcpy(digits, at + 2, end - at < 6 ? 0 : 4);
@@ -42,27 +27,6 @@ static bool check_string(Job *job, const char *start, const char *end) {
     return !memchr(start, '\0', (size_t)(end - start)) || fail(job, HAS_NUL);
 }
 
-/* Counts the values, so that their memory is known before cJSON takes it. */
-static bool survey(Job *job, Bytes body, size_t *values) {
-    *values = 1;
-    for (const char *at = body.data, *end = at + body.size; at < end; at++) {
-        if (*at == '"') {
-            const char *start = at;
-            at = closing_quote(at, end);
-            if (!check_string(job, start, at))
-                return false;
-        } else if ((*at == ',' || *at == '[' || *at == '{') && ++*values > MAX_JSON_VALUES) {
-            return job_fail(job, FAULT_LIMIT, NOWHERE,
-                            "the JSON body has more than %d values; send the files as "
-                            "multipart/form-data or in a zip",
-                            MAX_JSON_VALUES);
-        }
-        if (!job_continues(job))
-            return false;
-    }
-    return true;
-}
-
 static bool copy_text(Job *job, const char *text, Bytes *copy) {
     *copy = bytes_of(text);
     copy->data = job_string(job, *copy);
@@ -70,21 +34,9 @@ static bool copy_text(Job *job, const char *text, Bytes *copy) {
 }
 
 static bool decode_base64(Job *job, const char *name, Bytes text, Bytes *content) {
-    uint8_t *bytes = job_alloc(job, BASE64_DECODE_LENGTH(text.size), 1);
-    if (!bytes)
+    if (!base64_decode(job, text, content))
         return false;
-    struct base64_decode_ctx decoder;
-    base64_decode_init(&decoder);
-    *content = (Bytes){(const char *)bytes, 0};
-    bool valid = true;
-    for (size_t at = 0; valid && at < text.size && job_continues(job); at += DECODE_STEP) {
-        size_t step = text.size - at < DECODE_STEP ? text.size - at : DECODE_STEP;
-        size_t decoded = BASE64_DECODE_LENGTH(text.size) - content->size; /* the room, going in */
-        valid =
-            base64_decode_update(&decoder, &decoded, bytes + content->size, step, text.data + at);
-        content->size += decoded;
-    }
-    return (valid && base64_decode_final(&decoder) && job_continues(job)) ||
+    return content->data ||
            job_fail(job, FAULT_REQUEST, (Place){name, 0},
                     "this file's `base64` isn't standard base64 (A-Z, a-z, 0-9, + and /, padded "
                     "with =, and with no data: prefix)");
@@ -162,9 +114,14 @@ static bool read_document(Job *job, Bytes body, Upload *upload) {
 
 bool upload_read_json(Job *job, Bytes body, Upload *upload) {
     size_t values;
-    if (!survey(job, body, &values))
+    if (!json_text_survey(job, body, check_string, job, &values))
         return false;
-    size_t tree_bytes = body.size + values * 2 * sizeof(cJSON);
+    if (values > MAX_JSON_VALUES)
+        return job_fail(job, FAULT_LIMIT, NOWHERE,
+                        "the JSON body has more than %d values; send the files as "
+                        "multipart/form-data or in a zip",
+                        MAX_JSON_VALUES);
+    size_t tree_bytes = json_text_cost(body, values);
     if (!job_charge(job, tree_bytes))
         return false;
     bool read = read_document(job, body, upload);

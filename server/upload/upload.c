@@ -1,5 +1,6 @@
 #include "upload/upload.h"
 
+#include "input/files/model_format.h"
 #include "upload/field.h"
 
 enum { STL_HEADER_BYTES = 84 }; /* they may begin with any text, but hardly lack a NUL */
@@ -29,7 +30,7 @@ static bool is_form(Bytes content_type) {
 static bool read_any(Job *job, Bytes content_type, Bytes body, Upload *upload) {
     if (is_form(content_type))
         return upload_read_multipart(job, field_parameter(content_type, "boundary"), body, upload);
-    if (upload_is_json(content_type))
+    if (upload_is_json(content_type) && !model_format_by_content(body)) /* glTF is JSON too */
         return upload_read_json(job, body, upload);
     return upload_add(job, upload, (SourceFile){"", ROLE_FILE, body});
 }
@@ -51,7 +52,7 @@ const char *upload_advice(Bytes content_type, Bytes body) {
     if (!body.size || upload_is_json(content_type) || is_form(content_type) ||
         memchr(body.data, '\0', body.size < STL_HEADER_BYTES ? body.size : STL_HEADER_BYTES))
         return NULL;
-    if (starts_with(body, "{") && !memmem(body.data, body.size, "\"asset\"", 7)) /* not glTF */
+    if (starts_with(body, "{") && !model_format_by_content(body))
         return "the body looks like JSON, which needs the header Content-Type: application/json";
     if (starts_with(body, "--"))
         return "the body looks like a form, which needs the header Content-Type: "

@@ -64,14 +64,15 @@ bool asset_add_image(const Import *import, Asset *asset, ImageSource source, uin
     return list_push(import->job, &asset->images, source);
 }
 
-bool import_side_file(Import *import, Place named_at, Bytes name, Bytes *content) {
+bool import_side_file(Import *import, Place named_at, const char *field, Bytes name,
+                      Bytes *content) {
     FileSet *fileset = import->fileset;
     uint32_t file;
     *content = (Bytes){0};
     if (!fileset_find(fileset, named_at, name, &file))
         return false;
     if (file == NO_INDEX)
-        return missing_add(import->missing, named_at, name, NULL, true);
+        return missing_add_part(import->missing, named_at, field, name);
     if (!fileset_read(fileset, file, content))
         return false;
     fileset->files.items[file].used = true;

@@ -25,6 +25,7 @@ struct Import {
     FileSet *fileset;
     MissingFiles *missing;
     size_t triangle_count;        /* in the meshes so far */
+    NameList variants;            /* of the models so far */
     struct LibrarySet *libraries; /* for mtl/ to keep */
 };
 
@@ -64,6 +65,8 @@ typedef struct {
 typedef struct {
     const char *name; /* "" if it has none */
     Camera camera;
+    const char *node_name; /* optional; the option `camera` takes it too */
+    double aspect;         /* width over height, or 0 to leave that to the request */
 } AssetCamera;
 
 /* Numbers are finite, and in the model's own space. Names lie in the job's memory. */
@@ -116,8 +119,10 @@ bool asset_add_image(const Import *import, Asset *asset, ImageSource source, uin
 
 /* Reads a file that the model needs, such as a buffer; it lasts as long as the job. If it is
  * absent, `content` gets no data and the request is bound to fail or, under `missing=skip`, to
- * warn. So go on without it, and all that is missing will be told at once. */
-bool import_side_file(Import *import, Place named_at, Bytes name, Bytes *content);
+ * warn. So go on without it, and all that is missing will be told at once. `field` says where the
+ * model names it, if no line can. */
+bool import_side_file(Import *import, Place named_at, const char *field, Bytes name,
+                      Bytes *content);
 
 /* The refusal for the limit on primitives. */
 bool fail_primitives(Job *job, Place place);

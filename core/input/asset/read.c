@@ -59,9 +59,17 @@ static bool embeds_images(const Asset *asset) {
     return false;
 }
 
+/* The reader's first warning, if it gave one, tells what was left out. */
+static bool fail_empty(Job *job, const char *path, size_t warning) {
+    bool told = warning < job_warnings_kept(job);
+    return job_fail(job, FAULT_CONTENT, (Place){path, 0}, "the model has nothing to draw%s%s",
+                    told ? ": " : "", told ? job->warnings[warning].text : "");
+}
+
 bool asset_read(Import *import, uint32_t file, size_t line, Asset *asset) {
     FileSet *fileset = import->fileset;
     const char *path = fileset_path(fileset, file);
+    size_t earlier_warnings = import->job->warning_count;
     Bytes content;
     fileset->files.items[file].used = true;
     if (!fileset_read(fileset, file, &content) || !check_renderable(import->job, path, content))
@@ -69,8 +77,11 @@ bool asset_read(Import *import, uint32_t file, size_t line, Asset *asset) {
     *asset = (Asset){path, format_of(path, content), line, .default_material = NO_INDEX};
     if (!asset->format->read(import, content, asset))
         return false;
+    for (size_t i = 0; i < asset->variants.count; i++)
+        if (!list_push(import->job, &import->variants, asset->variants.items[i]))
+            return false;
     if (!embeds_images(asset))
         fileset_release(fileset, file);
     return asset->instances.count || import->missing->listing.count ||
-           job_fail(import->job, FAULT_CONTENT, (Place){path, 0}, "the model has nothing to draw");
+           fail_empty(import->job, path, earlier_warnings);
 }

@@ -20,8 +20,8 @@ static bool warn(const MissingFiles *missing, Place named_at, const char *name,
                     named_at.line ? ", or remove this line" : "");
 }
 
-bool missing_add(MissingFiles *missing, Place named_at, Bytes name, const Problem *flaw,
-                 bool needed) {
+static bool add(MissingFiles *missing, Place named_at, const char *field, Bytes name,
+                const Problem *flaw, bool needed) {
     Job *job = missing->job;
     bool fatal = needed && !missing->skip;
     NameTable *seen = fatal ? &missing->needed : &missing->warned;
@@ -36,7 +36,10 @@ bool missing_add(MissingFiles *missing, Place named_at, Bytes name, const Proble
     if (!missing->listing.count)
         missing->first = named_at;
     missing->unreadable_count += flaw != NULL;
-    if (!flaw)
+    if (field)
+        listing_add(&missing->listing, "'%s' (%s) is missing%s", text, field,
+                    encoding_hint(missing, name));
+    else if (!flaw)
         listing_add(&missing->listing, "'%s' is missing%s", text, encoding_hint(missing, name));
     else if (flaw->line)
         listing_add(&missing->listing, "'%s' can't be read (line %zu: %s)", text, flaw->line,
@@ -44,6 +47,15 @@ bool missing_add(MissingFiles *missing, Place named_at, Bytes name, const Proble
     else
         listing_add(&missing->listing, "'%s' can't be read (%s)", text, flaw->detail);
     return true;
+}
+
+bool missing_add(MissingFiles *missing, Place named_at, Bytes name, const Problem *flaw,
+                 bool needed) {
+    return add(missing, named_at, NULL, name, flaw, needed);
+}
+
+bool missing_add_part(MissingFiles *missing, Place named_at, const char *field, Bytes name) {
+    return add(missing, named_at, field, name, NULL, true);
 }
 
 bool missing_check(const MissingFiles *missing) {

@@ -19,5 +19,8 @@ typedef struct {
 bool missing_add(MissingFiles *missing, Place named_at, Bytes name, const Problem *flaw,
                  bool needed);
 
+/* The same for an absent, needed file that is named in a field, such as "buffers[0].uri". */
+bool missing_add_part(MissingFiles *missing, Place named_at, const char *field, Bytes name);
+
 /* Fails if a needed file was missed. */
 bool missing_check(const MissingFiles *missing);

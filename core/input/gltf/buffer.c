@@ -1,5 +1,7 @@
 #include "input/gltf/buffer.h"
 
+#include <stdio.h>
+
 #include "input/gltf/json.h"
 #include "input/gltf/meshopt.h"
 #include "input/gltf/uri.h"
@@ -11,8 +13,10 @@ static bool load_buffer(Gltf *gltf, const cJSON *json, uint32_t index, void *res
     if (!is_chunk && !gltf_resolve_uri(gltf, json, &resource))
         return false;
     *bytes = resource.content;
+    char field[32];
+    snprintf(field, sizeof field, "buffers[%u].uri", index);
     if (resource.name.data &&
-        !import_side_file(gltf->import, gltf_place(gltf), resource.name, bytes))
+        !import_side_file(gltf->import, gltf_place(gltf), field, resource.name, bytes))
         return false;
     uint32_t length = gltf_integer(gltf, json, "byteLength", 0);
     return !bytes->data || length <= bytes->size ||

@@ -18,14 +18,18 @@ static void read_projection(const Gltf *gltf, const cJSON *json, AssetCamera *re
     const cJSON *orthographic = gltf_object(gltf, json, "orthographic");
     double fov = gltf_number(gltf, perspective, "yfov", 0) / radians(1);
     result->camera.fov = fov > 0 && fov < 180 ? fov : 45;
-    if (!perspective)
-        result->camera.height = 2 * fabs(gltf_number(gltf, orthographic, "ymag", 0));
+    result->aspect = gltf_number(gltf, perspective, "aspectRatio", 0);
+    double half_height = fabs(gltf_number(gltf, orthographic, "ymag", 0));
+    if (perspective || half_height == 0)
+        return;
+    result->camera.height = 2 * half_height;
+    result->aspect = fabs(gltf_number(gltf, orthographic, "xmag", 0)) / half_height;
 }
 
 static bool add_camera(Gltf *gltf, const cJSON *json, const Node *node) {
     const char *name = gltf_name(gltf, json, "name");
     const char *node_name = gltf_name(gltf, node->json, "name");
-    AssetCamera camera = {.name = name ? name : node_name ? node_name : ""};
+    AssetCamera camera = {.name = name ? name : node_name ? node_name : "", .node_name = node_name};
     read_projection(gltf, json, &camera);
     aim(&node->to_model, &camera.camera);
     if (!isfinite(vec3_length(camera.camera.eye)))

@@ -17,6 +17,23 @@ static bool is_glb(Bytes content) {
     return content.size >= 4 && memcmp(content.data, "glTF", 4) == 0;
 }
 
+static Bytes skip_space(Bytes text) {
+    while (text.size && (uint8_t)*text.data <= ' ')
+        text = (Bytes){text.data + 1, text.size - 1};
+    return text;
+}
+
+static bool has_member(Bytes text, const char *key) {
+    const char *end = text.data + text.size, *at = text.data;
+    while ((at = memmem(at, (size_t)(end - at), key, strlen(key)))) {
+        at += strlen(key);
+        Bytes rest = skip_space((Bytes){at, (size_t)(end - at)});
+        if (rest.size && *rest.data == ':')
+            return true;
+    }
+    return false;
+}
+
 /* Some writers sort the members and some put `asset` last, so any of glTF's own will do. */
 bool looks_like_gltf(Bytes content) {
     static const char *const MEMBERS[] = {"\"asset\"",   "\"accessors\"", "\"bufferViews\"",
@@ -25,11 +42,9 @@ bool looks_like_gltf(Bytes content) {
     char buffer[TEXT_PEEK_BYTES];
     if (is_glb(content))
         return true;
-    Bytes start = text_peek(content, buffer, sizeof buffer);
-    while (start.size && (uint8_t)*start.data <= ' ')
-        start = (Bytes){start.data + 1, start.size - 1};
+    Bytes start = skip_space(text_peek(content, buffer, sizeof buffer));
     for (size_t i = 0; i < COUNT_OF(MEMBERS) && start.size && *start.data == '{'; i++)
-        if (memmem(start.data, start.size, MEMBERS[i], strlen(MEMBERS[i])))
+        if (has_member(start, MEMBERS[i]))
             return true;
     return false;
 }

@@ -43,6 +43,7 @@ typedef struct {
     Bytes binary_chunk;    /* of a GLB */
     Table tables[TABLE_COUNT];
 
+    bool has_triangles;        /* among what is shown */
     uint32_t variant;          /* the chosen one, or NO_INDEX */
     LIST(uint32_t) renumbered; /* scratch for triangles.c; all NO_INDEX between its calls */
     size_t work;               /* see gltf_spend */

@@ -50,6 +50,7 @@ static bool prepare_primitives(Gltf *gltf) {
                 return false;
         }
     }
+    gltf->has_triangles = triangles > gltf->import->triangle_count;
     if (triangles > gltf->job->limits.max_primitives)
         return fail_primitives(gltf->job, gltf_place(gltf));
     return gltf_draco_decode(gltf, compressed.items, compressed.count);

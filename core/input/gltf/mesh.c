@@ -1,5 +1,7 @@
 #include "input/gltf/mesh.h"
 
+#include "input/gltf/json.h"
+#include "input/gltf/points.h"
 #include "input/gltf/tangents.h"
 #include "input/gltf/triangles.h"
 
@@ -44,14 +46,6 @@ static const Primitive *next_in(const Group *group, const Primitive *primitive) 
     return NULL;
 }
 
-static uint32_t material_of(const Primitive *primitive) {
-    return primitive->material ? primitive->material->index : NO_INDEX;
-}
-
-static void *allocate_if(Job *job, bool needed, size_t count, size_t size) {
-    return needed ? job_alloc(job, count, size) : NULL;
-}
-
 static bool reserve(const Group *group, MeshBuilder *builder) {
     const Primitive *first = next_in(group, NULL);
     size_t vertices = 0, triangles = 0;
@@ -61,17 +55,9 @@ static bool reserve(const Group *group, MeshBuilder *builder) {
         triangles += primitive_triangle_count(primitive);
         mixed |= primitive->material != first->material;
     }
-    if (!builder_reserve(builder, vertices, triangles))
-        return false;
-    Job *job = builder->job;
-    Mesh *mesh = &builder->mesh;
-    mesh->normals = allocate_if(job, first->attributes[NORMAL], vertices, sizeof(Float3));
-    mesh->tangents = allocate_if(job, first->attributes[TANGENT], vertices, sizeof(Quad));
-    mesh->uvs = allocate_if(job, first->attributes[FIRST_UV], vertices, sizeof(Uv));
-    mesh->second_uvs = allocate_if(job, first->attributes[SECOND_UV], vertices, sizeof(Uv));
-    mesh->colors = allocate_if(job, first->attributes[COLOR], vertices, sizeof(uint32_t));
-    mesh->materials = allocate_if(job, mixed, triangles, sizeof(uint32_t));
-    return job_continues(job);
+    return gltf_reserve_vertices(first, vertices, triangles, builder) &&
+           (!mixed ||
+            (builder->mesh.materials = job_alloc(builder->job, triangles, sizeof(uint32_t))));
 }
 
 static bool fill(Gltf *gltf, const Group *group, MeshBuilder *builder) {
@@ -85,7 +71,7 @@ static bool fill(Gltf *gltf, const Group *group, MeshBuilder *builder) {
             return false;
         job_free(gltf->job, range.elements);
         for (size_t t = 0; mesh->materials && t < count; t++)
-            mesh->materials[triangles + t] = material_of(primitive);
+            mesh->materials[triangles + t] = primitive_material(primitive);
         vertices += range.count;
         triangles += count;
     }
@@ -99,12 +85,19 @@ static bool build_part(Gltf *gltf, const Group *group, MeshParts *parts) {
     MeshPart part = {.skinned = group->layout & LAYOUT_SKINNED};
     if (!reserve(group, &builder) || !fill(gltf, group, &builder))
         return false;
-    part.material = builder.mesh.materials ? NO_INDEX : material_of(next_in(group, NULL));
+    part.material = builder.mesh.materials ? NO_INDEX : primitive_material(next_in(group, NULL));
     return asset_add_mesh(gltf->import, asset, &builder, &part.mesh) &&
            (!(group->layout & LAYOUT_LACKS_TANGENTS) ||
             tangents_generate(gltf->job, &asset->meshes.items[part.mesh], asset->materials.items,
                               part.material)) &&
            list_push(gltf->job, parts, part);
+}
+
+static bool add_points(Gltf *gltf, const Primitive *primitive, const Pose *pose, MeshParts *parts) {
+    return gltf->has_triangles
+               ? gltf_warn(gltf, OMITTED_POINTS, primitive->json,
+                           "is made of points, which are drawn only in a model without faces")
+               : gltf_build_points(gltf, primitive, pose, parts);
 }
 
 bool gltf_build_mesh(Gltf *gltf, const PrimitiveList *primitives, const Pose *pose,
@@ -118,6 +111,9 @@ bool gltf_build_mesh(Gltf *gltf, const PrimitiveList *primitives, const Pose *po
         if (!built[group.layout] && !build_part(gltf, &group, parts))
             return false;
         built[group.layout] = true;
+        if (primitives->items[i].mode == MODE_POINTS &&
+            !add_points(gltf, &primitives->items[i], pose, parts))
+            return false;
     }
     return true;
 }

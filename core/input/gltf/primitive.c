@@ -41,6 +41,11 @@ bool primitive_needs_tangents(const Primitive *primitive) {
             material_texture(material, TEXTURE_CLEARCOAT_NORMAL) || material->pbr.anisotropy > 0);
 }
 
+bool primitive_fail_index(const Gltf *gltf, const Primitive *primitive, uint32_t index) {
+    return gltf_fail(gltf, primitive->json, "has the index %u, but only %u vertices", index,
+                     primitive->attributes[POSITION]->count);
+}
+
 /* A set of UVs that the primitive lacks gives way to its first. A scene may give textures to a
  * primitive without a material. */
 static size_t choose_uv_sets(const Gltf *gltf, const cJSON *list, Primitive *primitive) {

@@ -57,6 +57,14 @@ const Accessor *primitive_accessor(Gltf *gltf, const Primitive *primitive, const
 
 bool primitive_needs_tangents(const Primitive *primitive);
 
+/* The error for an index past its vertices. */
+bool primitive_fail_index(const Gltf *gltf, const Primitive *primitive, uint32_t index);
+
+/* In the asset, or NO_INDEX. */
+static inline uint32_t primitive_material(const Primitive *primitive) {
+    return primitive->material ? primitive->material->index : NO_INDEX;
+}
+
 static inline size_t primitive_index_count(const Primitive *primitive) {
     return (primitive->indices ? primitive->indices : primitive->attributes[POSITION])->count;
 }

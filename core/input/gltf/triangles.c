@@ -1,7 +1,5 @@
 #include "input/gltf/triangles.h"
 
-#include "input/gltf/json.h"
-
 typedef struct {
     const Gltf *gltf;
     const Primitive *primitive;
@@ -31,8 +29,7 @@ static void assemble_run(void *context, size_t begin, size_t end) {
         }
     }
     if (highest >= count)
-        gltf_fail(assembly.gltf, primitive->json, "has the index %u, but only %u vertices", highest,
-                  count);
+        primitive_fail_index(assembly.gltf, primitive, highest);
 }
 
 /* Many primitives may share a large accessor and use a little of it each. So that they cost only

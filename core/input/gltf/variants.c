@@ -1,5 +1,6 @@
 #include "input/gltf/variants.h"
 
+#include "input/asset/choices.h"
 #include "input/gltf/json.h"
 
 bool gltf_read_variants(Gltf *gltf) {
@@ -9,7 +10,7 @@ bool gltf_read_variants(Gltf *gltf) {
         if (!list_push(gltf->job, &gltf->asset->variants, name ? name : ""))
             return false;
     }
-    gltf->variant = NO_INDEX;
+    gltf->variant = chosen_variant(gltf->import, gltf->asset);
     return job_continues(gltf->job);
 }
 

@@ -185,6 +185,25 @@ static void read_run(void *context, size_t begin, size_t end) {
     }
 }
 
+static void *allocate_if(Job *job, bool needed, size_t count, size_t size) {
+    return needed ? job_alloc(job, count, size) : NULL;
+}
+
+bool gltf_reserve_vertices(const Primitive *primitive, size_t vertices, size_t triangles,
+                           MeshBuilder *builder) {
+    const Accessor *const *attributes = primitive->attributes;
+    Job *job = builder->job;
+    Mesh *mesh = &builder->mesh;
+    if (!builder_reserve(builder, vertices, triangles))
+        return false;
+    mesh->normals = allocate_if(job, attributes[NORMAL], vertices, sizeof(Float3));
+    mesh->tangents = allocate_if(job, attributes[TANGENT], vertices, sizeof(Quad));
+    mesh->uvs = allocate_if(job, attributes[FIRST_UV], vertices, sizeof(Uv));
+    mesh->second_uvs = allocate_if(job, attributes[SECOND_UV], vertices, sizeof(Uv));
+    mesh->colors = allocate_if(job, attributes[COLOR], vertices, sizeof(uint32_t));
+    return job_continues(job);
+}
+
 bool gltf_read_vertices(Gltf *gltf, const Primitive *primitive, const Pose *pose, VertexRange range,
                         MeshBuilder *builder) {
     Reader reader = {gltf, primitive, pose, range, builder, {0}};
