@@ -1,7 +1,7 @@
 /** The files on the page, and which of them is the main one. */
 
 /**
- * @typedef {"scene" | "model" | "material" | "texture" | "archive" | "other"} Kind
+ * @typedef {"scene" | "model" | "buffer" | "material" | "texture" | "archive" | "other"} Kind
  *
  * @typedef {object} Entry
  * @property {string} name The path, with its folders.
@@ -18,9 +18,10 @@
 /** @type {[Kind, RegExp][]} */
 const KINDS = [
   ["scene", /\.(scn|scene)$/i],
-  ["model", /\.(obj|stl)$/i],
+  ["model", /\.(gltf|glb|obj|stl|ply|3mf|fbx|dae|zae|3ds|off)(\.gz)?$/i],
+  ["buffer", /\.bin$/i],
   ["material", /\.mtl$/i],
-  ["texture", /\.(png|jpe?g|p[gpn]m)$/i],
+  ["texture", /\.(png|jpe?g|p[gpn]m|webp|tga|bmp|tiff?|gif|psd|hdr|exr)$/i],
   ["archive", /\.(zip|tar|tgz|tar\.gz)$/i],
 ];
 
@@ -87,7 +88,7 @@ export function firstToEdit(workspace) {
  * @returns {Workspace}
  */
 export function withFiles(workspace, added, missed) {
-  const supplies = ofKind(added, "material", "texture").length === added.length;
+  const supplies = ofKind(added, "buffer", "material", "texture").length === added.length;
   const base = workspace.example && !supplies ? { entries: [], main: undefined } : workspace;
   const byName = new Map([...base.entries, ...added].map((entry) => [entry.name, entry]));
   const modelMissed = missed.some((name) => kindOf(name) === "model");

@@ -3,7 +3,7 @@
 #   make bench PARTS='embree race' QUICK=1 ONLY=knot SCENES=dir MODELS=dir
 
 BENCH_PACKAGES = python3-numpy python3-pil libembree-dev povray tachyon-bin-nox f3d xvfb time \
-	libgl1-mesa-dri
+	libgl1-mesa-dri chromium chromium-driver python3-selenium $(if $(shell command -v npm),,npm)
 PACKAGES_bench += $(BENCH_PACKAGES)
 PACKAGES_bench-record += $(BENCH_PACKAGES)
 PACKAGES_lint += libembree-dev
@@ -26,12 +26,17 @@ $(VERSUS)/embree4: tests/bench/versus/embree.c $(VERSUS_SHARED) \
 	$(COMPILE) $(KERNEL_FLAGS_$(BEST_KERNEL)) -DEMBREE4 -isystem $(EMBREE4)/include -pie $^ \
 		$(CORE_LIBS) $(EMBREE4)/lib/libembree4.so -Wl,-rpath,$(EMBREE4)/lib -o $@
 
+MODEL_VIEWER = $(BUILD)/model-viewer/node_modules/.package-lock.json
+$(MODEL_VIEWER): | $(AFTER_SETUP)
+	npm install --prefix $(BUILD)/model-viewer --ignore-scripts --no-audit --no-fund \
+		@google/model-viewer@4.4.0
+
 BENCH = RAYPOST=$(abspath $(BUILD)/raypost) PYTHONPATH=tests $(PYTHON) -B -m bench $(PARTS) \
 	$(if $(QUICK),--quick) --only '$(value ONLY)' \
 	$(if $(SCENES),--scenes '$(SCENES)') $(if $(MODELS),--models '$(MODELS)')
 
 .PHONY: bench bench-record bench-programs
-bench-programs: $(BUILD)/raypost $(VERSUS_PROGRAMS)
+bench-programs: $(BUILD)/raypost $(VERSUS_PROGRAMS) $(MODEL_VIEWER)
 
 bench: bench-programs
 	@$(BENCH)

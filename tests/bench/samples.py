@@ -11,6 +11,7 @@ from bench import meshes
 from bench.measure import Work
 from bench.meshes import rows
 from support.client import as_bytes
+from support.gltf import Gltf
 
 VIEW = "lookat .8 1.1 3  0 0 0  0 1 0  40\nbackground .3 .45 .7\nambient .15 .15 .15\n"
 LIGHTS = "light -3 5 4 .6 .6 .6\nlight 4 3 2 .4 .4 .4\n"
@@ -120,3 +121,23 @@ def tarred(work):
             entry.size = len(data)
             archive.addfile(entry, io.BytesIO(data))
     return Work({"files.tar.gz": file.getvalue()}, work.options)
+
+
+def gltf_model(shape, triangles, side=0):
+    """A GLB. With a side, it has the five maps of a game's asset, as JPEG."""
+    def jpeg(kind, turns):
+        file = io.BytesIO()
+        texture(side, kind).rotate(90 * turns).save(file, "JPEG", quality=90)
+        return model.texture(file.getvalue())
+
+    mesh, model = shape(triangles), Gltf()
+    pbr, maps = {"metallicFactor": 0.7, "roughnessFactor": 0.4}, {}
+    if side:
+        pbr.update(baseColorTexture=jpeg("color", 0), metallicRoughnessTexture=jpeg("color", 1))
+        maps = {"normalTexture": jpeg("normals", 0), "occlusionTexture": jpeg("grey", 0),
+                "emissiveTexture": jpeg("color", 2), "emissiveFactor": [0.1] * 3}
+    attributes = {"NORMAL": mesh.point_normals(), "TEXCOORD_0": mesh.uvs}
+    material = model.material(pbr, doubleSided=True, **maps)
+    model.node(mesh=model.mesh(model.primitive(mesh.points, mesh.triangles, attributes,
+                                               material=material)))
+    return Work({"model.glb": model.glb()})

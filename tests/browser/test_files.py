@@ -5,6 +5,17 @@ from selenium.webdriver import Keys
 
 from samples import BLUE, GREEN, GREEN_IMAGE, RED, TEXTURED, WEDGE, WHITE, disc, zipped
 from support import wait_until
+from support.gltf import Gltf
+
+
+def test_a_gltf_model_waits_for_its_buffer(page):
+    model = Gltf()
+    model.node(mesh=model.mesh(model.primitive([(0, 0, 0), (1, 0, 0), (0, 1, 0)])))
+    page.add({"a.gltf": model.text(uri="a.bin")})
+    page.wait_for("failed")
+    page.add({"a.bin": model.binary})
+    page.wait_for("done")
+    assert page.roles() == {"a.gltf": "main", "a.bin": "buffer"}
 
 
 def test_picked_files_replace_the_example_and_show_their_roles(page):

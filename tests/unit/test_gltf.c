@@ -143,15 +143,17 @@ static void a_nodes_morph_weights_override_the_meshs(void **state) {
     MESH("'indices':3,'attributes':{'POSITION':0,'NORMAL':1,'JOINTS_0':5,'WEIGHTS_0':4}")
 
 static void a_skin_follows_its_joints_and_not_its_node(void **state) {
-    Scene scene = must_load(
-        *state, model(SKINNED ",'skins':[{'joints':[1,2]}],'nodes':["
-                              "{'mesh':0,'skin':0,'translation':[9,9,9],'scale':[-1,1,1]},"
-                              "{'translation':[0,0,4]},{'rotation':[1,0,0,1]}]"));
+    Scene scene =
+        must_load(*state, model(SKINNED ",'skins':[{'joints':[2,3]}],'nodes':["
+                                        "{'mesh':0,'skin':0,'translation':[9,9,9],'scale':[5,5,5]},"
+                                        "{'mesh':0,'skin':0,'scale':[-1,1,1]},"
+                                        "{'translation':[0,0,4]},{'rotation':[1,0,0,1]}]"));
     assert_point(corner_of(&scene, 0, 0, 1), 1, 0, 4);
     assert_point(corner_of(&scene, 0, 0, 2), 1, 0.5, 2.5);
     assert_point(corner_of(&scene, 0, 1, 2), 0, 0, 1);
     assert_point(vec3_from_floats(scene.meshes.items->normals[3].at), 0, -1, 0);
-    assert_true(affine_determinant(&scene.shapes.items->to_world) < 0);
+    assert_point(corner_of(&scene, 1, 0, 1), 1, 0, 4);
+    assert_true(affine_determinant(&scene.shapes.items[1].to_world) < 0);
 }
 
 static void assert_tangent(const Mesh *mesh, size_t triangle, Vec3 direction, float sign) {
@@ -236,13 +238,12 @@ static void an_image_that_cannot_show_is_not_missed(void **state) {
 }
 
 static void any_two_sets_of_uvs_may_be_used(void **state) {
-    Scene
-        scene =
-            must_load(*state, model(MESH("'material':0,'indices':3,"
-                                         "'attributes':{'POSITION':0,'TEXCOORD_1':2,'TEXCOORD_3':"
-                                         "7}") "," TEXTURES ",'materials':[{'normalTexture':{'"
-                                                            "index':0,'texCoord':3},"
-                                               "'occlusionTexture':{'index':0,'texCoord':1}}]"));
+    Scene scene =
+        must_load(*state, model(MESH("'material':0,'indices':3,"
+                                     "'attributes':{'POSITION':0,'TEXCOORD_1':2,'TEXCOORD_3':"
+                                     "7}") "," TEXTURES ",'materials':[{'normalTexture':{'"
+                                           "index':0,'texCoord':3},"
+                                           "'occlusionTexture':{'index':0,'texCoord':1}}]"));
     const Mesh *mesh = scene.meshes.items;
     assert_int_equal(material_texture(material_of(&scene, 0), TEXTURE_OCCLUSION)->uv_set, 1);
     assert_true(mesh->uvs[3].u == 1 && mesh->uvs[3].v == 0);
@@ -264,6 +265,21 @@ static void lights_shine_down_their_nodes_z_axis(void **state) {
     assert_point(spot->place, 1, 2, 3);
     assert_point(spot->axis, 0, -1, 0);
     assert_point(vec3(spot->fade, spot->range, spot->cos_outer), 1, 5, cos(1));
+}
+
+static void compressed_squares_come_back(void **state) {
+    static const char *const SEEDS[] = {"draco", "meshopt"};
+    for (size_t i = 0; i < COUNT_OF(SEEDS); i++) {
+        Scene scene =
+            must_load(*state, UPLOAD((SourceFile){"", ROLE_FILE, fuzz_seed("gltf", SEEDS[i])}));
+        assert_int_equal(scene.meshes.items->triangle_count, 2);
+        for (size_t t = 0; t < 2; t++) {
+            Vec3 first = corner_of(&scene, 0, t, 0);
+            assert_point(vec3_cross(vec3_sub(corner_of(&scene, 0, t, 1), first),
+                                    vec3_sub(corner_of(&scene, 0, t, 2), first)),
+                         0, 0, 1);
+        }
+    }
 }
 
 static void errors_name_their_json_path(void **state) {
@@ -372,6 +388,7 @@ int main(void) {
         JOB_TEST(an_image_that_cannot_show_is_not_missed),
         JOB_TEST(any_two_sets_of_uvs_may_be_used),
         JOB_TEST(lights_shine_down_their_nodes_z_axis),
+        JOB_TEST(compressed_squares_come_back),
         JOB_TEST(errors_name_their_json_path),
         JOB_TEST(a_required_image_extension_can_be_skipped),
         JOB_TEST(a_small_file_cannot_ask_for_a_huge_job),

@@ -104,14 +104,14 @@ static void each_checkpoint_may_cancel(void **state) {
 }
 
 /* Each cut gets a block of its own size, so that a sanitizer sees any read past it. */
-static void cut_everywhere(Job *job, const FileSource *source, SourceFile *file) {
+static void cut_everywhere(Job *job, const FileSource *source, SourceFile *file, size_t ways) {
     Bytes whole = file->content;
     size_t refusals = 0;
     for (size_t size = 0; size <= whole.size; size++) {
         char *copy = malloc(size + !size);
         assert_non_null(copy);
         file->content = (Bytes){memcpy(copy, whole.data, size), size};
-        for (size_t way = 0; way < COUNT_OF(WAYS); way++) {
+        for (size_t way = 0; way < ways; way++) {
             job_restart(job);
             Fault fault = render(job, source, &WAYS[way]);
             assert_true(fault == FAULT_NONE || size < whole.size);
@@ -129,7 +129,7 @@ static void each_file_may_be_cut_anywhere(void **state) {
     SourceFile files[FILE_COUNT];
     FileSource source = samples(files);
     for (size_t i = 0; i < FILE_COUNT; i++)
-        cut_everywhere(*state, &source, &files[i]);
+        cut_everywhere(*state, &source, &files[i], COUNT_OF(WAYS));
 }
 
 static void each_archive_may_be_cut_anywhere(void **state) {
@@ -138,16 +138,27 @@ static void each_archive_may_be_cut_anywhere(void **state) {
     FileSource source = samples(files);
     for (size_t i = 0; i < COUNT_OF(PACKINGS); i++) {
         SourceFile archive = {"", ROLE_FILE, packed(PACKINGS[i], &source, NULL)};
-        cut_everywhere(*state, &(FileSource){.files = &archive, .count = 1}, &archive);
+        cut_everywhere(*state, &(FileSource){.files = &archive, .count = 1}, &archive,
+                       COUNT_OF(WAYS));
+    }
+}
+
+static void a_gltf_survives_each_mishap(void **state) {
+    static const char *const SEEDS[] = {"materials", "posed", "points", "draco", "meshopt"};
+    for (size_t i = 0; i < COUNT_OF(SEEDS); i++) {
+        SourceFile file = {"a.gltf", ROLE_FILE, fuzz_seed("gltf", SEEDS[i])};
+        FileSource source = {.files = &file, .count = 1};
+        fail_each(*state, &source, &WAYS[1], FAULT_BUSY);
+        fail_each(*state, &source, &WAYS[1], FAULT_CANCELLED);
+        cut_everywhere(*state, &source, &file, 1);
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        JOB_TEST(each_allocation_may_fail),
-        JOB_TEST(each_checkpoint_may_cancel),
-        JOB_TEST(each_file_may_be_cut_anywhere),
-        JOB_TEST(each_archive_may_be_cut_anywhere),
+        JOB_TEST(each_allocation_may_fail),      JOB_TEST(each_checkpoint_may_cancel),
+        JOB_TEST(each_file_may_be_cut_anywhere), JOB_TEST(each_archive_may_be_cut_anywhere),
+        JOB_TEST(a_gltf_survives_each_mishap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

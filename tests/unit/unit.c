@@ -1,6 +1,7 @@
 #include "unit.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/pool.h"
@@ -57,6 +58,17 @@ void check_problem(const Job *job, Fault fault, size_t problem_line, const char 
     print_error("expected fault %d at line %zu with \"%s\", got fault %d at line %zu: %s\n", fault,
                 problem_line, words, problem->fault, problem->line, problem->detail);
     _fail(file, line);
+}
+
+Bytes fuzz_seed(const char *target, const char *name) {
+    static char data[1 << 14];
+    char path[256];
+    snprintf(path, sizeof path, "tests/fuzz/seeds/%s/%s", target, name);
+    FILE *file = fopen(path, "rb");
+    assert_non_null(file);
+    Bytes content = {data, fread(data, 1, sizeof data, file)};
+    fclose(file);
+    return content;
 }
 
 uint32_t random_next(uint64_t *seed) {

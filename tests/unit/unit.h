@@ -43,5 +43,8 @@ static inline Bytes text_bytes(const char *text) {
     return (Bytes){text, strlen(text)};
 }
 
+/* A file from tests/fuzz/seeds/, in a buffer that the next call reuses. */
+Bytes fuzz_seed(const char *target, const char *name);
+
 uint32_t random_next(uint64_t *seed);
 double random_between(uint64_t *seed, double low, double high);
