@@ -100,7 +100,7 @@ bool raypost_inspect_and_render(Job *job, const Kernel *kernel, const FileSource
     World world;
     bool done = prepare(job, source, options, &scene, &view, report);
     double start = job_clock(job);
-    done = done && world_build(job, kernel, &scene, view_rays(&view), &world);
+    done = done && world_build(job, kernel, &scene, view_rays(&scene, &view), &world);
     end_phase(job, PHASE_BUILD, &start);
     done = done && draw_png(job, &world, &view, options, png);
     end_phase(job, PHASE_RENDER, &start);

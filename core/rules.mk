@@ -7,9 +7,9 @@ RUNNABLE_KERNELS = $(filter baseline $(CPU_FLAGS:avx512vl=avx512),$(KERNELS))
 KERNEL_FLAGS_avx2 = -mavx2 -mfma -mbmi -mbmi2 -mpopcnt -mprfchw
 KERNEL_FLAGS_avx512 = $(KERNEL_FLAGS_avx2) -mavx512f -mavx512dq -mavx512bw -mavx512vl
 
-CORE_SOURCES = $(wildcard core/*.c core/*/*.c core/input/*/*.c)
+CORE_SOURCES = $(filter-out core/bake/%,$(wildcard core/*.c core/*/*.c core/input/*/*.c))
 KERNEL_SOURCES = $(wildcard core/trace/kernel/*.c)
-CORE_OBJECTS = $(CORE_SOURCES:%.c=$(BUILD)/%.o) \
+CORE_OBJECTS = $(CORE_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/core/trace/baked.o \
 	$(foreach kernel,$(KERNELS),$(KERNEL_SOURCES:%.c=$(BUILD)/%.$(kernel).o))
 CORE_LIBRARY = $(BUILD)/libraypost.a
 CORE_LIBS = -lcjson -lpng -ljpeg -lisal -lunistring -lz -lm
@@ -23,6 +23,25 @@ $$(BUILD)/%.$1.o: %.c | $$(AFTER_SETUP)
 	$$(COMPILE) -fwrapv $$(KERNEL_FLAGS_$1) -MMD -MP -c $$< -o $$@
 endef
 $(foreach kernel,$(KERNELS),$(eval $(call KERNEL_RULE,$(kernel))))
+
+# The tables of trace/baked.h come from a program that runs here, whatever the build is for.
+HOST_CC ?= cc
+BAKE_SOURCES = $(wildcard core/bake/*.c core/base/*.c) core/image/srgb.c \
+	core/trace/environment.c core/trace/panorama.c
+BAKE_OBJECTS = $(BAKE_SOURCES:%.c=$(BUILD)/%.host.o)
+
+$(BUILD)/%.host.o: %.c | $(AFTER_SETUP)
+	@mkdir -p $(@D)
+	$(HOST_CC) $(LANGUAGE) $(WARNINGS) -O2 -MMD -MP -c $< -o $@
+
+$(BUILD)/core/bake/bake: $(BAKE_OBJECTS)
+	$(HOST_CC) -pthread $^ -lm -o $@
+
+$(BUILD)/core/bake/baked.bin: $(BUILD)/core/bake/bake
+	$< > $@
+
+$(BUILD)/core/trace/baked.o: core/trace/baked.S $(BUILD)/core/bake/baked.bin
+	$(CC) -I$(BUILD)/core/bake -c $< -o $@
 
 $(CORE_LIBRARY): $(CORE_OBJECTS)
 	@rm -f $@

@@ -18,12 +18,15 @@ static double number_or(Number number, double fallback) {
     return number.given ? number.value : fallback;
 }
 
+Affine scene_axes(const Scene *scene) {
+    return scene->z_up ? affine_rotation(-90, vec3(1, 0, 0)) : affine_identity();
+}
+
 static Frustum frustum_from_angles(const Scene *scene, const Options *options) {
     double azimuth = radians(number_or(options->azimuth, scene->studio ? 35 : 0));
     double elevation = radians(number_or(options->elevation, scene->studio ? 25 : 0));
-    Vec3 up = scene->z_up ? vec3(0, 0, 1) : vec3(0, 1, 0);
-    Vec3 front = scene->z_up ? vec3(0, -1, 0) : vec3(0, 0, 1);
-    Vec3 level = vec3_add(vec3_scale(front, cos(azimuth)), vec3(sin(azimuth), 0, 0));
+    Affine axes = scene_axes(scene);
+    Vec3 up = axes.rows[1], level = affine_transposed(&axes, vec3(sin(azimuth), 0, cos(azimuth)));
     return frustum_along(
         vec3_sub(vec3_scale(level, -cos(elevation)), vec3_scale(up, sin(elevation))),
         vec3_sub(vec3_scale(up, cos(elevation)), vec3_scale(level, sin(elevation))),

@@ -11,6 +11,9 @@ typedef struct {
     double half_height; /* of the view, at distance 1 unless it is orthographic */
 } Frustum;
 
+/* The rotation that stands the scene upright. Its rows point to the right, up and to the front. */
+Affine scene_axes(const Scene *scene);
+
 /* Angles among the options replace a scene's own camera. */
 static inline bool options_give_angles(const Options *options) {
     return options->azimuth.given || options->elevation.given;

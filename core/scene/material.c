@@ -1,5 +1,7 @@
 #include "scene/material.h"
 
+#include <math.h>
+
 #include "base/memory.h"
 
 Material material_phong(void) {
@@ -31,4 +33,34 @@ bool material_set_texture(Job *job, Material *material, TextureSlot slot, Textur
     material->textures[slot] = texture;
     material->textured |= 1U << slot;
     return true;
+}
+
+/* Blinn's exponent for a GGX lobe is 2 / alpha^2 - 2 (Walter and others 2007). */
+static void convert_to_phong(Material *material) {
+    MetallicRoughness pbr = material->pbr;
+    float roughness = pbr.glossiness ? 1 - pbr.roughness : pbr.roughness;
+    float alpha = fmaxf(roughness * roughness, 0.03f);
+    bool metal = pbr.metallic > 0.5f && !material_texture(material, TEXTURE_METALLIC);
+    bool glass = pbr.transmission > 0.5f && !metal;
+    material->specular_color =
+        color_scale(metal ? material->color : color_grey(0.2f), 1 - roughness);
+    material->phong = (Phong){.ambient = material->color,
+                              .transmission = glass ? material->color : color_grey(0),
+                              .exponent = 2 / (alpha * alpha) - 2,
+                              .ambient_is_color = true,
+                              .highlight = true,
+                              .reflects = (metal || glass) && roughness < 0.3f};
+    material->ior = glass && pbr.volume && material->ior > 0 ? material->ior : 1;
+    material->color = glass && !material->unlit ? color_grey(0) : material->color;
+    material->textured &= (2U << TEXTURE_BUMP) - 1;
+}
+
+void material_convert(Material *material, ReflectionModel model) {
+    if (material->model == model)
+        return;
+    if (model == REFLECTION_PHONG)
+        convert_to_phong(material);
+    else
+        material->pbr = (MetallicRoughness){.roughness = 1};
+    material->model = model;
 }

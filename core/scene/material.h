@@ -10,7 +10,7 @@ typedef enum {
     TEXTURE_COLOR,
     TEXTURE_SPECULAR_COLOR,
     TEXTURE_EMISSION,
-    TEXTURE_EXPONENT,
+    TEXTURE_EXPONENT, /* Ns, or the exponent that a roughness stands for */
     TEXTURE_OPACITY,
     TEXTURE_BUMP, /* as BumpKind says */
     TEXTURE_METALLIC,
@@ -99,6 +99,10 @@ Material material_phong(void);
 
 /* A white, rough dielectric, with glTF's defaults for each extension. */
 Material material_metallic_roughness(void);
+
+/* For a look that shades with the other model. Readers know better what Phong's numbers stand for,
+ * so in that direction only the colours are kept. */
+void material_convert(Material *material, ReflectionModel model);
 
 /* NULL for an empty slot. */
 static inline Texture *material_texture(const Material *material, TextureSlot slot) {

@@ -49,6 +49,9 @@ const OptionInfo OPTION_TABLE[] = {
      .help = "One of the model's own cameras, by name or by number from 0"},
     {FIELD(variant, OPTION_NAME), .help = "One of the model's material variants"},
     {SWITCH(shadow), .help = "The studio's contact shadow (default true)"},
+    {CHOICE(tonemap, [TONEMAP_NEUTRAL] = "neutral", [TONEMAP_NONE] = "none"),
+     .help = "Whether bright light rolls off or clips"},
+    {NUMBER(exposure, -20, 20), .help = "Stops brighter, or if negative darker"},
     {CHOICE(compression, [COMPRESSION_FAST] = "fast", [COMPRESSION_SMALL] = "small"),
      .help = "Whether the PNG saves time or bytes (default fast)"},
     {FIELD(main, OPTION_FILE_NAME), .help = "The scene or model to render, among several"},
@@ -94,7 +97,7 @@ OptionValues option_values(const OptionInfo *option) {
         }
         break;
     case OPTION_BACKGROUND:
-        return (OptionValues){"transparent, or a hex colour rrggbb"};
+        return (OptionValues){"transparent, environment, or a hex colour rrggbb"};
     case OPTION_COLOR:
         return (OptionValues){"a hex colour rrggbb"};
     case OPTION_NAME:
@@ -157,6 +160,8 @@ static bool parse_background(const char *word, Background *field) {
     HexColor color;
     if (strcasecmp(word, "transparent") == 0)
         *field = (Background){.kind = BACKGROUND_TRANSPARENT};
+    else if (strcasecmp(word, "environment") == 0)
+        *field = (Background){.kind = BACKGROUND_ENVIRONMENT};
     else if (parse_color(word, &color))
         *field = (Background){BACKGROUND_COLOR, {color.rgb[0], color.rgb[1], color.rgb[2]}};
     else

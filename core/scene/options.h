@@ -10,6 +10,7 @@ typedef enum { LOOK_AUTO, LOOK_CLASSIC, LOOK_STUDIO } Look;
 typedef enum { UP_AUTO, UP_Y, UP_Z } UpAxis;
 typedef enum { PROJECTION_AUTO, PROJECTION_PERSPECTIVE, PROJECTION_ORTHOGRAPHIC } Projection;
 typedef enum { COMPRESSION_FAST, COMPRESSION_SMALL } Compression;
+typedef enum { TONEMAP_AUTO, TONEMAP_NEUTRAL, TONEMAP_NONE } ToneMap;
 typedef enum { MISSING_FAIL, MISSING_SKIP } Missing;
 typedef enum { SWITCH_AUTO, SWITCH_OFF, SWITCH_ON } Switch;
 
@@ -19,7 +20,7 @@ typedef struct {
 } Number;
 
 typedef struct {
-    enum { BACKGROUND_AUTO, BACKGROUND_TRANSPARENT, BACKGROUND_COLOR } kind;
+    enum { BACKGROUND_AUTO, BACKGROUND_TRANSPARENT, BACKGROUND_COLOR, BACKGROUND_ENVIRONMENT } kind;
     uint8_t rgb[3];
 } Background;
 
@@ -42,6 +43,8 @@ typedef struct {
     Projection projection;
     char camera[MAX_NAME_BYTES + 1], variant[MAX_NAME_BYTES + 1];
     Switch shadow;
+    ToneMap tonemap;
+    Number exposure;
     Compression compression;
     char main[MAX_NAME_BYTES + 1];
     Missing missing;

@@ -4,5 +4,6 @@
 #include "options.h"
 #include "scene/scene.h"
 
-/* Finds the scene's bounds, and takes its camera away if the options replace that. */
+/* Finds the scene's bounds, gives its materials the look's reflection model, and takes its camera
+ * away if the options replace that. */
 bool scene_prepare(Job *job, Scene *scene, const Options *options);

@@ -38,16 +38,12 @@ typedef struct {
     double height;      /* of an orthographic view; 0 for perspective */
 } Camera;
 
-typedef enum {
-    LIGHT_POINT,
-    LIGHT_SUN,
-    LIGHT_KEY,  /* the studio's: a sun with soft shadows */
-    LIGHT_FILL, /* the studio's: a sun that only ambient occlusion dims */
-} LightKind;
+typedef enum { LIGHT_POINT, LIGHT_SUN } LightKind;
 
 typedef struct {
     LightKind kind;
-    Vec3 place; /* a point light's position, or the direction towards any other; not zero then */
+    Vec3 place;    /* a point light's position, or the direction towards a sun; not zero then */
+    double radius; /* of a point light; of a sun in degrees, below 90 */
 
     /* Lit by `diffuse` 1, a white matte surface that faces the light is white. */
     Color ambient, diffuse, specular;
@@ -100,8 +96,7 @@ typedef struct {
 
 /* Whether its materials are of the metallic-roughness model, and lit in linear light. */
 static inline bool scene_is_physical(const Scene *scene) {
-    (void)scene;
-    return false;
+    return scene->studio;
 }
 
 /* A scene with the default settings and nothing in it. */

@@ -2,7 +2,7 @@
 
 #include "image/srgb.h"
 
-enum { DEFAULT_SAMPLES = 4, STUDIO_EDGE_SAMPLES = 16 };
+enum { DEFAULT_SAMPLES = 4, EDGE_SAMPLES = 16, FROSTED_SAMPLES = 64 };
 
 static bool choose_size(Job *job, const Scene *scene, const Options *options, View *view) {
     double width = options->width, height = options->height;
@@ -27,25 +27,6 @@ static bool choose_size(Job *job, const Scene *scene, const Options *options, Vi
     return true;
 }
 
-static void choose_lights(const Scene *scene, View *view) {
-    view->lights = scene->lights.items;
-    view->light_count = scene->lights.count;
-    view->ambient = scene->ambient;
-    for (size_t i = 0; i < view->light_count; i++) {
-        Color share = view->lights[i].ambient;
-        view->ambient = (Color){view->ambient.r + share.r, view->ambient.g + share.g,
-                                view->ambient.b + share.b};
-    }
-    if (view->light_count || scene->has_ambient)
-        return;
-    view->flat = !scene->studio;
-    if (scene->studio) {
-        studio_switch_on(&view->studio, &view->frustum);
-        view->lights = view->studio.lights;
-        view->light_count = COUNT_OF(view->studio.lights);
-    }
-}
-
 static float decode(const View *view, uint8_t byte) {
     double level = byte / 255.0;
     return view->gamma ? (float)pow(level, view->gamma) : srgb_decode((float)level);
@@ -57,27 +38,33 @@ static void choose_background(const Scene *scene, const Background *option, View
     if (option->kind == BACKGROUND_COLOR)
         view->background = (Color){decode(view, option->rgb[0]), decode(view, option->rgb[1]),
                                    decode(view, option->rgb[2])};
-    view->transparent = option->kind == BACKGROUND_TRANSPARENT || (scene->studio && !colored);
-    view->has_backdrop = view->transparent || scene->studio;
-    view->studio.sky_is_background = scene->studio && !scene->has_background;
+    view->shows_environment = option->kind == BACKGROUND_ENVIRONMENT ||
+                              (!scene_is_physical(scene) && scene->environment.given && !colored &&
+                               option->kind == BACKGROUND_AUTO);
+    view->has_backdrop = option->kind == BACKGROUND_TRANSPARENT ||
+                         (scene_is_physical(scene) && !view->shows_environment);
+    view->transparent = option->kind == BACKGROUND_TRANSPARENT || (view->has_backdrop && !colored);
 }
 
 bool view_plan(Job *job, const Scene *scene, const Options *options, View *view) {
+    bool physical = scene_is_physical(scene), adaptive = physical && !options->samples;
     *view = (View){
         .depth = options->depth ? options->depth : scene->depth,
         .samples = options->samples ? options->samples : DEFAULT_SAMPLES,
-        .edge_samples = scene->studio && !options->samples ? STUDIO_EDGE_SAMPLES : 0,
+        .edge_samples = adaptive ? EDGE_SAMPLES : 0,
+        .frosted_samples = adaptive ? FROSTED_SAMPLES : 0,
         .bicubic = options->filter == FILTER_BICUBIC,
-        .has_studio = scene->studio,
-        .gamma = scene->studio && !scene->has_gamma ? 0 : scene->gamma,
+        .exposure = (float)exp2(options->exposure.value),
+        .tone_mapped =
+            options->tonemap == TONEMAP_AUTO ? physical : options->tonemap == TONEMAP_NEUTRAL,
+        .gamma = physical && !scene->has_gamma ? 0 : scene->gamma,
     };
     if (!choose_size(job, scene, options, view) ||
         !frustum_choose(job, scene, options, (double)view->width / view->height, &view->frustum))
         return false;
-    if (scene->studio)
-        view->studio = studio_around(scene->bounds, &view->frustum, scene->z_up,
-                                     options->shadow != SWITCH_OFF);
-    choose_lights(scene, view);
     choose_background(scene, &options->background, view);
+    view->lighting = lighting_for(scene, &view->frustum);
+    view->floor =
+        shadow_catcher_for(scene, &view->frustum, physical && options->shadow != SWITCH_OFF);
     return true;
 }

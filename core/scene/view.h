@@ -1,35 +1,33 @@
-/* How a scene is to be photographed, once the options have had their say. */
+/* One picture of a scene, once the options have had their say. */
 #pragma once
 
-#include "scene/frustum.h"
-#include "scene/options.h"
-#include "scene/studio.h"
+#include "scene/lighting.h"
 
 typedef struct {
     uint32_t width, height, depth;
     uint32_t samples;
-    uint32_t edge_samples; /* for a pixel whose samples disagree; 0 to leave it */
+    uint32_t edge_samples;    /* instead, for a pixel whose samples disagree; 0 to leave it */
+    uint32_t frosted_samples; /* instead, for a pixel of rough glass */
     bool bicubic;
     Frustum frustum;
+    Lighting lighting;
+    ShadowCatcher floor;
 
-    const Light *lights;
-    size_t light_count;
-    bool flat;        /* no light of any kind: a surface shows Ke + Ka */
-    Color ambient;    /* the scene's and all the lights' together */
-    Color background; /* what a ray that hits nothing sees */
+    Color background;       /* what a ray that hits nothing sees... */
+    bool shows_environment; /* ...unless it sees that */
+    bool has_backdrop;      /* camera rays that hit nothing leave the pixel uncovered... */
+    bool transparent;       /* ...and it stays so, or else is laid over the background */
 
-    bool has_studio;
-    Studio studio;
-
-    double gamma;      /* 0 for sRGB */
-    bool has_backdrop; /* camera rays that hit nothing leave the pixel uncovered... */
-    bool transparent;  /* ...and it stays so in the PNG, or else is laid over the background */
+    float exposure; /* what light is multiplied by */
+    bool tone_mapped;
+    double gamma; /* 0 for sRGB */
 } View;
-
-/* About how many camera rays it takes. The studio's many scattered rays want larger leaves. */
-static inline double view_rays(const View *view) {
-    return (double)view->width * view->height * (view->has_studio ? 1 : view->samples);
-}
 
 /* Of a prepared scene. */
 bool view_plan(Job *job, const Scene *scene, const Options *options, View *view);
+
+/* About how many camera rays it is worth. Rays that scatter want larger leaves, so the physical
+ * looks count for few. */
+static inline double view_rays(const Scene *scene, const View *view) {
+    return (double)view->width * view->height * (scene_is_physical(scene) ? 1 : view->samples);
+}

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/pool.h"
-#include "trace/render.h"
+#include "trace/tiling.h"
 
 struct Kernel {
     const char *name;
@@ -16,11 +16,10 @@ struct Kernel {
     /* Fills `count` rows, from `first` on, of a mip level from the level before it. */
     void (*shrink_rows)(const Mipmap *mipmap, uint32_t level, uint32_t first, uint32_t count);
 
-    /* Each works on the square of TILE_SIDE probes or pixels whose top left is (x, y). */
-    void (*measure_probes)(Render *render, uint32_t x, uint32_t y, size_t worker);
-    void (*smooth_probes)(Render *render, uint32_t x, uint32_t y, size_t worker);
-    void (*polish_probes)(Render *render, uint32_t x, uint32_t y, size_t worker);
-    void (*render_tile)(Render *render, uint32_t x, uint32_t y, size_t worker);
+    /* Each works on the square of TILE_SIDE records or pixels whose top left is (x, y). */
+    TileTask *occlusion_trace, *occlusion_smooth_near, *occlusion_smooth_far, *render_tile;
+
+    void (*integrator_free)(Job *job, Integrator *integrator);
 };
 
 extern const Kernel kernel_avx512, kernel_avx2, kernel_baseline;

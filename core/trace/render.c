@@ -1,61 +1,28 @@
 #include "trace/render.h"
 
 #include "trace/kernel.h"
-#include "trace/patterns.h"
 #include "trace/tiling.h"
 
-/* How far occluders count, as a share of the subject's size. */
-static const double OCCLUSION_REACH = 0.25;
+_Static_assert((int)MAX_SAMPLES <= MAX_PATTERN_SAMPLES, "a pattern must hold them");
 
-/* How much the key light changes over that size. */
-static const double KEY_FALL_OFF = 0.6;
-
-static Lamp lamp_for(const World *world, const Light *light) {
-    /* A light so far off that floats can't square its distance is a sun. */
-    Vec3 place = light->kind == LIGHT_POINT ? world_point(world, light->place) : light->place;
-    bool near = light->kind == LIGHT_POINT && vec3_length(place) < 1e12;
-    LightKind kind = light->kind == LIGHT_POINT && !near ? LIGHT_SUN : light->kind;
-    return (Lamp){kind, float3(near ? place : vec3_unit(place)), light->diffuse, light->specular};
-}
-
-/* Larger pictures get more probes, but not in proportion: soft shadows have little detail. */
-static bool lay_out_probes(Render *render) {
-    const View *view = render->view;
-    OcclusionCache *cache = &render->cache;
-    cache->spacing = (uint32_t)ceil(sqrt(fmax(view->width, view->height) / 128));
-    cache->columns = parts_of(view->width, cache->spacing);
-    cache->rows = parts_of(view->height, cache->spacing);
-    cache->stride = parts_of(cache->columns, TILE_SIDE) * TILE_SIDE + PROBE_BORDER;
-    size_t field_size = (cache->rows + 2 * PROBE_BORDER_ROWS) * cache->stride + PROBE_BORDER;
-    float *memory = job_calloc(render->job, PROBE_FIELDS * field_size, sizeof *memory);
-    cache->patterns = job_alloc(render->job, PROBE_PATTERNS, sizeof(ProbePattern));
-    if (!memory || !cache->patterns)
-        return false;
-    for (int field = 0; field < PROBE_FIELDS; field++)
-        cache->fields[field] = memory + field * field_size;
-    return true;
-}
-
-static bool measure_soft_shadows(Render *render, const Kernel *kernel) {
-    const Studio *studio = &render->view->studio;
+static bool set_up(Render *render) {
     const World *world = render->world;
-    OcclusionCache *cache = &render->cache;
-    if (!lay_out_probes(render))
-        return false;
-    cache->up = float3(studio->up);
-    cache->floor = (float)((studio->floor - vec3_dot(world->origin, studio->up)) * world->scale);
-    double size = studio->size * world->scale;
-    Vec3 key = studio->lit ? vec3_unit(studio->lights[0].place) : studio->up;
-    Vec3 gradient = vec3_scale(key, KEY_FALL_OFF / size);
-    cache->key_gradient = float3(gradient);
-    cache->key_at_origin = (float)(1 - vec3_dot(gradient, world_point(world, studio->center)));
-    probe_patterns_fill(cache->patterns, key, size * OCCLUSION_REACH);
-    render->job->progress.total += 3 * tile_count(cache->columns, cache->rows);
-    Tiling fine = {cache->columns, 0, cache->rows, 1},
-           coarse = {cache->columns, 0, cache->rows, 16};
-    return for_each_tile(render, fine, kernel->measure_probes) &&
-           for_each_tile(render, coarse, kernel->smooth_probes) &&
-           for_each_tile(render, coarse, kernel->polish_probes);
+    const View *view = render->view;
+    render->camera = camera_for(render->job, world, view);
+    for (int row = 0; row < 3; row++)
+        render->to_environment[row] = float3(view->lighting.to_environment[row]);
+    render->up = float3(view->floor.up);
+    render->floor =
+        (float)((view->floor.height - vec3_dot(world->origin, view->floor.up)) * world->scale);
+    pixel_pattern_fill(&render->samples, view->samples);
+    pixel_pattern_fill(&render->edge_samples, view->edge_samples);
+    pixel_pattern_fill(&render->frosted_samples, view->frosted_samples);
+    render->keeps_highlights = world->physical || view->tone_mapped;
+    render->draws_by_chance = world->physical && world->flags & SURFACE_NON_OPAQUE;
+    for (size_t i = 0; i < world->scene->lights.count; i++)
+        render->draws_by_chance |= world->scene->lights.items[i].radius > 0;
+    render->threads = job_calloc(render->job, job_workers(render->job), sizeof(ThreadState));
+    return render->threads && lights_place(render->job, world, view, true, &render->lights);
 }
 
 static bool expose_film(Render *render, BandSink sink) {
@@ -70,20 +37,23 @@ static bool expose_film(Render *render, BandSink sink) {
     return going;
 }
 
+/* So that many views take no more memory than one. */
+static void clean_up(Render *render) {
+    Job *job = render->job;
+    for (size_t i = 0; i < job_workers(job); i++)
+        render->world->kernel->integrator_free(job, render->threads[i].integrator);
+    job_free(job, render->threads);
+    job_free(job, render->lights.items);
+    job_free(job, render->occlusion.fields[0]);
+    job_free(job, render->occlusion.patterns);
+}
+
 bool render_view(Job *job, const World *world, const View *view, BandSink sink) {
-    Render render = {.job = job,
-                     .world = world,
-                     .view = view,
-                     .camera = camera_for(job, world, view),
-                     .lamps = job_alloc(job, view->light_count, sizeof(Lamp)),
-                     .threads = job_calloc(job, job_workers(job), sizeof(ThreadState))};
-    if (!render.lamps || !render.threads)
+    Render render = {.job = job, .world = world, .view = view};
+    job->progress.total += tile_count(view->width, view->height);
+    if (!set_up(&render) || (world->physical && !occlusion_measure(&render)) ||
+        !expose_film(&render, sink))
         return false;
-    for (size_t i = 0; i < view->light_count; i++)
-        render.lamps[i] = lamp_for(world, &view->lights[i]);
-    sample_pattern_fill(&render.samples, view->samples);
-    sample_pattern_fill(&render.edge_samples, view->edge_samples);
-    job->progress.total = tile_count(view->width, view->height);
-    return (!view->has_studio || measure_soft_shadows(&render, world->kernel)) &&
-           expose_film(&render, sink);
+    clean_up(&render);
+    return true;
 }

@@ -156,13 +156,13 @@ bool world_build(Job *job, const Kernel *kernel, const Scene *scene, double rays
         return job_fail(job, FAULT_LIMIT, NOWHERE, "raypost draws fewer than %d shapes",
                         MAX_OBJECTS);
     *world = (World){.scene = scene,
-                     .linear_light = scene->studio,
+                     .physical = scene_is_physical(scene),
                      .kernel = kernel,
                      .objects = job_alloc(job, scene->shapes.count, sizeof(Object))};
     space_choose(job, world);
     size_t triangles = 0;
     for (size_t i = 0; i < scene->meshes.count; i++) {
-        world->painted |= scene->meshes.items[i].colors != NULL;
+        world->has_vertex_colors |= scene->meshes.items[i].colors != NULL;
         triangles += scene->meshes.items[i].triangle_count;
     }
     world->outgrows_cache = triangles + scene->shapes.count > MAX_CACHED_PRIMITIVES;
@@ -179,5 +179,5 @@ bool world_build(Job *job, const Kernel *kernel, const Scene *scene, double rays
             job_calloc(job, scene->triangles.count * TRIANGLE_ROWS + SPARE_WORDS, sizeof(float)),
     };
     return world->objects && builder.shared && builder.lone_triangles && build_tree(&builder) &&
-           mipmaps_build(job, world);
+           mipmaps_build(job, world) && mipmaps_build_environment(job, world);
 }

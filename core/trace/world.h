@@ -4,6 +4,7 @@
 
 #include "scene/scene.h"
 #include "trace/bvh.h"
+#include "trace/environment.h"
 
 typedef struct Kernel Kernel;
 
@@ -43,11 +44,11 @@ typedef struct {
 
 enum { MAX_MIP_LEVELS = 24 };
 
-/* A texture, and copies of it at half the size each. */
+/* An image, and copies of it at half the size each. */
 typedef struct {
     Image levels[MAX_MIP_LEVELS];
     uint32_t level_count;
-    bool srgb;    /* it holds colours that are lit in linear light */
+    bool srgb;    /* its texels are decoded to linear light before they are blended */
     bool cut_out; /* its alpha cuts holes, so the colour in them must not show */
 } Mipmap;
 
@@ -58,12 +59,15 @@ typedef struct {
     double scale;
     bool outgrows_cache; /* so nodes and leaves are worth fetching ahead */
     uint32_t flags;      /* of all its materials together */
-    bool painted;        /* some mesh has vertex colours */
-    bool linear_light;   /* colour maps and vertex colours are sRGB, and are decoded */
+    bool has_vertex_colors;
+    bool physical;       /* as the scene is */
     Object *objects;     /* one for each of the scene's shapes */
     const BvhNode *tree; /* of all but the planes */
     LIST(uint32_t) planes;
-    Mipmap *mipmaps; /* one for each of the scene's textures */
+    Mipmap **mipmaps; /* by mipmap_index */
+    const Environment *environment;
+    Mipmap prefiltered; /* its levels */
+    Mipmap panorama;    /* the image that it was made from */
 } World;
 
 /* `rays` is about how many camera rays will come, in all views together. It changes no hit. */

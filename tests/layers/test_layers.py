@@ -13,6 +13,7 @@ BELOW = {
     "scene": {"base", "image"},
     "input": {"base", "libraries", "image", "scene"},
     "trace": {"base", "image", "scene"},
+    "bake": {"base", "image", "scene", "trace"},
 }
 
 

@@ -223,7 +223,7 @@ def shade(scene, shape, p, d, outward, u, v, depth):
     def mapped(name):
         return sample(m[name], u, v, shape, scene.filter) if name in m else np.ones_like(p)
 
-    ka, kd, ks = (m[key] * mapped("map_" + key) for key in ("ka", "kd", "ks"))
+    ka, kd, ks = (m[key] * mapped("map_" + key) ** scene.gamma for key in ("ka", "kd", "ks"))
     if not scene.lights and scene.ambient is None:
         return m["ke"] + ka
     ns = m["ns"] * (1000 * mapped("map_ns")[:, 0] if "map_ns" in m else 1)

@@ -1,4 +1,6 @@
 """The automatic camera and the studio look."""
+from colorsys import rgb_to_hsv
+
 import numpy as np
 import pytest
 
@@ -80,7 +82,9 @@ def test_sizes_keep_the_aspect(server, options, size):
 
 
 def test_edges_are_smooth_and_unfringed(server):
-    picture = thumbnail(server, globe(24), "Kd 0\nKe .2 .5 .6", shadow="false")
+    scene = "studio\nmodel a.obj\ncolor .2 .5 .6\n"
+    picture = server.render({"a.scn": scene, "a.obj": globe(24)}, size=160,
+                            shadow="false").pixels("RGBA")
     alpha = picture[..., 3]
     assert len(np.unique(alpha)) >= 15
     assert abs(picture[alpha > 0][:, :3] - (124, 188, 203)).max() <= 1
@@ -113,18 +117,21 @@ def test_white_does_not_clip_and_black_keeps_its_form(server):
 
 
 def test_a_texture_keeps_its_colour(server):
-    picture = thumbnail(server, QUAD, "Ka 1\nKs .5\nNs 10\nmap_Kd a.ppm",
-                        {"a.ppm": "P3 1 1 255 200 100 40"})
-    colour = picture[80, 80, :3]
+    """The light is white. The tone map then takes off a grey, which keeps the hue."""
+    files = {"a.ppm": "P3 1 1 255 200 100 40"}
+    scene = {"a.scn": "studio\nmtllib a.mtl\nusemtl m\nmodel a.obj\n", **files}
+    matte = thumbnail(server, QUAD, "Kd 1\nmap_Kd a.ppm", scene, tonemap="none")[80, 80, :3]
+    assert matte / matte[0] == pytest.approx([1, 0.5, 0.2], abs=0.04)
+    colour = thumbnail(server, QUAD, "Ka 1\nKs .5\nNs 10\nmap_Kd a.ppm", files)[80, 80, :3]
     assert 170 < colour[0] < 215
-    assert colour / colour[0] == pytest.approx([1, 0.5, 0.2], abs=0.04)
+    assert rgb_to_hsv(*colour)[0] * 360 == pytest.approx(22.5, abs=3)
 
 
 def test_corners_are_darker_and_free_of_noise(server):
-    room = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 0 0 1\nv 1 0 1\nf 1 2 3 4\nf 1 5 6 2\n"
+    room = "v 0 1 0\nv 1 1 0\nv 1 0 0\nv 0 0 0\nv 0 1 .1\nv 1 1 .1\nf 1 2 3 4\nf 1 5 6 2\n"
     picture = thumbnail(server, room, size=512, azimuth=0, elevation=0, projection="orthographic")
-    wall = picture[40:478, 150:360, 0]
-    assert wall[-5:].mean() < wall[200:205].mean() - 10
+    wall = picture[34:478, 150:360, 0]
+    assert wall[:5].mean() < wall[200:205].mean() - 30
     assert abs(np.diff(wall, 2, axis=1)).max() <= 2
     assert (wall - np.linspace(wall[:, 0], wall[:, -1], wall.shape[1], axis=1)).std() < 1
 

@@ -107,15 +107,18 @@ static void a_highlight_becomes_a_lobe(void **state) {
     assert_near(reflectance(m), 4 * 0.01 * 0.5, 1e-6);
     assert_near(reflectance(exported(*state, "Ks 1\nNs 2")), 0.08, 1e-6);
     Material mapped = exported(*state, "Ks .5\nNs 198\nmap_Ns a.png");
-    assert_true(mapped.pbr.glossiness && material_texture(&mapped, TEXTURE_ROUGHNESS));
-    assert_near(1 - mapped.pbr.roughness, m.pbr.roughness, 1e-6);
+    assert_true(material_texture(&mapped, TEXTURE_EXPONENT) &&
+                !material_texture(&mapped, TEXTURE_ROUGHNESS));
+    assert_near(mapped.pbr.roughness, m.pbr.roughness, 1e-6);
 
     static const char *const MATTE[] = {"Ks 0\nNs 50", "Ks 1\nNs 0", "Ks 1",
                                         "Ks 1\nNs 50\nillum 1"};
     for (size_t i = 0; i < COUNT_OF(MATTE); i++) {
         m = exported(*state, MATTE[i]);
-        assert_true(m.pbr.specular == 0 && m.pbr.roughness == 1 && m.pbr.metallic == 0);
+        assert_true(m.pbr.specular == 1 && m.pbr.roughness == 0.75F && m.pbr.metallic == 0);
     }
+    m = literal(*state, "Kd .5");
+    assert_true(m.pbr.specular == 0 && m.pbr.metallic == 0);
 }
 
 static void mirrors_stay_mirrors(void **state) {
@@ -133,7 +136,7 @@ static void tf_and_ni_make_glass_where_they_are_meant(void **state) {
     Material m = literal(*state, "Ks .1\nNs 200\nTf .25 1 1\nNi 1.33");
     assert_true(m.pbr.transmission == 1 && m.pbr.volume && m.ior == 1.33F &&
                 m.pbr.roughness < 0.1F);
-    assert_color(m.color, 0.5, 1, 1);
+    assert_color(m.color, 0.25, 1, 1);
     assert_true(exported(*state, "Tf 1\nNi 1.5\nillum 7").pbr.transmission == 1);
     assert_true(literal(*state, "Tf 1\nNi 1.5\nillum 4").pbr.transmission == 1);
     assert_true(exported(*state, "Tf 1\nNi 1.5\nillum 4").pbr.transmission == 0);

@@ -9,6 +9,10 @@
 /* The classic look's mirrors and glass are sharp whatever their Ns. This much keeps a highlight. */
 #define POLISHED 0.05F
 
+/* An exporter's matte is a dielectric this rough. It shows no highlight, but black keeps its form,
+ * and the tone map finds the reflection that it takes off. A scene's own matte is Lambert's. */
+#define MATTE 0.75F
+
 static float unit_range(float value) {
     return fminf(fmaxf(value, 0), 1);
 }
@@ -42,11 +46,14 @@ static bool is_colored_by_ka(const Definition *definition) {
 const MapLine *mtl_physical_map(const Definition *definition, TextureSlot slot) {
     const MapLine *own = definition_map(definition, slot);
     const MapLine *ambient = definition_map(definition, TEXTURE_AMBIENT);
-    if (slot == TEXTURE_AMBIENT || slot == TEXTURE_EXPONENT)
+    bool by_exponent = !states(definition, MTL_PR, TEXTURE_ROUGHNESS);
+    if (slot == TEXTURE_AMBIENT)
         return NULL;
+    if (slot == TEXTURE_EXPONENT)
+        return by_exponent && !is_blenders(definition) ? own : NULL;
     if (slot == TEXTURE_COLOR && !own && is_colored_by_ka(definition))
         return ambient;
-    if (slot == TEXTURE_ROUGHNESS && !states(definition, MTL_PR, slot))
+    if (slot == TEXTURE_ROUGHNESS && by_exponent && is_blenders(definition))
         return definition_map(definition, TEXTURE_EXPONENT);
     return own;
 }
@@ -86,18 +93,18 @@ static void from_blender(const Definition *definition, Material *material) {
  * is the square of the roughness. The peaks match if F0 = 4 alpha^2 Ks, but below the usual a sharp
  * highlight would get lost, and above twice that a broad one would veil the colour. */
 static void from_highlight(const Definition *definition, Material *material) {
-    bool mapped = material_texture(material, TEXTURE_ROUGHNESS) &&
-                  !states(definition, MTL_PR, TEXTURE_ROUGHNESS);
+    bool mapped = material_texture(material, TEXTURE_EXPONENT) != NULL;
     float exponent = definition_exponent(definition, mapped), alpha_squared = 2 / (exponent + 2);
     float roughness = sqrtf(sqrtf(alpha_squared));
     bool matte = exponent == 0 || definition_illum(definition) < 2;
     float multiple = fminf(fmaxf(4 * alpha_squared / USUAL_REFLECTANCE, 1), 2);
     set_specular(material,
                  color_scale(each_of(material->specular_color, unit_range), matte ? 0 : multiple));
-    if (material->pbr.specular == 0)
-        roughness = 1;
-    material->pbr.glossiness = mapped;
-    material->pbr.roughness = mapped ? 1 - roughness : roughness;
+    if (material->pbr.specular == 0) {
+        roughness = definition_is_literal(definition) ? 1 : MATTE;
+        material->pbr.specular = !definition_is_literal(definition);
+    }
+    material->pbr.roughness = roughness;
 }
 
 /* Head-on, the classic look mirrors Ks squared. If that outshines Kd the surface is a metal, and
@@ -110,7 +117,7 @@ static void add_mirror(const Definition *definition, Color ks, Material *materia
         !material_texture(material, TEXTURE_SPECULAR_COLOR)) {
         material->color = ks;
         material->pbr.metallic = 1;
-        material->pbr.roughness = material->pbr.glossiness ? 1 - POLISHED : POLISHED;
+        material->pbr.roughness = POLISHED;
         set_specular(material, color_grey(1));
     } else if (!definition_is_literal(definition)) {
         material->pbr.clearcoat = unit_range(share / USUAL_REFLECTANCE);
@@ -118,15 +125,14 @@ static void add_mirror(const Definition *definition, Color ks, Material *materia
     }
 }
 
-/* Tf filters once, on the way in, and the colour of a solid filters at both its sides. */
 static void make_glass(const Definition *definition, Color filter, float ior, Material *material) {
     material->ior = ior;
     material->pbr.transmission = 1;
     material->pbr.volume = ior != 1;
     material->pbr.metallic = 0;
-    material->color = each_of(each_of(filter, unit_range), sqrtf);
+    material->color = each_of(filter, unit_range);
     if (!is_blenders(definition))
-        material->pbr.roughness = material->pbr.glossiness ? 1 - POLISHED : POLISHED;
+        material->pbr.roughness = POLISHED;
     material_clear_texture(material, TEXTURE_SPECULAR_COLOR);
     set_specular(material, color_grey(1));
 }

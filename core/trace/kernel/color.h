@@ -1,6 +1,7 @@
 /* Colours as files hold them. */
 #pragma once
 
+#include "image/srgb.h"
 #include "trace/kernel/vec.h"
 
 typedef struct {
@@ -17,17 +18,21 @@ INLINE Lanes texel_alpha(Ints texel) {
     return to_floats(texel >> 24 & 255);
 }
 
+/* As image/rgbe.h says. */
+INLINE Rgb texel_light(Ints texel) {
+    return vec_scale(texel_bytes(texel), (Lanes)((Words)texel >> 24 << 23) * 0x1p-9f);
+}
+
 /* Rounds channels from 0 to 255. The extra keeps an exact half from slipping down in a mean. */
 INLINE Ints texel_of(Rgba bytes) {
-    typedef uint32_t Words __attribute__((vector_size(sizeof(Ints))));
     const float half = 0.5005f;
     return truncated(bytes.rgb.x + half) | truncated(bytes.rgb.y + half) << 8 |
            truncated(bytes.rgb.z + half) << 16 | (Ints)((Words)truncated(bytes.alpha + half) << 24);
 }
 
 INLINE Lanes level_from_srgb(Lanes level) {
-    Lanes curve = power((level + 0.055f) * (1 / 1.055f), splat(2.4f));
-    return pick(at_most(level, splat(0.04045f)), level * (1 / 12.92f), curve);
+    return pick(at_most(level, splat(SRGB_TOE)), level * (1 / SRGB_SLOPE),
+                polynomial(level, SRGB_SERIES, SRGB_TERMS));
 }
 
 INLINE Rgb from_srgb(Rgb color) {
@@ -41,10 +46,22 @@ INLINE Lanes level_encoded(Lanes level, float gamma) {
     if (gamma > 0)
         return power(level, splat(1 / gamma));
     Lanes curve = mad(power(level, splat(1 / 2.4f)), splat(1.055f), splat(-0.055f));
-    return pick(at_most(level, splat(0.0031308f)), level * 12.92f, curve);
+    return pick(at_most(level, splat(0.0031308f)), level * SRGB_SLOPE, curve);
 }
 
 INLINE Rgb encoded(Rgb color, float gamma) {
     return (Rgb){level_encoded(saturate(color.x), gamma), level_encoded(saturate(color.y), gamma),
                  level_encoded(saturate(color.z), gamma)};
+}
+
+/* Khronos' PBR Neutral. It takes off what a dielectric mirrors of white light, so that base colours
+ * come out as they are, and rolls brighter light off towards white. */
+INLINE Rgb tone_map_neutral(Rgb color) {
+    const float knee = 0.76f, room = 1 - knee, whitening = 0.15f;
+    Lanes least = min(vec_least(color), splat(0.08f));
+    color = vec_sub(color, vec_of(nmad(least * 6.25f, least, least)));
+    Lanes peak = max(vec_greatest(color), splat(knee)),
+          mapped = 1 - room * room / (peak + room - knee);
+    Lanes kept = 1 / mad(peak - mapped, splat(whitening), ONE);
+    return vec_mix(vec_of(mapped), vec_scale(color, mapped / peak), kept);
 }

@@ -1,11 +1,18 @@
 #include "trace/kernel.h"
 #include "trace/kernel/build.h"
 #include "trace/kernel/leaves.h"
+#include "trace/kernel/mipmap.h"
 #include "trace/kernel/occlusion.h"
-#include "trace/kernel/texture.h"
 #include "trace/kernel/tile.h"
 
 extern const Kernel kernel PER_KERNEL(kernel);
 
-const Kernel kernel = {KERNEL_NAME,    add_mesh_leaves, build_bvh,     shrink_rows,
-                       measure_probes, smooth_probes,   polish_probes, render_tile};
+const Kernel kernel = {.name = KERNEL_NAME,
+                       .add_mesh_leaves = add_mesh_leaves,
+                       .build_bvh = build_bvh,
+                       .shrink_rows = shrink_rows,
+                       .occlusion_trace = occlusion_trace,
+                       .occlusion_smooth_near = occlusion_smooth_near,
+                       .occlusion_smooth_far = occlusion_smooth_far,
+                       .render_tile = render_tile,
+                       .integrator_free = integrator_free};

@@ -33,11 +33,22 @@ void film_tile_list_all(FilmTile *tile) {
     tile->count = count;
 }
 
+INLINE Rgba unpremultiplied(const View *view, Rgba light) {
+    if (view->has_backdrop)
+        light.rgb = vec_scale(light.rgb, 1 / max(light.alpha, splat(1e-6f)));
+    return light;
+}
+
+INLINE Rgb with_highlights(const View *view, const FilmTile *tile, uint32_t first, Rgb rgb) {
+    rgb = vec_scale(rgb, 1 / max(load(tile->dimming + first), splat(1e-6f)));
+    return view->tone_mapped
+               ? vec_pick(positive(load(tile->lit + first)), tone_map_neutral(rgb), rgb)
+               : rgb;
+}
+
 /* An uncovered pixel is laid over the background as a browser would lay the transparent PNG. */
 INLINE Ints developed(const View *view, Rgba light) {
     float gamma = (float)view->gamma;
-    if (view->has_backdrop)
-        light.rgb = vec_scale(light.rgb, 1 / max(light.alpha, splat(1e-6f)));
     Rgb rgb = encoded(light.rgb, gamma);
     if (view->has_backdrop && !view->transparent)
         rgb = vec_mix(encoded(rgb_splat(view->background), gamma), rgb, light.alpha);
@@ -55,10 +66,14 @@ INLINE void write_listed(const Film *film, const FilmTile *tile, const uint32_t 
     }
 }
 
-void film_develop(const Film *film, const FilmTile *tile) {
+void film_develop(const Film *film, const FilmTile *tile, bool highlights) {
     uint32_t texels[TILE_AREA];
-    for (uint32_t i = 0; i < tile->count; i += LANES)
-        store(texels + i, (Lanes)developed(film->view, tile->light[i / LANES]));
+    for (uint32_t i = 0; i < tile->count; i += LANES) {
+        Rgba light = unpremultiplied(film->view, tile->light[i / LANES]);
+        if (highlights)
+            light.rgb = with_highlights(film->view, tile, i, light.rgb);
+        store(texels + i, (Lanes)developed(film->view, light));
+    }
     if (film->view->transparent)
         write_listed(film, tile, texels, 4);
     else

@@ -1,6 +1,5 @@
 #include "trace/kernel/interaction.h"
 
-#include "trace/kernel/color.h"
 #include "trace/kernel/cube.h"
 #include "trace/kernel/cylinder.h"
 #include "trace/kernel/sphere.h"
@@ -38,11 +37,6 @@ INLINE Vec solid_normal(const Object *object, Vec point, Lanes face) {
                                                   : square_normal());
 }
 
-INLINE Vec blend(const Vec corners[3], const Hit *hit) {
-    return vec_along(vec_along(corners[0], vec_sub(corners[1], corners[0]), hit->u),
-                     vec_sub(corners[2], corners[0]), hit->v);
-}
-
 INLINE void gather_normals(const Object *object, uint32_t primitive, Mask lanes, Gathered *found) {
     const Mesh *mesh = object->mesh;
     if (!mesh || !mesh->normals)
@@ -70,15 +64,15 @@ INLINE Vec edge_of(const Object *object, uint32_t triangle, int corner) {
 }
 
 INLINE void gather_triangles(const Object *object, const Hit *hit, Mask lanes, Gathered *found,
-                             Whereabouts *where) {
+                             SurfaceInteraction *si) {
     Vec ab = vec_of(ZERO), ac = ab;
     for (Mask rest = lanes; any(rest);) {
         uint32_t triangle;
         Mask alike = next_unique(&rest, &hit->primitive, &triangle);
         ab = vec_pick(alike, edge_of(object, triangle, 1), ab);
         ac = vec_pick(alike, edge_of(object, triangle, 2), ac);
-        where->material =
-            pick_int(alike, splat_int((int32_t)object_material(object, triangle)), where->material);
+        si->material =
+            pick_int(alike, splat_int((int32_t)object_material(object, triangle)), si->material);
         gather_normals(object, triangle, alike, found);
     }
     ab = times_rows(object->to_world, ab);
@@ -87,8 +81,8 @@ INLINE void gather_triangles(const Object *object, const Hit *hit, Mask lanes, G
         found->corner_normals[i] =
             vec_pick(lanes, times_transposed(object->to_local, found->corner_normals[i]),
                      found->corner_normals[i]);
-    where->edges[0] = vec_pick(lanes, ab, where->edges[0]);
-    where->edges[1] = vec_pick(lanes, ac, where->edges[1]);
+    si->edges[0] = vec_pick(lanes, ab, si->edges[0]);
+    si->edges[1] = vec_pick(lanes, ac, si->edges[1]);
     Vec outward = precise_cross(ab, ac);
     found->outward =
         vec_pick(lanes, vec_flip_by(outward, splat(object->mirrored ? -1 : 1)), found->outward);
@@ -96,19 +90,18 @@ INLINE void gather_triangles(const Object *object, const Hit *hit, Mask lanes, G
 
 /* Hanika's "Hacking the Shadow Terminator" (2021) takes the mean distance up to the corners'
  * tangent planes. The curved surface lies halfway there, and going farther could pass a wall. */
-INLINE void round_off(SurfaceInteraction *si, const Hit *hit, const Whereabouts *where,
-                      const Gathered *found) {
-    Vec from_first = vec_along(vec_scale(where->edges[0], hit->u), where->edges[1], hit->v);
+INLINE void round_off(SurfaceInteraction *si, const Hit *hit, const Gathered *found) {
+    Vec from_first = vec_along(vec_scale(si->edges[0], hit->u), si->edges[1], hit->v);
     Vec normals[3];
     Lanes depths[3];
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        Vec from_corner = i ? vec_sub(from_first, where->edges[i - 1]) : from_first;
+        Vec from_corner = i ? vec_sub(from_first, si->edges[i - 1]) : from_first;
         normals[i] = vec_flip_by(found->corner_normals[i],
                                  dot(found->corner_normals[i], si->geometric_normal));
         depths[i] = max(-dot(from_corner, normals[i]), ZERO);
     }
-    Vec normal = blend(normals, hit);
+    Vec normal = barycentric_blend(normals, hit);
     Lanes scale = 1 / length(normal);
     Lanes depth = mad(depths[2] - depths[0], hit->v, mix(depths[0], depths[1], hit->u));
     Mask smooth = found->smooth & positive(dot(normal, si->geometric_normal));
@@ -116,43 +109,45 @@ INLINE void round_off(SurfaceInteraction *si, const Hit *hit, const Whereabouts 
     si->terminator_offset = pick(smooth, depth * scale / 2, ZERO);
 }
 
-void interaction_at(const World *world, const Ray *ray, const Hit *hit, SurfaceInteraction *si,
-                    Whereabouts *where) {
+void interaction_at(const World *world, const Ray *ray, const Hit *hit, SurfaceInteraction *si) {
     Vec point = vec_along(ray->origin, ray->direction, hit->distance), none = vec_of(ZERO);
     Gathered found = {none, none, {none, none, none}, NO_LANES};
-    *where = (Whereabouts){splat_int(0), {none, none}};
+    si->material = splat_int(0);
+    si->edges[0] = si->edges[1] = none;
     for (Mask rest = hit->found; any(rest);) {
         uint32_t index;
         Mask lanes = next_unique(&rest, &hit->object, &index);
         const Object *object = &world->objects[index];
         found.arm = vec_pick(lanes, vec_sub(point, vec_splat(&object->anchor)), found.arm);
         if (object->geometry <= GEOMETRY_INSTANCE) {
-            gather_triangles(object, hit, lanes, &found, where);
+            gather_triangles(object, hit, lanes, &found, si);
         } else {
             found.outward = vec_pick(lanes, solid_normal(object, point, hit->u), found.outward);
-            where->material =
-                pick_int(lanes, splat_int((int32_t)object->material), where->material);
+            si->material = pick_int(lanes, splat_int((int32_t)object->material), si->material);
         }
     }
     Lanes slope = dot(ray->direction, found.outward);
     Vec geometric_normal = vec_flip_by(unit(found.outward), -slope);
-    Vec spread =
-        vec_add(vec_abs(found.arm), vec_add(vec_abs(where->edges[0]), vec_abs(where->edges[1])));
+    Vec spread = vec_add(vec_abs(found.arm), vec_add(vec_abs(si->edges[0]), vec_abs(si->edges[1])));
     Lanes magnitude =
         vec_greatest(vec_abs(point)) + hit->distance + dot(vec_abs(geometric_normal), spread) / 4;
-    *si = (SurfaceInteraction){point, geometric_normal,      geometric_normal,
-                               ZERO,  magnitude * HIT_ERROR, negative(slope)};
+    si->point = point;
+    si->geometric_normal = si->shading_normal = geometric_normal;
+    si->terminator_offset = ZERO;
+    si->error_bound = magnitude * HIT_ERROR;
+    si->entering = negative(slope);
     if (any(found.smooth))
-        round_off(si, hit, where, &found);
+        round_off(si, hit, &found);
 }
 
 /* A lone triangle's map coordinates are its weights; a mesh's without any are 0. */
-static void gather_uvs(const Object *object, const Hit *hit, Mask lanes, Vec uvs[3]) {
+static void gather_uvs(const Object *object, const Hit *hit, Mask lanes, uint32_t set, Vec uvs[3]) {
     const Mesh *mesh = object->mesh;
+    const Uv *stored = !mesh ? NULL : set && mesh->second_uvs ? mesh->second_uvs : mesh->uvs;
     uvs[0] = vec_of(ZERO);
     uvs[1] = vec_xyz(!mesh, 0, 0);
     uvs[2] = vec_xyz(0, !mesh, 0);
-    while (mesh && mesh->uvs && any(lanes)) {
+    while (stored && any(lanes)) {
         uint32_t primitive;
         Mask alike = next_unique(&lanes, &hit->primitive, &primitive);
         const uint32_t *corners = mesh->uv_corners[primitive].at;
@@ -160,37 +155,36 @@ static void gather_uvs(const Object *object, const Hit *hit, Mask lanes, Vec uvs
             continue;
 #pragma GCC unroll 3
         for (int i = 0; i < 3; i++) {
-            uvs[i].x = pick(alike, splat(mesh->uvs[corners[i]].u), uvs[i].x);
-            uvs[i].y = pick(alike, splat(mesh->uvs[corners[i]].v), uvs[i].y);
+            uvs[i].x = pick(alike, splat(stored[corners[i]].u), uvs[i].x);
+            uvs[i].y = pick(alike, splat(stored[corners[i]].v), uvs[i].y);
         }
     }
 }
 
-Vec interaction_uv(const Object *object, const Hit *hit, Mask lanes) {
+Vec interaction_uv(const Object *object, const Hit *hit, Mask lanes, uint32_t set) {
     Vec uvs[3];
-    gather_uvs(object, hit, lanes, uvs);
-    return blend(uvs, hit);
+    gather_uvs(object, hit, lanes, set, uvs);
+    return barycentric_blend(uvs, hit);
 }
 
 static UvDerivatives triangle_uv(const Object *object, const Hit *hit, const SurfaceInteraction *si,
-                                 const Whereabouts *where, Mask lanes) {
+                                 Mask lanes, uint32_t set) {
     Vec uvs[3];
-    gather_uvs(object, hit, lanes, uvs);
-    Vec to_b = cross(where->edges[1], si->geometric_normal),
-        to_c = cross(si->geometric_normal, where->edges[0]);
-    Lanes scale = 1 / dot(to_b, where->edges[0]);
+    gather_uvs(object, hit, lanes, set, uvs);
+    Vec to_b = cross(si->edges[1], si->geometric_normal),
+        to_c = cross(si->geometric_normal, si->edges[0]);
+    Lanes scale = 1 / dot(to_b, si->edges[0]);
     Vec step_b = vec_scale(vec_sub(uvs[1], uvs[0]), scale);
     Vec step_c = vec_scale(vec_sub(uvs[2], uvs[0]), scale);
-    Vec uv = blend(uvs, hit);
+    Vec uv = barycentric_blend(uvs, hit);
     return (UvDerivatives){uv.x, uv.y, vec_along(vec_scale(to_b, step_b.x), to_c, step_c.x),
                            vec_along(vec_scale(to_b, step_b.y), to_c, step_c.y)};
 }
 
 UvDerivatives interaction_uv_derivatives(const Object *object, const Hit *hit,
-                                         const SurfaceInteraction *si, const Whereabouts *where,
-                                         Mask lanes) {
+                                         const SurfaceInteraction *si, Mask lanes, uint32_t set) {
     if (object->geometry <= GEOMETRY_INSTANCE)
-        return triangle_uv(object, hit, si, where, lanes);
+        return triangle_uv(object, hit, si, lanes, set);
     Vec own = own_point(object, si->point);
     UvDerivatives mapping = object->geometry <= GEOMETRY_ELLIPSOID  ? sphere_uv(own)
                             : object->geometry == GEOMETRY_CYLINDER ? cylinder_uv(own, hit->u)
@@ -201,17 +195,33 @@ UvDerivatives interaction_uv_derivatives(const Object *object, const Hit *hit,
     return mapping;
 }
 
-Rgb interaction_vertex_color(const Object *object, const Hit *hit, Mask *painted) {
+void interaction_vertex_colors(const Object *object, const Hit *hit, Mask lanes, Ints texels[3]) {
     const Mesh *mesh = object->mesh;
-    Ints texels[3] = {{0}};
-    for (Mask lanes = *painted; any(lanes);) {
-        uint32_t primitive;
-        Mask alike = next_unique(&lanes, &hit->primitive, &primitive);
-        const uint32_t *corners = mesh->triangles[primitive].at;
-        for (int i = 0; i < 3; i++)
+    while (mesh && mesh->colors && any(lanes)) {
+        uint32_t triangle;
+        Mask alike = next_unique(&lanes, &hit->primitive, &triangle);
+        const uint32_t *corners =
+            (mesh->color_corners ? mesh->color_corners : mesh->triangles)[triangle].at;
+        for (int i = 0; i < 3 && corners[0] != NO_INDEX; i++)
             texels[i] = pick_int(alike, splat_int((int32_t)mesh->colors[corners[i]]), texels[i]);
     }
-    *painted &= ~equal_int(texels[0] & texels[1] & texels[2], splat_int(0));
-    Rgb colors[3] = {texel_bytes(texels[0]), texel_bytes(texels[1]), texel_bytes(texels[2])};
-    return vec_scale(blend(colors, hit), splat(1 / 255.f));
+}
+
+Vec interaction_tangent(const Object *object, const Hit *hit, Mask lanes, Lanes *sign) {
+    const Mesh *mesh = object->mesh;
+    Vec tangents[3] = {vec_of(ZERO), vec_of(ZERO), vec_of(ZERO)};
+    *sign = ONE;
+    while (any(lanes)) {
+        uint32_t triangle;
+        Mask alike = next_unique(&lanes, &hit->primitive, &triangle);
+        const uint32_t *corners = mesh->normal_corners[triangle].at;
+        if (corners[0] == NO_INDEX)
+            continue;
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++)
+            tangents[i] = vec_pick(alike, vec_of_quad(&mesh->tangents[corners[i]]), tangents[i]);
+        *sign = pick(alike, splat(mesh->tangents[corners[0]][3]), *sign);
+    }
+    *sign = object->mirrored ? -*sign : *sign;
+    return times_rows(object->to_world, barycentric_blend(tangents, hit));
 }

@@ -10,30 +10,37 @@ typedef struct {
     Vec shading_normal;      /* a mesh's interpolated normal; elsewhere the triangle's */
     Lanes terminator_offset; /* up to the curved surface that its normals suggest */
     Lanes error_bound;       /* a ray that starts this far off the triangle is clear of it */
+    Vec edges[2];            /* from a triangle's first corner to the others */
+    Ints material;
     Mask entering;
 } SurfaceInteraction;
 
-/* What only the look-up of materials and maps needs. */
-typedef struct {
-    Ints material;
-    Vec edges[2]; /* from a triangle's first corner to the others */
-} Whereabouts;
+void interaction_at(const World *world, const Ray *ray, const Hit *hit, SurfaceInteraction *si)
+    PER_KERNEL(interaction_at);
 
-void interaction_at(const World *world, const Ray *ray, const Hit *hit, SurfaceInteraction *si,
-                    Whereabouts *where) PER_KERNEL(interaction_at);
+/* The rest are for some lanes that all hit one object. */
 
-/* The chart, in the world's space, of some lanes that all hit this object. */
+/* A set of coordinates, with their gradients in the world's space. */
 UvDerivatives interaction_uv_derivatives(const Object *object, const Hit *hit,
-                                         const SurfaceInteraction *si, const Whereabouts *where,
-                                         Mask lanes) PER_KERNEL(interaction_uv_derivatives);
+                                         const SurfaceInteraction *si, Mask lanes, uint32_t set)
+    PER_KERNEL(interaction_uv_derivatives);
 
-/* Just u and v, as x and y, of lanes that hit triangles of this object. */
-Vec interaction_uv(const Object *object, const Hit *hit, Mask lanes) PER_KERNEL(interaction_uv);
+/* Just u and v, as x and y, on triangles. */
+Vec interaction_uv(const Object *object, const Hit *hit, Mask lanes, uint32_t set)
+    PER_KERNEL(interaction_uv);
 
-/* The same for vertex colours, as stored, of a mesh that has them. The lanes of triangles without
- * them are taken out of `painted`. */
-Rgb interaction_vertex_color(const Object *object, const Hit *hit, Mask *painted)
-    PER_KERNEL(interaction_vertex_color);
+/* Sets the lanes of each corner's texel, if the object has vertex colours. */
+void interaction_vertex_colors(const Object *object, const Hit *hit, Mask lanes, Ints texels[3])
+    PER_KERNEL(interaction_vertex_colors);
+
+/* In the world, and of any length, for a mesh with tangents. `sign` gets their handedness. */
+Vec interaction_tangent(const Object *object, const Hit *hit, Mask lanes, Lanes *sign)
+    PER_KERNEL(interaction_tangent);
+
+INLINE Vec barycentric_blend(const Vec corners[3], const Hit *hit) {
+    return vec_along(vec_along(corners[0], vec_sub(corners[1], corners[0]), hit->u),
+                     vec_sub(corners[2], corners[0]), hit->v);
+}
 
 /* Where a ray in this direction starts, so as not to hit the surface that it leaves. */
 INLINE Vec interaction_spawn_point(const SurfaceInteraction *si, Vec direction) {

@@ -42,6 +42,7 @@ enum { LANES = 4 };
 
 typedef float Lanes __attribute__((vector_size(4 * LANES)));
 typedef int32_t Ints __attribute__((vector_size(4 * LANES)));
+typedef uint32_t Words __attribute__((vector_size(4 * LANES)));
 
 INLINE Lanes splat(float value) {
     return value - (Lanes){0};

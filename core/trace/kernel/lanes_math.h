@@ -159,3 +159,11 @@ INLINE Lanes turns(Lanes y, Lanes x) {
     angle = pick(less(absolute(x), absolute(y)), 0.25f - angle, angle);
     return flip_by(pick(negative(x), 0.5f - angle, angle), y);
 }
+
+/* The cosine of an angle in whole turns, as the sine of what it lacks of a quarter. */
+INLINE Lanes cosine_of_turns(Lanes angle) {
+    static const float series[] = {1,           -1 / 6.f,     1 / 120.f,
+                                   -1 / 5040.f, 1 / 362880.f, -1 / 39916800.f};
+    Lanes rest = (0.25f - absolute(angle - round_down(angle + 0.5f))) * (float)(2 * M_PI);
+    return rest * polynomial(rest * rest, series, 6);
+}

@@ -1,99 +1,50 @@
 #include "trace/kernel/lights.h"
 
-#include "trace/kernel/studio.h"
-#include "trace/kernel/traverse.h"
-
-/* Stopping just short, a shadow ray misses the ceiling that its light is set in. */
-static const float SHADOW_T_MAX = 1 - 0x1p-13f;
-
-INLINE Ray ray_to_light(const SurfaceInteraction *si, const Lamp *lamp) {
-    Vec place = vec_splat(&lamp->place);
-    if (lamp->kind != LIGHT_POINT)
-        return (Ray){interaction_shadow_origin(si, place), place, ENDLESS};
-    Vec origin = interaction_shadow_origin(si, unit(vec_sub(place, si->point)));
-    Vec offset = vec_sub(place, origin);
-    Lanes distance = length(offset);
-    return (Ray){origin, vec_scale(offset, 1 / distance), distance * SHADOW_T_MAX};
-}
-
-/* The lanes for which the studio's probes have already measured this lamp. */
-INLINE Mask probed_lanes(const Surface *surface, const Lamp *lamp) {
-    return lamp->kind == LIGHT_FILL  ? ALL_LANES
-           : lamp->kind == LIGHT_KEY ? surface->probed
-                                     : NO_LANES;
-}
-
-/* Aims the shadow rays. Returns the packets that face the lamp, and those among them with rays. */
-static PacketSet face_lamp(Shader *shader, const Level *level, PacketSet packets, const Lamp *lamp,
-                           PacketSet *traced) {
-    PacketSet facing = 0, with_rays = 0;
+/* Aims the shadow rays, and returns the packets that have any. */
+static PacketSet face_light(Integrator *integrator, const Wavefront *wave, PacketSet packets,
+                            size_t index) {
+    const WorldLight *light = &integrator->render->lights.items[index];
+    PacketSet facing = 0;
     FOR_EACH_BIT (packet, packets) {
-        const Surface *surface = &level->surfaces[packet];
-        Ray ray = ray_to_light(&surface->si, lamp);
-        Lanes rise = dot(surface->si.shading_normal, ray.direction),
-              cosine = dot(surface->normal, ray.direction);
-        Mask lit = surface->hit & positive(rise) & positive(cosine),
-             sent = lit & ~probed_lanes(surface, lamp);
-        ray.t_max = pick(sent, ray.t_max, NO_RAY);
-        shader->shadow_rays[packet] = ray;
-        shader->cosines[packet] = pick(lit, cosine, ZERO);
-        *shader->rays_traced += count_lanes(sent);
+        const Surface *surface = &wave->surfaces[packet];
+        LightSample sample =
+            light_sample(light, &surface->si, wave->paths[packet].key, ~(uint32_t)index);
+        Vec way = sample.ray.direction;
+        Mask lit = surface->hit & ~surface->unlit & positive(dot(surface->si.shading_normal, way)) &
+                   positive(dot(bsdf_normal(&surface->bsdf), way)) & positive(sample.falloff);
+        sample.ray.t_max = pick(lit, sample.ray.t_max, NO_RAY);
+        integrator->shadow_rays[packet] = sample.ray;
+        integrator->falloffs[packet] = sample.falloff;
+        *integrator->rays_traced += count_lanes(lit);
         facing |= (PacketSet)any(lit) << packet;
-        with_rays |= (PacketSet)any(sent) << packet;
     }
-    *traced = with_rays;
     return facing;
 }
 
-/* (N.H)^Ns, as ((N.H)^2)^(Ns/2) so that H needn't be made a unit. Each step is a long chain of
- * operations, and a short loop of its own lets the processor overlap several packets' chains. */
-static void find_highlights(Shader *shader, const Level *level, PacketSet packets) {
-    Lanes *highlights = shader->highlights;
-    FOR_EACH_BIT (packet, packets) {
-        Vec halfway = vec_sub(shader->shadow_rays[packet].direction, level->rays[packet].direction);
-        Lanes along = max(dot(level->surfaces[packet].normal, halfway), ZERO);
-        highlights[packet] = min(along * along / dot(halfway, halfway), ONE);
-    }
-    FOR_EACH_BIT (packet, packets)
-        highlights[packet] = power(highlights[packet], level->surfaces[packet].ns * 0.5f);
-}
-
-/* S (Kd (N.L) id + Ks (N.H)^Ns is) */
-static void add_lamp(Shader *shader, Level *level, PacketSet packets, PacketSet shiny,
-                     const Lamp *lamp) {
-    PacketSet traced, facing = face_lamp(shader, level, packets, lamp, &traced);
-    if (traced)
-        trace_shadows(shader->render->job, shader->render->world, shader->shadow_rays, traced,
-                      shader->passed);
-    find_highlights(shader, level, facing & shiny);
+static void add_light(Integrator *integrator, Wavefront *wave, PacketSet packets, size_t index) {
+    const Render *render = integrator->render;
+    const WorldLight *light = &render->lights.items[index];
+    PacketSet facing = face_light(integrator, wave, packets, index);
+    if (facing)
+        trace_shadows(render->job, render->world, integrator->shadow_rays, facing,
+                      integrator->passed);
     FOR_EACH_BIT (packet, facing) {
-        const Surface *surface = &level->surfaces[packet];
-        Lanes highlight = pick(surface->shiny, shader->highlights[packet], ZERO);
-        Rgb s = shader->passed[packet], *sum = &level->light[packet].rgb;
-        if (lamp->kind >= LIGHT_KEY) {
-            highlight *= studio_gloss(surface->ns);
-            s = vec_pick(probed_lanes(surface, lamp),
-                         vec_of(lamp->kind == LIGHT_KEY ? surface->key : surface->sky), s);
-        }
-        Rgb light =
-            vec_scale(vec_mul(surface->kd, rgb_splat(lamp->diffuse)), shader->cosines[packet]);
-        light = vec_along(light, vec_mul(surface->ks, rgb_splat(lamp->specular)), highlight);
-        *sum = vec_pick(positive(shader->cosines[packet]), vec_mad(s, light, *sum), *sum);
+        Rgb share = vec_scale(integrator->passed[packet], integrator->falloffs[packet]);
+        Mask lit = positive(vec_greatest(integrator->passed[packet]));
+        if (!any(lit))
+            continue;
+        Reflectance value =
+            bsdf_evaluate(&wave->surfaces[packet].bsdf, vec_negate(wave->rays[packet].direction),
+                          integrator->shadow_rays[packet].direction);
+        Rgb reflected = vec_mad(value.specular, rgb_splat(light->specular),
+                                vec_mul(value.diffuse, rgb_splat(light->diffuse)));
+        Rgb *sum = &wave->light[packet].rgb;
+        *sum = vec_pick(lit, vec_mad(share, reflected, *sum), *sum);
     }
 }
 
-void light_surfaces(Shader *shader, Level *level, PacketSet packets) {
-    const View *view = shader->render->view;
-    PacketSet shiny = 0;
-    FOR_EACH_BIT (packet, packets) {
-        Surface *surface = &level->surfaces[packet];
-        shiny |= (PacketSet)any(surface->shiny) << packet;
-        Rgb ambient = view->flat         ? vec_of(ONE)
-                      : view->has_studio ? studio_ambient(shader->render, surface, level->unbent)
-                                         : rgb_splat(view->ambient);
-        level->light[packet].rgb = vec_pick(
-            surface->hit, vec_mad(surface->ka, ambient, surface->ke), level->light[packet].rgb);
-    }
-    for (size_t i = 0; i < view->light_count && job_continues(shader->render->job); i++)
-        add_lamp(shader, level, packets, shiny, &shader->render->lamps[i]);
+void add_direct_light(Integrator *integrator, Wavefront *wave, PacketSet packets) {
+    const Render *render = integrator->render;
+    for (size_t i = 0; packets && i < render->lights.count && job_continues(render->job); i++)
+        add_light(integrator, wave, packets, i);
 }

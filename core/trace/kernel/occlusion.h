@@ -1,39 +1,34 @@
-/* Soft shadows without noise, at a few rays a pixel. Before the picture is drawn, a coarse grid of
- * points that the camera sees each send a handful of rays to the sky and the key light.
- * Neighbours use different directions, and are averaged where they lie on the same surface
- * (interleaved sampling, Keller and Heidrich 2001). Samples then interpolate the grid. */
+/* Fills and reads the occlusion cache. */
 #pragma once
 
-#include "trace/kernel/shade.h"
+#include "trace/kernel/wavefront.h"
+#include "trace/tiling.h"
 
-/* The share of each light that arrives. It is 1 in the lanes not asked about. */
 typedef struct {
-    Lanes sky, key;
-} Exposure;
+    Lanes of[VISIBILITIES];
+} Visibilities;
 
-void measure_probes(Render *render, uint32_t x, uint32_t y, size_t worker)
-    PER_KERNEL(measure_probes);
-void smooth_probes(Render *render, uint32_t x, uint32_t y, size_t worker) PER_KERNEL(smooth_probes);
-void polish_probes(Render *render, uint32_t x, uint32_t y, size_t worker) PER_KERNEL(polish_probes);
+TileTask occlusion_trace PER_KERNEL(occlusion_trace);
+TileTask occlusion_smooth_near PER_KERNEL(occlusion_smooth_near);
+TileTask occlusion_smooth_far PER_KERNEL(occlusion_smooth_far);
 
-/* For points that the camera sees. With `borrow`, a detail too thin to have probes of its own takes
- * after whatever is near it. */
-Exposure probes_read(const Render *render, Vec point, Vec normal, Mask lanes, bool borrow)
-    PER_KERNEL(probes_read);
+/* They are 1 in the lanes not asked about. A detail that the camera sees `directly`, but that is
+ * too thin to have records, takes after whatever is near it. Any other point without records is
+ * taken to be partly closed in. */
+Visibilities occlusion_at(const Render *render, Vec point, Vec normal, Mask lanes, bool directly)
+    PER_KERNEL(occlusion_at);
 
-/* Whether every probe that the tile at this pixel would read sees the whole sky. */
-bool probes_are_open(const OcclusionCache *cache, uint32_t x, uint32_t y)
-    PER_KERNEL(probes_are_open);
+/* The alpha of the shadow on the floor, for rays that hit nothing. */
+Lanes floor_shadow(const Render *render, const Ray *ray, Mask lanes) PER_KERNEL(floor_shadow);
 
-/* Where the lines of camera rays come down on the floor. Those that don't are taken out of `lanes`.
- */
-INLINE Vec floor_under(const OcclusionCache *cache, const Ray *ray, Mask *lanes) {
-    Vec up = vec_splat(&cache->up);
-    Lanes height = dot(ray->origin, up) - cache->floor, descent = -dot(ray->direction, up);
+/* Whether every record that the tile at this pixel would read is wholly open. */
+bool occlusion_is_open(const OcclusionCache *cache, uint32_t x, uint32_t y)
+    PER_KERNEL(occlusion_is_open);
+
+/* Where the lines of rays come down on the floor. Those that don't are taken out of `lanes`. */
+INLINE Vec floor_under(const Render *render, const Ray *ray, Mask *lanes) {
+    Vec up = vec_splat(&render->up);
+    Lanes height = dot(ray->origin, up) - render->floor, descent = -dot(ray->direction, up);
     *lanes &= less(splat(1e-4f), descent);
     return vec_along(ray->origin, ray->direction, height / descent);
-}
-
-INLINE size_t probe_index(const OcclusionCache *cache, ptrdiff_t column, ptrdiff_t row) {
-    return (size_t)(row + PROBE_BORDER_ROWS) * cache->stride + (size_t)(column + PROBE_BORDER);
 }

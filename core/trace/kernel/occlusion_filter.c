@@ -1,149 +1,207 @@
-/* Averages probes with their neighbours, and interpolates between them. */
+/* Averages records with their neighbours, and interpolates between them. */
 #include "trace/kernel/camera.h"
 #include "trace/kernel/occlusion.h"
 
-/* A probe counts for less the farther it is off a point's tangent plane, and for nothing at this
- * many probe spacings. */
+/* A record counts for less the farther it is off a point's tangent plane, and for nothing at this
+ * many spacings. */
 static const float PLANE_TOLERANCE = 2;
 
-/* How much an unlike probe counts when borrowing, and how much the open sky always does. */
-static const float BORROWED = 1e-3f, OPEN = 1e-5f;
+/* A greater difference in each visibility between records is a shadow's edge, not noise. */
+static const float SHADOW_EDGES[VISIBILITIES] = {0.6f, 0.25f, 0.5f};
 
-/* A greater difference in light between probes is a shadow's edge, not noise. */
-static const float SHADOW_EDGE = 0.2f;
+/* A groove may be too narrow to have records. It shows as points that lie under their neighbours'
+ * surface, and is shaded by this much for its depth, as in Luft and others (2006). */
+static const float GROOVE_DARKNESS = 14;
+
+static const float FLOOR_SHADOW_ALPHA = 0.55f;
+static const float FLOOR_SHADOW_FADE = 0.07f; /* towards the picture's edge, as a share of it */
+
+/* Lanes whose records lie within this many of the first one's are read together. */
+enum { NEIGHBOURHOOD = 2 };
 
 typedef struct {
     Vec point, normal;
     Lanes per_tolerance;
-} Site;
+} TangentPlane;
 
-typedef struct {
-    Lanes sum, weight;
-} Mean;
-
-INLINE Site site_at(const Render *render, Vec point, Vec normal) {
-    Lanes spacing = camera_pixel_at(&render->camera, point) * (float)render->cache.spacing;
-    return (Site){point, normal, 1 / (PLANE_TOLERANCE * spacing)};
+INLINE TangentPlane plane_at(const Render *render, Vec point, Vec normal) {
+    Lanes spacing = camera_pixel_at(&render->camera, point) * (float)render->occlusion.spacing;
+    return (TangentPlane){point, normal, 1 / (PLANE_TOLERANCE * absolute(spacing))};
 }
 
 /* 1 on the same smooth surface, and 0 across a crease or a step. */
-INLINE Lanes likeness(const Site *site, Vec point, Vec normal) {
-    Lanes off_plane = absolute(dot(vec_sub(point, site->point), site->normal));
-    return saturate(mad(dot(site->normal, normal), splat(3), splat(-1.8f))) *
-           saturate(nmad(off_plane, site->per_tolerance, splat(1.3f)));
+INLINE Lanes likeness(const TangentPlane *plane, Vec point, Vec normal) {
+    Lanes off_plane = absolute(dot(vec_sub(point, plane->point), plane->normal));
+    return saturate(mad(dot(plane->normal, normal), splat(3), splat(-1.8f))) *
+           saturate(nmad(off_plane, plane->per_tolerance, splat(1.3f)));
 }
 
-INLINE Mean mean_begin(void) {
-    return (Mean){splat(OPEN), splat(OPEN)};
+/* How far a point lies under a record's surface, if that is near enough to be the same one. */
+INLINE Lanes depth_under(const TangentPlane *plane, Vec point, Vec normal) {
+    Lanes depth = dot(vec_sub(point, plane->point), normal) * plane->per_tolerance;
+    return max(min(depth - 0.02f, 1.5f - depth), ZERO);
 }
 
-INLINE void mean_add(Mean *mean, Lanes share, Lanes weight) {
-    *mean = (Mean){mad(share, weight, mean->sum), mean->weight + weight};
-}
-
-INLINE Lanes mean_of(Mean mean) {
-    return mean.sum / mean.weight;
-}
-
-INLINE Vec row_of(const OcclusionCache *cache, ProbeField field, size_t index) {
+INLINE Vec row_of(const OcclusionCache *cache, RecordField field, size_t index) {
     return (Vec){load(cache->fields[field] + index), load(cache->fields[field + 1] + index),
                  load(cache->fields[field + 2] + index)};
 }
 
-INLINE Vec one_of(const OcclusionCache *cache, ProbeField field, size_t index) {
+INLINE Vec one_of(const OcclusionCache *cache, RecordField field, size_t index) {
     return vec_xyz(cache->fields[field][index], cache->fields[field + 1][index],
                    cache->fields[field + 2][index]);
 }
 
-/* Takes the mean of 3 x 3 probes, `step` apart. A neighbour whose key light differs by `edge` or
- * more is across a shadow's edge, and is left out. The sky's shadows are three times as soft. */
-INLINE void smooth_lanes(Render *render, size_t own, ProbeField from, ProbeField to, ptrdiff_t step,
-                         float edge) {
-    OcclusionCache *cache = &render->cache;
-    Site site = site_at(render, row_of(cache, PROBE_X, own), row_of(cache, PROBE_NORMAL_X, own));
-    Mean means[2] = {mean_begin(), mean_begin()};
-    for (ptrdiff_t y = -step; y <= step; y += step) {
+/* Takes the mean of 3 x 3 records, `step` apart. Past the nearest, it keeps to shadows' edges. */
+INLINE void smooth_lanes(const Render *render, size_t own, RecordField from, RecordField to,
+                         ptrdiff_t step) {
+    const OcclusionCache *cache = &render->occlusion;
+    TangentPlane plane =
+        plane_at(render, row_of(cache, RECORD_POINT, own), row_of(cache, RECORD_NORMAL, own));
+    Lanes sums[VISIBILITIES], weights[VISIBILITIES];
+    for (int i = 0; i < VISIBILITIES; i++)
+        sums[i] = weights[i] = splat(1e-5f);
+    for (ptrdiff_t y = -step; y <= step && any(positive(dot(plane.normal, plane.normal)));
+         y += step) {
         for (ptrdiff_t x = -step; x <= step; x += step) {
             size_t index = own + (size_t)(y * (ptrdiff_t)cache->stride + x);
-            Lanes like = likeness(&site, row_of(cache, PROBE_X, index),
-                                  row_of(cache, PROBE_NORMAL_X, index));
-#pragma GCC unroll 2
-            for (int light = 0; light < 2; light++) {
-                const float *shares = cache->fields[from + light];
+            Lanes like = likeness(&plane, row_of(cache, RECORD_POINT, index),
+                                  row_of(cache, RECORD_NORMAL, index));
+#pragma GCC unroll 3
+            for (int i = 0; i < VISIBILITIES; i++) {
+                const float *shares = cache->fields[from + i];
                 Lanes share = load(shares + index), gap = absolute(share - load(shares + own));
-                mean_add(&means[light], share,
-                         like * saturate(2 - gap * (2 / (light ? edge : 3 * edge))));
+                Lanes weight = step == 1 ? like : like * saturate(2 - gap * (2 / SHADOW_EDGES[i]));
+                sums[i] = mad(share, weight, sums[i]);
+                weights[i] += weight;
             }
         }
     }
-    for (int light = 0; light < 2; light++)
-        store(cache->fields[to + light] + own, mean_of(means[light]));
+    for (int i = 0; i < VISIBILITIES; i++)
+        store(cache->fields[to + i] + own, sums[i] / weights[i]);
 }
 
-INLINE void smooth_tile(Render *render, uint32_t x, uint32_t y, ProbeField from, ProbeField to,
-                        ptrdiff_t step, float edge) {
-    for (uint32_t row = y; row < y + TILE_SIDE && row < render->cache.rows; row++)
+INLINE void smooth_tile(const Render *render, uint32_t x, uint32_t y, RecordField from,
+                        RecordField to, ptrdiff_t step) {
+    for (uint32_t row = y; row < y + TILE_SIDE && row < render->occlusion.rows; row++)
         for (uint32_t column = x; column < x + TILE_SIDE; column += LANES)
-            smooth_lanes(render, probe_index(&render->cache, column, row), from, to, step, edge);
+            smooth_lanes(render, record_index(&render->occlusion, column, row), from, to, step);
 }
 
-void smooth_probes(Render *render, uint32_t x, uint32_t y, size_t worker) {
+void occlusion_smooth_near(Render *render, uint32_t x, uint32_t y, size_t worker) {
     (void)worker;
-    smooth_tile(render, x, y, PROBE_SKY, PROBE_DRAFT_SKY, 1, INFINITY);
+    smooth_tile(render, x, y, RECORD_VISIBILITY, RECORD_SMOOTHED, 1);
 }
 
-void polish_probes(Render *render, uint32_t x, uint32_t y, size_t worker) {
+void occlusion_smooth_far(Render *render, uint32_t x, uint32_t y, size_t worker) {
     (void)worker;
-    smooth_tile(render, x, y, PROBE_DRAFT_SKY, PROBE_SKY, 3, SHADOW_EDGE);
+    smooth_tile(render, x, y, RECORD_SMOOTHED, RECORD_VISIBILITY, 3);
 }
 
-/* Places along one axis of the grid, and the probes that any of the lanes needs. */
+/* A weighted mean of the records around some points. */
 typedef struct {
-    Lanes place;
-    ptrdiff_t first, last;
-} Stretch;
+    TangentPlane plane;
+    Point2 place; /* in the grid */
+    float unlike; /* the weight that even an unlike record has */
+    Lanes sums[VISIBILITIES], weight;
+    Lanes depth; /* under the records' own tangent planes, in tolerances */
+} Interpolation;
 
-INLINE Stretch stretch_of(Lanes pixel, uint32_t spacing, uint32_t count, Mask lanes) {
-    Lanes place = clamp(pixel / (float)spacing - 0.5f, 0, (float)count - 1);
-    return (Stretch){place, (ptrdiff_t)least_lane(pick(lanes, place, splat(INFINITY))),
-                     (ptrdiff_t)greatest_lane(pick(lanes, place, ZERO)) + 1};
+INLINE Lanes grid_place(Lanes pixel, uint32_t spacing, uint32_t count) {
+    return clamp(pixel * (1 / (float)spacing) - 0.5f, 0, (float)count - 1);
 }
 
-INLINE Lanes tent(const Stretch *stretch, ptrdiff_t probe) {
-    return max(1 - absolute(stretch->place - (float)probe), ZERO);
+INLINE Lanes tent(Lanes place, ptrdiff_t record) {
+    return max(1 - absolute(place - (float)record), ZERO);
 }
 
-Exposure probes_read(const Render *render, Vec point, Vec normal, Mask lanes, bool borrow) {
-    if (!any(lanes))
-        return (Exposure){ONE, ONE};
-    const OcclusionCache *cache = &render->cache;
-    Lanes x, y;
-    camera_project(&render->camera, point, &x, &y);
-    Stretch columns = stretch_of(x, cache->spacing, cache->columns, lanes);
-    Stretch rows = stretch_of(y, cache->spacing, cache->rows, lanes);
-    Site site = site_at(render, point, normal);
-    Mean sky = mean_begin(), key = mean_begin();
-    for (ptrdiff_t row = rows.first; row <= rows.last; row++) {
-        for (ptrdiff_t column = columns.first; column <= columns.last; column++) {
-            size_t index = probe_index(cache, column, row);
-            Lanes weight = likeness(&site, one_of(cache, PROBE_X, index),
-                                    one_of(cache, PROBE_NORMAL_X, index));
-            weight = (weight + (borrow ? BORROWED : 0)) * tent(&columns, column) * tent(&rows, row);
-            mean_add(&sky, splat(cache->fields[PROBE_SKY][index]), weight);
-            mean_add(&key, splat(cache->fields[PROBE_KEY][index]), weight);
+/* A record that a lane doesn't need has a weight of 0, so its company changes no lane's sum. */
+INLINE void add_records(const OcclusionCache *cache, Interpolation *mean, Mask lanes, int count) {
+    Point2 place = mean->place;
+    ptrdiff_t left = (ptrdiff_t)least_lane(pick(lanes, place.x, splat(INFINITY)));
+    ptrdiff_t top = (ptrdiff_t)least_lane(pick(lanes, place.y, splat(INFINITY)));
+    ptrdiff_t right = (ptrdiff_t)greatest_lane(pick(lanes, place.x, ZERO)) + 1;
+    ptrdiff_t bottom = (ptrdiff_t)greatest_lane(pick(lanes, place.y, ZERO)) + 1;
+    for (ptrdiff_t row = top; row <= bottom; row++) {
+        Lanes row_weight = pick(lanes, tent(place.y, row), ZERO);
+        for (ptrdiff_t column = left; column <= right; column++) {
+            size_t index = record_index(cache, column, row);
+            Vec point = one_of(cache, RECORD_POINT, index),
+                normal = one_of(cache, RECORD_NORMAL, index);
+            Lanes like = likeness(&mean->plane, point, normal),
+                  share = tent(place.x, column) * row_weight;
+            Lanes weight = (like + mean->unlike) * share;
+            if (count > 1)
+                mean->depth = mad(depth_under(&mean->plane, point, normal), share, mean->depth);
+            mean->weight += weight;
+#pragma GCC unroll 3
+            for (int i = 0; i < count; i++)
+                mean->sums[i] =
+                    mad(splat(cache->fields[RECORD_VISIBILITY + i][index]), weight, mean->sums[i]);
         }
     }
-    return (Exposure){pick(lanes, mean_of(sky), ONE), pick(lanes, mean_of(key), ONE)};
 }
 
-bool probes_are_open(const OcclusionCache *cache, uint32_t x, uint32_t y) {
+/* Of the first `count` visibilities. The guess always has its own weight. */
+INLINE Visibilities interpolate(const Render *render, Vec point, Vec normal, Mask lanes, int count,
+                                float unlike, float guess, float guess_weight) {
+    const OcclusionCache *cache = &render->occlusion;
+    Lanes x, y, start = splat(guess * guess_weight);
+    camera_project(&render->camera, point, &x, &y);
+    Interpolation mean = {
+        plane_at(render, point, normal),
+        {grid_place(x, cache->spacing, cache->columns), grid_place(y, cache->spacing, cache->rows)},
+        unlike,
+        {start, start, start},
+        splat(guess_weight),
+        ZERO};
+    for (Mask rest = lanes; any(rest);) {
+        int first = first_lane(rest);
+        Lanes apart = max(absolute(mean.place.x - mean.place.x[first]),
+                          absolute(mean.place.y - mean.place.y[first]));
+        Mask near = rest & less(apart, splat(NEIGHBOURHOOD));
+        add_records(cache, &mean, near, count);
+        rest &= ~near;
+    }
+    Visibilities seen;
+    Lanes scale = 1 / (mean.weight * mad(mean.depth, splat(GROOVE_DARKNESS), ONE));
+    for (int i = 0; i < VISIBILITIES; i++)
+        seen.of[i] = pick(lanes, mean.sums[i] * scale, ONE);
+    return seen;
+}
+
+Visibilities occlusion_at(const Render *render, Vec point, Vec normal, Mask lanes, bool directly) {
+    return interpolate(render, point, normal, lanes, VISIBILITIES, directly ? 1e-3f : 0,
+                       directly ? 1 : 0.75f, directly ? 1e-5f : 0.1f);
+}
+
+INLINE Lanes edge_fade(Lanes place, uint32_t size) {
+    Lanes inset = min(place, (float)size - place) - 1;
+    return smooth_step(inset / ((float)size * FLOOR_SHADOW_FADE));
+}
+
+Lanes floor_shadow(const Render *render, const Ray *ray, Mask lanes) {
+    Vec point = floor_under(render, ray, &lanes);
+    if (!any(lanes))
+        return ZERO;
+    Lanes shade =
+        1 -
+        interpolate(render, point, vec_splat(&render->up), lanes, 1, 0, 1, 1e-5f).of[VISIBLE_DIM];
+    Lanes x, y;
+    camera_project(&render->camera, point, &x, &y);
+    Lanes fade = edge_fade(x, render->view->width) * edge_fade(y, render->view->height);
+    return pick(lanes, FLOOR_SHADOW_ALPHA * shade * saturate(0.25f + 1.5f * shade) * fade, ZERO);
+}
+
+bool occlusion_is_open(const OcclusionCache *cache, uint32_t x, uint32_t y) {
     uint32_t left = x / cache->spacing, top = y / cache->spacing;
     uint32_t right = (x + TILE_SIDE) / cache->spacing + 1,
              bottom = (y + TILE_SIDE) / cache->spacing + 1;
     for (uint32_t row = top ? top - 1 : 0; row <= bottom && row < cache->rows; row++)
         for (uint32_t column = left ? left - 1 : 0; column <= right && column < cache->columns;
              column++)
-            if (cache->fields[PROBE_SKY][probe_index(cache, column, row)] < 1)
+            if (cache->fields[RECORD_VISIBILITY + VISIBLE_DIM][record_index(cache, column, row)] <
+                1)
                 return false;
     return true;
 }

@@ -1,94 +1,93 @@
-/* Places the probes and traces their rays. The rays of one probe share packets: they start at one
+/* Places the records and traces their rays. The rays of one record share packets: they start at one
  * point, so they share the triangles around it, which are most of the work on a fine mesh. */
 #include "trace/kernel/camera.h"
 #include "trace/kernel/film.h"
 #include "trace/kernel/occlusion.h"
-#include "trace/kernel/traverse.h"
 
-enum { PACKETS_A_PROBE = PROBE_RAYS / LANES, WHOLE = 1 << 12 };
+enum { PACKETS_A_RECORD = OCCLUSION_RAYS / LANES, WHOLE_WEIGHT = 1000 };
 
-_Static_assert((int)PROBE_RAYS <= PACKETS, "a packet of probes must fit one bundle");
+_Static_assert((int)OCCLUSION_RAYS <= PACKETS, "a packet of records must fit one bundle");
 
-/* Where probes send their rays from, and axes with z along the normal. */
+/* A packet of records, and the sums over their rays. A sum's low 16 bits are the weight that was
+ * sent, and the others what arrived: whole numbers, so that the number of lanes changes nothing. */
 typedef struct {
-    Vec origin, geometric_normal, axes[3];
-} Launch;
+    Vec origin, geometric_normal, mirrored;
+    Frame frame;
+    Ints patterns;
+    Mask endless; /* the lanes whose cosine rays are */
+    Ints sums[VISIBILITIES];
+} Records;
 
-/* The axes are those of Duff and others, "Building an Orthonormal Basis, Revisited" (2017). They
- * flip at a tilt that few faces have, since a flip on a flat wall would show as noise. */
-INLINE Launch launch_from(const SurfaceInteraction *si) {
-    Vec n = si->shading_normal;
-    Lanes sign = flip_by(ONE, n.z + 0.3f), a = -1 / (sign + n.z), b = n.x * n.y * a;
-    return (Launch){
-        vec_along(si->point, si->geometric_normal, si->error_bound),
-        si->geometric_normal,
-        {{1 + sign * n.x * n.x * a, sign * b, -sign * n.x}, {b, sign + n.y * n.y * a, -n.y}, n}};
-}
-
-/* A ray that would dive under the triangle is mirrored back out. */
-INLINE Ray ray_from(const Launch *launch, size_t lane, Vec direction, Lanes t_max) {
-    Vec geometric_normal = vec_of_lane(&launch->geometric_normal, lane);
-    return (Ray){
-        vec_of_lane(&launch->origin, lane),
-        vec_along(direction, geometric_normal, -2 * min(dot(direction, geometric_normal), ZERO)),
-        t_max};
-}
-
-INLINE Ray ray_to_sky(const Launch *launch, size_t lane, const ProbePattern *pattern,
-                      size_t first) {
-    Vec own = vec_of_rows(pattern->sky, first);
-    Vec direction = vec_scale(vec_of_lane(&launch->axes[0], lane), own.x);
-    direction = vec_along(direction, vec_of_lane(&launch->axes[1], lane), own.y);
-    direction = vec_along(direction, vec_of_lane(&launch->axes[2], lane), own.z);
-    return ray_from(launch, lane, direction, load(pattern->t_max + first));
-}
-
-INLINE Ray ray_to_key(const Launch *launch, size_t lane, const ProbePattern *pattern,
-                      size_t first) {
-    Vec direction = vec_of_rows(pattern->key, first);
-    Mask above = positive(dot(direction, vec_of_lane(&launch->axes[2], lane)));
-    return ray_from(launch, lane, direction, pick(above, ENDLESS, NO_RAY));
-}
-
-/* Light is summed in whole numbers, so that the number of lanes doesn't change the sum. */
-static float share_passed(Shader *shader, size_t lane) {
-    Ints sum = {0};
-    uint32_t rays = 0;
-    for (size_t packet = lane * PACKETS_A_PROBE; packet < (lane + 1) * PACKETS_A_PROBE; packet++) {
-        Mask sent = positive(shader->shadow_rays[packet].t_max);
-        Lanes light = saturate(luminance(shader->passed[packet]));
-        sum += truncated(pick(sent, mad(light, splat(WHOLE), splat(0.5f)), ZERO));
-        rays += count_lanes(sent);
+INLINE Ray record_ray(const Render *render, const Records *records, size_t lane, size_t first,
+                      EnvironmentPart part) {
+    const OcclusionPattern *pattern = &render->occlusion.patterns[records->patterns[lane]];
+    Frame frame = {vec_of_lane(&records->frame.x, lane), vec_of_lane(&records->frame.y, lane),
+                   vec_of_lane(&records->frame.z, lane)};
+    Ray ray = {vec_of_lane(&records->origin, lane), vec_of_rows(pattern->bright, first), ENDLESS};
+    if (part == PART_BRIGHT) {
+        ray.t_max = pick(positive(dot(ray.direction, frame.z)), ENDLESS, NO_RAY);
+    } else {
+        ray.direction = from_frame(&frame, vec_of_rows(pattern->cosine, first));
+        ray.t_max = bits_of(records->endless) >> lane & 1 ? ENDLESS : load(pattern->t_max + first);
     }
-    *shader->rays_traced += rays;
-    return rays ? (float)sum_of_lanes(sum) / (float)(rays * WHOLE) : 0;
+    ray.direction = kept_above(ray.direction, vec_of_lane(&records->geometric_normal, lane));
+    return ray;
 }
 
-static Lanes measure(Shader *shader, const Launch *launch, Ints patterns, Mask lanes, bool key) {
-    const Render *render = shader->render;
+INLINE Ints weighed(Lanes weight, Lanes passed) {
+    Ints sent = truncated(mad(weight, splat(WHOLE_WEIGHT), splat(0.5f)));
+    return sent + truncated(mad(to_floats(sent), passed, splat(0.5f))) * 65536;
+}
+
+/* A ray counts for matte surfaces by its cosine, which the dim part's have in their density. For
+ * glossy ones it counts by a broad lobe about the mirror's direction, and by its part's light. */
+static void add_rays(Integrator *integrator, Records *records, size_t lane, EnvironmentPart part) {
+    float share = integrator->render->occlusion.bright_share;
+    Ints matte = {0}, glossy = {0};
+    for (size_t i = lane * PACKETS_A_RECORD; i < (lane + 1) * PACKETS_A_RECORD; i++) {
+        const Ray *ray = &integrator->shadow_rays[i];
+        Mask sent = positive(ray->t_max);
+        Lanes passed = pick(sent, saturate(luminance(integrator->passed[i])), ZERO);
+        Lanes cosine = saturate(dot(ray->direction, vec_of_lane(&records->frame.z, lane)));
+        Lanes lobe = saturate(dot(ray->direction, vec_of_lane(&records->mirrored, lane)));
+        lobe = lobe * lobe * lobe;
+        lobe *= lobe * (part == PART_BRIGHT ? splat(share) : (1 - share) / max(4 * cosine, ONE));
+        matte += weighed(pick(sent, part == PART_BRIGHT ? cosine : ONE, ZERO), passed);
+        glossy += weighed(pick(sent, lobe, ZERO), passed);
+        *integrator->rays_traced += count_lanes(sent);
+    }
+    records->sums[part == PART_BRIGHT ? VISIBLE_BRIGHT : VISIBLE_DIM][lane] = sum_of_lanes(matte);
+    records->sums[VISIBLE_GLOSSY][lane] += sum_of_lanes(glossy);
+}
+
+static void trace_part(Integrator *integrator, Records *records, Mask lanes, EnvironmentPart part) {
+    const Render *render = integrator->render;
     PacketSet packets = 0;
     FOR_EACH_BIT (lane, bits_of(lanes)) {
-        const ProbePattern *pattern = &render->cache.patterns[patterns[lane]];
-        for (size_t part = 0; part < PACKETS_A_PROBE; part++) {
-            size_t packet = lane * PACKETS_A_PROBE + part;
-            shader->shadow_rays[packet] = key ? ray_to_key(launch, lane, pattern, part * LANES)
-                                              : ray_to_sky(launch, lane, pattern, part * LANES);
-            packets |= (PacketSet)any(positive(shader->shadow_rays[packet].t_max)) << packet;
+        for (size_t i = 0; i < PACKETS_A_RECORD; i++) {
+            size_t packet = lane * PACKETS_A_RECORD + i;
+            integrator->shadow_rays[packet] = record_ray(render, records, lane, i * LANES, part);
+            packets |= (PacketSet)any(positive(integrator->shadow_rays[packet].t_max)) << packet;
         }
     }
     if (packets)
-        trace_shadows(render->job, render->world, shader->shadow_rays, packets, shader->passed);
-    Lanes shares = ONE;
+        trace_shadows(render->job, render->world, integrator->shadow_rays, packets,
+                      integrator->passed);
     FOR_EACH_BIT (lane, bits_of(lanes))
-        shares[lane] = share_passed(shader, lane);
-    return shares;
+        add_rays(integrator, records, lane, part);
+}
+
+/* Where few rays count, it leans towards a guess. */
+INLINE Lanes share_arrived(Ints sums, Lanes guess, float doubt) {
+    return mad(guess, splat(doubt * WHOLE_WEIGHT), to_floats(sums >> 16)) /
+           (to_floats(sums & 65535) + doubt * WHOLE_WEIGHT);
 }
 
 /* Puts the lanes that missed everything on the floor, and returns those that landed. */
 static Mask land_on_floor(const Render *render, const Ray *ray, Mask lanes,
                           SurfaceInteraction *si) {
-    lanes &= render->view->studio.floor_shadow ? ALL_LANES : NO_LANES;
-    Vec point = floor_under(&render->cache, ray, &lanes), up = vec_splat(&render->cache.up);
+    lanes &= render->view->floor.used ? ALL_LANES : NO_LANES;
+    Vec point = floor_under(render, ray, &lanes), up = vec_splat(&render->up);
     si->point = vec_pick(lanes, point, si->point);
     si->geometric_normal = vec_pick(lanes, up, si->geometric_normal);
     si->shading_normal = vec_pick(lanes, up, si->shading_normal);
@@ -97,36 +96,45 @@ static Mask land_on_floor(const Render *render, const Ray *ray, Mask lanes,
     return lanes;
 }
 
-INLINE Ints pattern_at(Ints column, Ints row) {
-    return column % 3 + row % 3 * 3 + column / 3 % 3 * 9 + row / 3 % 3 * 27;
-}
-
-static void measure_packet(Shader *shader, const Ray *ray, const Hit *hit, Ints column, Ints row) {
-    OcclusionCache *cache = &shader->render->cache;
+/* Only near things shade the floor, and shut out ambient light, which stands for bounces. */
+static void trace_packet(Integrator *integrator, const Ray *ray, const Hit *hit, Ints column,
+                         Ints row) {
+    const Render *render = integrator->render;
+    const OcclusionCache *cache = &render->occlusion;
     SurfaceInteraction si;
-    Whereabouts where;
-    interaction_at(shader->render->world, ray, hit, &si, &where);
-    Mask placed =
-        hit->found | land_on_floor(shader->render, ray, positive(ray->t_max) & ~hit->found, &si);
-    Launch launch = launch_from(&si);
-    Mask keyed = shader->render->view->studio.lit ? hit->found : NO_LANES;
-    Exposure exposure = {measure(shader, &launch, pattern_at(column, row), placed, false),
-                         measure(shader, &launch, pattern_at(column, row), keyed, true)};
-    const Lanes fields[] = {si.point.x,          si.point.y,          si.point.z,
-                            si.shading_normal.x, si.shading_normal.y, si.shading_normal.z,
-                            exposure.sky,        exposure.key};
+    interaction_at(render->world, ray, hit, &si);
+    Mask placed = hit->found | land_on_floor(render, ray, positive(ray->t_max) & ~hit->found, &si);
+    Records records = {.origin = interaction_spawn_point(&si, si.geometric_normal),
+                       .geometric_normal = si.geometric_normal,
+                       .mirrored = reflect(vec_negate(ray->direction), si.shading_normal),
+                       .frame = frame_around(si.shading_normal),
+                       .patterns = column % 3 + row % 3 * 3 + column / 3 % 3 * 9 + row / 3 % 3 * 27,
+                       .endless = render->view->lighting.by_environment ? hit->found : NO_LANES};
+    trace_part(integrator, &records, placed, PART_DIM);
+    trace_part(integrator, &records, cache->bright_share > 0 ? hit->found : NO_LANES, PART_BRIGHT);
+    Lanes dim = share_arrived(records.sums[VISIBLE_DIM], ONE, 0);
+    const Lanes fields[] = {si.point.x,
+                            si.point.y,
+                            si.point.z,
+                            si.shading_normal.x,
+                            si.shading_normal.y,
+                            si.shading_normal.z,
+                            dim,
+                            share_arrived(records.sums[VISIBLE_BRIGHT], dim, 0.1f),
+                            share_arrived(records.sums[VISIBLE_GLOSSY], dim, 0.01f)};
     FOR_EACH_BIT (lane, bits_of(placed))
         for (size_t field = 0; field < COUNT_OF(fields); field++)
-            cache->fields[field][probe_index(cache, column[lane], row[lane])] = fields[field][lane];
+            cache->fields[field][record_index(cache, column[lane], row[lane])] =
+                fields[field][lane];
 }
 
-void measure_probes(Render *render, uint32_t x, uint32_t y, size_t worker) {
-    Shader *shader = shader_for(render, worker);
-    const OcclusionCache *cache = &render->cache;
-    static const RayCones cones = {.clear = PROBE_CLEAR};
-    for (int32_t first = 0; shader && first < TILE_AREA; first += BUNDLE_RAYS) {
+void occlusion_trace(Render *render, uint32_t x, uint32_t y, size_t worker) {
+    static const RayCones cones = {.solids_only = true, .from_camera = true};
+    Integrator *integrator = integrator_for(render, worker);
+    const OcclusionCache *cache = &render->occlusion;
+    for (int32_t first = 0; integrator && first < TILE_AREA; first += BUNDLE_RAYS) {
         Ints columns[PACKETS], rows[PACKETS];
-        Ray *rays = shader->first.rays;
+        Ray *rays = integrator->first.rays;
         for (int32_t packet = 0; packet < PACKETS; packet++) {
             Ints number = lane_numbers() + (first + packet * LANES);
             columns[packet] = morton_x(number) + (int32_t)x;
@@ -136,12 +144,12 @@ void measure_probes(Render *render, uint32_t x, uint32_t y, size_t worker) {
             rays[packet] = camera_ray(
                 &render->camera, (to_floats(columns[packet]) + 0.5f) * (float)cache->spacing,
                 (to_floats(rows[packet]) + 0.5f) * (float)cache->spacing, inside);
-            *shader->rays_traced += count_lanes(inside);
+            *integrator->rays_traced += count_lanes(inside);
         }
         trace_closest(render->job, render->world, rays, first_packets(PACKETS), &cones,
-                      shader->hits);
+                      integrator->hits);
         for (size_t packet = 0; packet < PACKETS; packet++)
-            measure_packet(shader, &rays[packet], &shader->hits[packet], columns[packet],
-                           rows[packet]);
+            trace_packet(integrator, &rays[packet], &integrator->hits[packet], columns[packet],
+                         rows[packet]);
     }
 }

@@ -1,67 +1,106 @@
 #include "trace/kernel/query.h"
 
-#include "trace/kernel/maps.h"
+#include "trace/kernel/texture.h"
 
 /* Less light than this counts as none, so a shadow ray ends within a bounded number of tints. */
 static const float MIN_PASSED = 0x1p-14f;
 
-static void look_up(const Query *query, size_t packet, const Hit *hit, Lookup *lookup) {
-    SurfaceInteraction si;
-    Whereabouts where;
-    interaction_at(query->world, &query->rays[packet], hit, &si, &where);
-    lookup_prepare(query->world, hit, &si, &where, hit->found, lookup);
-    if (query->hits && query->cones)
-        lookup_widen(lookup, &si, query->rays[packet].direction,
-                     mad(hit->distance, splat(query->cones->spread), query->cones->widths[packet]));
+/* What a face of physical glass passes, since it mirrors the rest. */
+static const float FACE_PASSES = 0.96f;
+
+/* What light meets at a candidate. */
+typedef struct {
+    Lanes opacity;
+    Lanes transmission; /* of the opaque part */
+    Rgb tint;           /* of what that transmits */
+} Coverage;
+
+static void locate(const Query *query, size_t packet, TextureContext *context,
+                   SurfaceInteraction *si) {
+    const Object *object = &query->world->objects[context->hit->object[0]];
+    const RayCones *cones = query->hits ? query->cones : NULL;
+    if (object->mesh && !cones) {
+        texture_context_locate_sharp(context, object);
+        return;
+    }
+    interaction_at(query->world, &query->rays[packet], context->hit, si);
+    context->si = si;
+    texture_context_locate(
+        context, query->rays[packet].direction,
+        cones ? mad(context->hit->distance, cones->spreads[packet], cones->widths[packet]) : ZERO);
 }
 
-static Lanes opacity_at(const Query *query, size_t packet, const Candidate *candidate,
-                        const Material *material) {
-    if (!material_texture(material, TEXTURE_OPACITY))
-        return splat(material->opacity);
+/* Glass tints light on its way in, and lets it out as it is. A thin wall has no inside. */
+INLINE Coverage coverage_of(TextureContext *context, Mask entering, bool tinted) {
+    const Material *material = context->material;
+    Coverage coverage = {texture_opacity(context), ZERO, vec_of(ZERO)};
+    if (!material_transmits(material))
+        return coverage;
+    if (material->model == REFLECTION_PHONG) {
+        coverage.transmission = ONE;
+        coverage.tint = vec_pick(entering, rgb_splat(material->phong.transmission), vec_of(ONE));
+        return coverage;
+    }
+    coverage.transmission =
+        textured_value(context, TEXTURE_TRANSMISSION, material->pbr.transmission) *
+        (1 - textured_value(context, TEXTURE_METALLIC, material->pbr.metallic));
+    if (tinted) {
+        Rgb color = textured_color(context, TEXTURE_COLOR, material->color);
+        color = vec_pick(material->pbr.volume ? entering : ALL_LANES, color, vec_of(ONE));
+        coverage.tint = vec_scale(color, splat(FACE_PASSES));
+    }
+    return coverage;
+}
+
+INLINE bool coverage_is_textured(const Material *material) {
+    return material_texture(material, TEXTURE_OPACITY) ||
+           (material->textured && material->model != REFLECTION_PHONG &&
+            material_transmits(material));
+}
+
+static Coverage coverage_at(const Query *query, size_t packet, const Candidate *candidate,
+                            const Material *material) {
     Hit hit = {candidate->distance,
                candidate->u,
                candidate->v,
                splat_int((int32_t)candidate->object),
                splat_int((int32_t)candidate->primitive),
                candidate->lanes};
-    Lookup lookup;
-    const Object *object = &query->world->objects[candidate->object];
-    if (object->mesh && !query->hits) {
-        /* A shadow ray has no width, so on a mesh it needs nothing but the coordinates. */
-        Vec uv = interaction_uv(object, &hit, hit.found);
-        lookup.point = (TexturePoint){uv.x, uv.y, .lanes = hit.found, ALL_LANES, ALL_LANES};
-    } else {
-        look_up(query, packet, &hit, &lookup);
-    }
-    return material->opacity * map_opacity(query->world, material, &lookup);
+    SurfaceInteraction si;
+    TextureContext context;
+    context.world = query->world;
+    context.material = material;
+    context.hit = &hit;
+    context.lanes = candidate->lanes;
+    context.bicubic = false;
+    if (coverage_is_textured(material))
+        locate(query, packet, &context, &si);
+    return coverage_of(&context, candidate->entering, !query->hits);
 }
 
-/* Glass tints light on its way in, and lets it out as it is. */
-static void dim(Query *query, size_t packet, const Candidate *candidate, Color tf, Lanes opacity) {
-    Rgb glass = vec_pick(candidate->entering, rgb_splat(tf), vec_of(splat(!color_is_black(tf))));
+INLINE void dim(Query *query, size_t packet, Mask lanes, const Coverage *coverage) {
+    Rgb share =
+        vec_mix(vec_of(ONE), vec_scale(coverage->tint, coverage->transmission), coverage->opacity);
     Rgb *passed = &query->passed[packet];
-    *passed =
-        vec_pick(candidate->lanes, vec_mul(*passed, vec_mix(vec_of(ONE), glass, opacity)), *passed);
-    query_block(query, packet, candidate->lanes & less(vec_greatest(*passed), splat(MIN_PASSED)));
-}
-
-static Ints rank_of(const Material *material, Lanes opacity) {
-    Mask solid = color_is_black(material->phong.transmission) ? equal(opacity, ONE) : NO_LANES;
-    return pick_int(
-        solid, splat_int(material_texture(material, TEXTURE_OPACITY) ? RANK_DECAL : RANK_OPAQUE),
-        splat_int(RANK_NON_OPAQUE));
+    *passed = vec_pick(lanes, vec_mul(*passed, share), *passed);
+    query_block(query, packet, lanes & less(vec_greatest(*passed), splat(MIN_PASSED)));
 }
 
 void query_filter(Query *query, size_t packet, Candidate *candidate) {
     const World *world = query->world;
     uint32_t index = object_material(&world->objects[candidate->object], candidate->primitive);
     const Material *material = &world->scene->materials.items[index];
-    Lanes opacity = opacity_at(query, packet, candidate, material);
-    if (query->hits) {
-        candidate->lanes &= less(splat(query->cones ? query->cones->clear : 0), opacity);
-        query_record(query, packet, candidate, rank_of(material, opacity));
-    } else {
-        dim(query, packet, candidate, material->phong.transmission, opacity);
+    Coverage coverage = coverage_at(query, packet, candidate, material);
+    if (!query->hits) {
+        dim(query, packet, candidate->lanes, &coverage);
+        return;
     }
+    bool solids_only = query->cones && query->cones->solids_only;
+    candidate->lanes &= solids_only
+                            ? less(splat(0.5f), coverage.opacity * (1 - coverage.transmission))
+                            : positive(coverage.opacity);
+    Mask solid = equal(coverage.opacity, ONE) & equal(coverage.transmission, ZERO);
+    Rank rank = material_texture(material, TEXTURE_OPACITY) ? RANK_DECAL : RANK_OPAQUE;
+    query_record(query, packet, candidate,
+                 pick_int(solid, splat_int(rank), splat_int(RANK_NON_OPAQUE)));
 }

@@ -1,64 +1,118 @@
+/* Whitted's recursion again. Lights get shadow rays, and the environment's light comes prefiltered.
+ * Only what that can't give is traced: sharp reflections that matter, and transmission. */
 #include "trace/kernel/studio.h"
 
-#include "trace/kernel/camera.h"
+#include "trace/kernel/environment.h"
+#include "trace/kernel/image_lighting.h"
+#include "trace/kernel/lights.h"
 #include "trace/kernel/occlusion.h"
 
-static const float FLOOR_SHADOW_ALPHA = 0.55f;
-static const float FLOOR_SHADOW_FADE = 0.07f; /* towards the frame's edge, as a share of it */
+/* A point's highlight on a smoother surface would fall between the samples. */
+static const float LEAST_ALPHA = 0.02f;
 
-/* The darkest that a surface gets, so that black keeps its form. */
-static const float BLACK_LEVEL = 0.02f;
+/* Glass that is rougher scatters its rays. */
+static const float FROSTED_ROUGHNESS = 0.142f;
 
-INLINE Rgb off_black(Rgb color, Lanes share) {
-    return vec_add(color, vec_of(share * BLACK_LEVEL));
-}
-
-INLINE Rgb sky_towards(const Studio *studio, Vec direction) {
-    Float3 up = float3(studio->up);
-    return vec_mix(rgb_splat(studio->ground), rgb_splat(studio->sky),
-                   mad(dot(direction, vec_splat(&up)), splat(0.5f), splat(0.5f)));
-}
-
-Rgb studio_ambient(const Render *render, Surface *surface, bool unbent) {
+/* What mirrors and glass show. */
+INLINE Rgb scenery(const Render *render, const Wavefront *wave, size_t packet, Mask lanes) {
     const View *view = render->view;
-    surface->probed &= unbent ? ALL_LANES : NO_LANES;
-    Exposure exposure =
-        probes_read(render, surface->si.point, surface->si.shading_normal, surface->probed, true);
-    /* Some light finds its way into any corner, or round any shadow, by bouncing. */
-    surface->sky = mix(splat(0.15f), ONE, exposure.sky);
-    surface->key = mix(0.22f * surface->sky, ONE, exposure.key);
-    if (!view->studio.lit)
-        return vec_scale(rgb_splat(view->ambient), surface->sky);
-
-    Lanes t_near = dot(surface->si.point, vec_splat(&render->cache.key_gradient));
-    surface->key *= clamp(t_near + render->cache.key_at_origin, 0.7f, 1.3f);
-    Lanes darkness = pick(positive(vec_greatest(vec_add(surface->ke, surface->tf))), ZERO,
-                          saturate(1 - 10 * vec_greatest(surface->kd)));
-    surface->ka = off_black(surface->ka, darkness);
-    surface->kd = off_black(surface->kd, darkness);
-    return vec_scale(sky_towards(&view->studio, surface->normal), surface->sky);
+    Vec direction = wave->rays[packet].direction;
+    if (!view->lighting.by_environment && !view->shows_environment &&
+        render->world->scene->has_background)
+        return rgb_splat(view->background);
+    return wave->unbent ? environment_seen(render, direction, lanes)
+                        : environment_prefiltered(render, direction,
+                                                  wave->physical[packet].roughness, lanes);
 }
 
-INLINE Lanes edge_fade(Lanes place, uint32_t size) {
-    Lanes inset = min(place, (float)size - place) - 1;
-    return smooth_step(inset / ((float)size * FLOOR_SHADOW_FADE));
+/* What rays see that hit nothing. The backdrop stands only behind the subject, so a ray that glass
+ * has turned aside sees the studio, and that gives the glass its outline. */
+INLINE Rgba beyond(const Render *render, const Wavefront *wave, size_t packet) {
+    const Ray *ray = &wave->rays[packet];
+    Mask missed = positive(ray->t_max) & ~wave->surfaces[packet].hit;
+    if (!any(missed))
+        return (Rgba){vec_of(ZERO), ONE};
+    Lanes straight = dot(ray->direction, wave->physical[packet].gaze);
+    Lanes open = !wave->uncovered ? ZERO
+                 : wave->unbent   ? ONE
+                                  : smooth_step(mad(straight, splat(2.5f), splat(-1.4f)));
+    Mask scenic = missed & less(open, ONE);
+    Rgb rgb = any(scenic)
+                  ? vec_pick(scenic, vec_scale(scenery(render, wave, packet, scenic), 1 - open),
+                             vec_of(ZERO))
+                  : vec_of(ZERO);
+    Lanes lit = render->view->floor.used && (wave->uncovered || wave->unbent)
+                    ? 1 - floor_shadow(render, ray, missed)
+                    : ONE;
+    return (Rgba){vec_scale(rgb, lit), pick(missed, nmad(open, lit, ONE), ONE)};
 }
 
-Lanes studio_floor_shadow(const Render *render, const Ray *ray, Mask lanes) {
-    Vec point = floor_under(&render->cache, ray, &lanes);
-    if (!any(lanes))
-        return ZERO;
-    Lanes x, y,
-        shade = 1 - probes_read(render, point, vec_splat(&render->cache.up), lanes, false).sky;
-    camera_project(&render->camera, point, &x, &y);
-    Lanes fade = edge_fade(x, render->view->width) * edge_fade(y, render->view->height);
-    return pick(lanes, FLOOR_SHADOW_ALPHA * shade * saturate(0.25f + 1.5f * shade) * fade, ZERO);
+INLINE void light_surface(Integrator *integrator, Wavefront *wave, size_t packet) {
+    const World *world = integrator->render->world;
+    Surface *surface = &wave->surfaces[packet];
+    const MediumStack *media = &wave->physical[packet].media;
+    PbrBsdf *bsdf = &surface->bsdf.pbr;
+    medium_set_eta(world, media, surface);
+    pbr_prepare(bsdf, vec_negate(wave->rays[packet].direction), LEAST_ALPHA);
+    wave->transmittances[packet] =
+        medium_transmittance(world, media, integrator->hits[packet].distance, surface->hit);
+    wave->frosted[packet] = surface->hit & positive(bsdf->transmission) &
+                            less(splat(FROSTED_ROUGHNESS), bsdf->roughness);
+    Rgb own = vec_add(surface->emission, image_lighting(integrator->render, wave, packet));
+    wave->light[packet].rgb = vec_pick(surface->hit, own, wave->light[packet].rgb);
 }
 
-/* A bright ceiling over a dimmer floor, with a soft horizon that gives metal its shape. */
-Rgb studio_scenery(const Studio *studio, Vec direction) {
-    Float3 up = float3(studio->up);
-    Lanes height = dot(direction, vec_splat(&up));
-    Lanes wall = mix(splat(0.22f), splat(0.6f), smooth_step(mad(height, splat(3), splat(0.6f))));
-    return vec_of(mad(height * height, splat(0.3f), wall));
+INLINE Bounce transmitted_bounce(const Wavefront *wave, size_t packet, PhysicalPath *path) {
+    const Surface *surface = &wave->surfaces[packet];
+    Point2 u = any(wave->frosted[packet]) ? sample_2d(wave->paths[packet].key, wave->depth_left)
+                                          : (Point2){0};
+    BsdfSample sample = bsdf_sample(&surface->bsdf, vec_negate(wave->rays[packet].direction),
+                                    SIDE_TRANSMISSION, ZERO, u);
+    path->media = medium_beyond(&path->media, surface);
+    path->roughness = max(path->roughness, surface->bsdf.pbr.roughness * 0.6f);
+    Vec normal = surface->si.geometric_normal;
+    return (Bounce){surface->hit & sample.lanes, kept_above(sample.direction, vec_negate(normal)),
+                    sample.weight};
+}
+
+static void follow(Integrator *integrator, Wavefront *wave, PacketSet packets, Branch branch) {
+    if (!packets || !wavefront_open_next(integrator, wave))
+        return;
+    FOR_EACH_BIT (packet, packets) {
+        PhysicalPath path = wave->physical[packet];
+        Bounce bounce = branch == BRANCH_UNBENT      ? unbent_bounce(wave, packet)
+                        : branch == BRANCH_REFLECTED ? wave->mirrors[packet]
+                                                     : transmitted_bounce(wave, packet, &path);
+        if (branch == BRANCH_REFLECTED)
+            path.roughness = wave->mirror_roughness[packet];
+        if (branch != BRANCH_UNBENT)
+            bounce.share = vec_scale(bounce.share, wave->surfaces[packet].opacity);
+        bounce.share = vec_mul(bounce.share, wave->transmittances[packet]);
+        wavefront_spawn(wave, packet, branch, &bounce, &path);
+    }
+    wavefront_follow(integrator, wave, packets, branch, branch != BRANCH_REFLECTED, studio_shade);
+}
+
+void studio_shade(Integrator *integrator, Wavefront *wave) {
+    PacketSet hit = wavefront_intersect(integrator, wave), branches[BRANCHES] = {0};
+    FOR_EACH_BIT (packet, wavefront_packets(wave)) {
+        wave->light[packet] = beyond(integrator->render, wave, packet);
+        wave->frosted[packet] = NO_LANES;
+    }
+    FOR_EACH_BIT (packet, hit)
+        light_surface(integrator, wave, packet);
+    add_direct_light(integrator, wave, hit);
+    FOR_EACH_BIT (packet, hit) {
+        const Surface *surface = &wave->surfaces[packet];
+        Rgb *light = &wave->light[packet].rgb;
+        *light = vec_pick(
+            surface->hit,
+            vec_mul(vec_scale(*light, surface->opacity), wave->transmittances[packet]), *light);
+        Mask transmits = surface->hit & positive(surface->bsdf.pbr.transmission);
+        branches[BRANCH_TRANSMITTED] |= (PacketSet)any(transmits) << packet;
+        branches[BRANCH_REFLECTED] |= (PacketSet)any(wave->mirrors[packet].lanes) << packet;
+        branches[BRANCH_UNBENT] |= (PacketSet)any(unbent_bounce(wave, packet).lanes) << packet;
+    }
+    for (Branch branch = 0; branch < BRANCHES; branch++)
+        follow(integrator, wave, branches[branch], branch);
 }

@@ -1,23 +1,20 @@
-/* All that the shading equations need to know where a packet's rays hit. */
+/* All that an integrator needs to know where a packet's rays hit. */
 #pragma once
 
+#include "trace/kernel/bsdf.h"
 #include "trace/kernel/interaction.h"
 
-/* The studio's probes pass through surfaces that are at most this opaque. */
-#define PROBE_CLEAR 0.9f
-
-/* Colours and Ns are after their maps. Only the lanes in `hit` mean anything. */
+/* Only the lanes in `hit` mean anything. */
 typedef struct {
+    Mask hit;
+    Mask unlit; /* its emission is a colour to be shown as it is */
     SurfaceInteraction si;
-    Vec normal; /* the shading normal, facing the ray's side */
-    Rgb ka, kd, ks, ke, tf;
-    Lanes ns, ni, opacity;
-    Lanes sky, key; /* the share of the studio's sky and key light that reaches it */
-    Ints object;
-    Mask hit, shiny, mirror, glass, unlit;
-    Mask probed; /* the studio's probes may lie on it */
+    Rgb emission;
+    Lanes opacity;
+    Lanes occlusion; /* as its texture says */
+    Bsdf bsdf;       /* a metallic-roughness one is yet to be prepared */
 } Surface;
 
 /* `width` is that of each ray where it hits. */
-void surface_find(const World *world, const Ray *ray, const Hit *hit, Lanes width, bool bicubic,
-                  Surface *surface) PER_KERNEL(surface_find);
+void surface_at(const World *world, const Ray *ray, const Hit *hit, Lanes width, bool bicubic,
+                Surface *surface) PER_KERNEL(surface_at);

@@ -1,156 +1,167 @@
 #include "trace/kernel/texture.h"
 
-enum { MAX_TAPS = 4 };
+#include "trace/mipmap.h"
 
-/* The texels along one axis that a look-up blends. */
-typedef struct {
-    Ints index[MAX_TAPS];
-    Lanes weight[MAX_TAPS];
-} Taps;
-
-/* A weighted sum of texels. Colours in a cut-out's holes hardly count. */
-typedef struct {
-    Rgb rgb;
-    Lanes alpha, rgb_weight;
-} Blend;
-
-INLINE void blend_in(Blend *blend, Rgba bytes, Lanes weight, bool cut_out) {
-    blend->alpha = mad(bytes.alpha, weight, blend->alpha);
-    weight = cut_out ? weight * (bytes.alpha + 0.01f) : weight;
-    blend->rgb = vec_along(blend->rgb, bytes.rgb, weight);
-    blend->rgb_weight += weight;
+static uint32_t uv_sets_of(const Material *material) {
+    uint32_t count = 1;
+    FOR_EACH_BIT (slot, material->textured)
+        count = material->textures[slot].uv_set ? 2 : count;
+    return count;
 }
 
-INLINE Ints wrap(Ints index, int32_t size, Mask repeat) {
-    index = pick_int(repeat & less_int(index, splat_int(0)), index + size, index);
-    index = pick_int(repeat & ~less_int(index, splat_int(size)), index - size, index);
-    index = pick_int(less_int(index, splat_int(0)), splat_int(0), index);
-    return pick_int(less_int(index, splat_int(size)), index, splat_int(size - 1));
+INLINE void begin(TextureContext *context) {
+    context->on_mesh = context->repeat_u = context->repeat_v = NO_LANES;
+    context->last = NULL;
 }
 
-/* Two linear taps, or Catmull and Rom's four. */
-INLINE void taps_at(Lanes place, uint32_t size, Mask repeat, int count, Taps *taps) {
-    place = clamp(pick(repeat, place - round_down(place), place), -2, 3);
-    Lanes texel = mad(place, splat((float)size), splat(-0.5f)), base = round_down(texel);
-    Lanes f = texel - base;
-    if (count == 2) {
-        taps->weight[0] = 1 - f;
-        taps->weight[1] = f;
-    } else {
-        taps->weight[0] = ((2 - f) * f - 1) * f / 2;
-        taps->weight[1] = ((3 * f - 5) * f * f + 2) / 2;
-        taps->weight[2] = ((4 - 3 * f) * f + 1) * f / 2;
-        taps->weight[3] = (f - 1) * f * f / 2;
-    }
-#pragma GCC unroll 4
-    for (int i = 0; i < count; i++)
-        taps->index[i] = wrap(truncated(base) + (i + 1 - count / 2), (int32_t)size, repeat);
+INLINE void add_shape_rule(TextureContext *context, const Object *object, Mask lanes) {
+    bool endless = object->mesh || object->geometry == GEOMETRY_PLANE;
+    bool round = object->geometry >= GEOMETRY_SPHERE && object->geometry <= GEOMETRY_CYLINDER;
+    context->on_mesh |= object->mesh ? lanes : NO_LANES;
+    context->repeat_u |= endless || round ? lanes : NO_LANES;
+    context->repeat_v |= endless ? lanes : NO_LANES;
 }
 
-INLINE Rgba bytes_at(const Image *image, Ints index) {
-    Ints texel = gather(image->texels, index);
-    Rgba bytes = {texel_bytes(texel), texel_alpha(texel)};
-    if (image->low_bytes) {
-        Ints low = gather(image->low_bytes, index);
-        bytes.rgb = vec_mix(bytes.rgb, texel_bytes(low), splat(1 / 257.f));
-        bytes.alpha = mix(bytes.alpha, texel_alpha(low), splat(1 / 257.f));
-    }
-    return bytes;
+/* How fast a coordinate changes as the ray moves sideways. */
+INLINE Lanes rate_across(Vec gradient, Vec normal, Vec direction) {
+    return length(vec_along(gradient, normal, -dot(gradient, direction) / dot(normal, direction)));
 }
 
-INLINE Rgba read_taps(const Image *image, const TexturePoint *point, bool cut_out, int count) {
-    Taps columns, rows;
-    taps_at(point->u, image->width, point->repeat_u, count, &columns);
-    taps_at(1 - point->v, image->height, point->repeat_v, count, &rows);
-    Blend blend = {0};
-#pragma GCC unroll 2
-    for (int y = 0; y < count; y++)
-#pragma GCC unroll 4
-        for (int x = 0; x < count; x++)
-            blend_in(&blend,
-                     bytes_at(image, rows.index[y] * (int32_t)image->width + columns.index[x]),
-                     rows.weight[y] * columns.weight[x], cut_out);
-    Rgb rgb = vec_scale(blend.rgb, 1 / (255 * blend.rgb_weight));
-    return (Rgba){{saturate(rgb.x), saturate(rgb.y), saturate(rgb.z)},
-                  saturate(blend.alpha * (1 / 255.f))};
-}
-
-static Rgba read_level(const Mipmap *mipmap, uint32_t level, const TexturePoint *point) {
-    return point->bicubic ? read_taps(&mipmap->levels[level], point, mipmap->cut_out, 4)
-                          : read_taps(&mipmap->levels[level], point, mipmap->cut_out, 2);
-}
-
-/* Each lane reads the level whose texels are nearest its sample in size. Only about halfway
- * between two does it blend them, which hides the seam at little cost. */
-Rgba texture_read(const Mipmap *mipmap, const TexturePoint *point) {
-    const Image *image = &mipmap->levels[0];
-    Lanes texels = max(point->u_blur * (float)image->width, point->v_blur * (float)image->height);
-    if (mipmap->level_count == 1 || !any(point->lanes & less(ONE, texels)))
-        return read_level(mipmap, 0, point);
-
-    Lanes ideal =
-        clamp(natural_log(max(texels, ONE)) * (float)M_LOG2E, 0, (float)mipmap->level_count - 1);
-    Rgba sum = {0};
-    for (uint32_t level = 0; any(point->lanes & less(splat((float)level - 1), ideal)); level++) {
-        Lanes weight = saturate(2 - 3 * absolute(ideal - (float)level));
-        if (!any(point->lanes & positive(weight)))
-            continue;
-        Rgba part = read_level(mipmap, level, point);
-        sum = (Rgba){vec_along(sum.rgb, part.rgb, weight), mad(part.alpha, weight, sum.alpha)};
-    }
-    return sum;
-}
-
-/* The columns of a row, which rise and span less than 2 * LANES. */
-INLINE Ints texels_of_row(const Image *image, uint32_t row, Ints columns) {
-    size_t start = (size_t)row * image->width, first = start + (size_t)columns[0];
-    if (first + 2 * LANES > (size_t)image->width * image->height)
-        return gather(image->texels + start, columns);
-    return (Ints)permute_pair(load(image->texels + first), load(image->texels + first + LANES),
-                              columns - columns[0]);
-}
-
-/* The share of texel 2 * place + tap, for a tap of -1, 0 or 1, in that place of the next level. An
- * odd size shrinks by a little less than half, so three texels overlap each. */
-INLINE Lanes tap_share(Lanes place, int32_t tap, uint32_t size) {
-    if (size % 2 == 0)
-        return splat(0.5f);
-    float next_size = (float)(size + 1) / 2;
-    return (tap < 0 ? place : tap > 0 ? next_size - 1 - place : splat(next_size)) / (float)size;
-}
-
-/* Squares stand in for linear light, at a fraction of its cost. */
-INLINE Ints shrunk(const Mipmap *mipmap, const Image *from, uint32_t x, uint32_t y) {
-    Blend blend = {0};
-    Ints places = lane_numbers() + (int32_t)x;
-    for (int32_t down = -(int32_t)(from->height % 2); down < 2; down++) {
-        Ints row = wrap(splat_int(2 * (int32_t)y + down), (int32_t)from->height, NO_LANES);
-        Lanes row_share = tap_share(splat((float)y), down, from->height);
-        for (int32_t across = -(int32_t)(from->width % 2); across < 2; across++) {
-            Ints columns = wrap(2 * places + across, (int32_t)from->width, NO_LANES);
-            Ints texel = texels_of_row(from, (uint32_t)row[0], columns);
-            Rgb rgb = texel_bytes(texel);
-            blend_in(&blend, (Rgba){mipmap->srgb ? vec_mul(rgb, rgb) : rgb, texel_alpha(texel)},
-                     row_share * tap_share(to_floats(places), across, from->width),
-                     mipmap->cut_out);
+void texture_context_locate(TextureContext *context, Vec direction, Lanes width) {
+    const SurfaceInteraction *si = context->si;
+    begin(context);
+    for (uint32_t set = 0, sets = uv_sets_of(context->material); set < sets; set++) {
+        UvDerivatives uv = {0};
+        for (Mask rest = context->lanes; any(rest);) {
+            uint32_t index;
+            Mask alike = next_unique(&rest, &context->hit->object, &index);
+            const Object *object = &context->world->objects[index];
+            uv = uv_pick(alike, interaction_uv_derivatives(object, context->hit, si, alike, set),
+                         uv);
+            add_shape_rule(context, object, alike);
         }
+        context->sets[set] = uv;
+        context->blurs[set] = (Point2){
+            max(width * rate_across(uv.u_gradient, si->geometric_normal, direction), ZERO),
+            max(width * rate_across(uv.v_gradient, si->geometric_normal, direction), ZERO)};
     }
-    Rgb mean = vec_scale(blend.rgb, 1 / blend.rgb_weight);
-    if (mipmap->srgb)
-        mean = (Rgb){square_root(mean.x), square_root(mean.y), square_root(mean.z)};
-    return texel_of((Rgba){mean, blend.alpha});
 }
 
-void shrink_rows(const Mipmap *mipmap, uint32_t level, uint32_t first, uint32_t count) {
-    const Image *to = &mipmap->levels[level];
-    for (uint32_t y = first; y < first + count; y++) {
-        for (uint32_t x = 0; x < to->width; x += LANES) {
-            Ints texels = shrunk(mipmap, to - 1, x, y);
-            uint32_t *out = to->texels + (size_t)y * to->width + x;
-            if (x + LANES <= to->width)
-                store(out, (Lanes)texels);
-            else
-                memcpy(out, &texels, (to->width - x) * sizeof *out);
-        }
+void texture_context_locate_sharp(TextureContext *context, const Object *object) {
+    begin(context);
+    add_shape_rule(context, object, context->lanes);
+    for (uint32_t set = 0, sets = uv_sets_of(context->material); set < sets; set++) {
+        Vec uv = interaction_uv(object, context->hit, context->lanes, set);
+        context->sets[set].u = uv.x;
+        context->sets[set].v = uv.y;
+        context->blurs[set] = (Point2){ZERO, ZERO};
     }
+}
+
+INLINE Lanes coordinate_on(const float row[3], const UvDerivatives *uv, Wrap wrap) {
+    Lanes place = mad(uv->u, splat(row[0]), mad(uv->v, splat(row[1]), splat(row[2])));
+    return wrap == WRAP_MIRROR
+               ? absolute(place - 2 * round_down(mad(place, splat(0.5f), splat(0.5f))))
+               : place;
+}
+
+INLINE Mask repeats(Wrap wrap, Mask by_shape) {
+    return wrap == WRAP_BY_SHAPE ? by_shape : wrap == WRAP_REPEAT ? ALL_LANES : NO_LANES;
+}
+
+MipmapPoint texture_point(const TextureContext *context, const Texture *texture) {
+    const UvDerivatives *uv = &context->sets[texture->uv_set];
+    const float(*rows)[3] = texture->transform;
+    Point2 blur = context->blurs[texture->uv_set];
+    return (MipmapPoint){coordinate_on(rows[0], uv, texture->wrap[0]),
+                         coordinate_on(rows[1], uv, texture->wrap[1]),
+                         max(blur.x * fabsf(rows[0][0]), blur.y * fabsf(rows[0][1])),
+                         max(blur.x * fabsf(rows[1][0]), blur.y * fabsf(rows[1][1])),
+                         context->lanes,
+                         repeats(texture->wrap[0], context->repeat_u),
+                         repeats(texture->wrap[1], context->repeat_v),
+                         .bicubic = context->bicubic,
+                         .nearest = texture->nearest};
+}
+
+INLINE bool reads_alike(const Texture *a, const Texture *b) {
+    bool alike = a->image == b->image && a->srgb == b->srgb && a->uv_set == b->uv_set &&
+                 a->wrap[0] == b->wrap[0] && a->wrap[1] == b->wrap[1] && a->nearest == b->nearest;
+    for (int i = 0; alike && i < 6; i++)
+        alike = a->transform[i / 3][i % 3] == b->transform[i / 3][i % 3];
+    return alike;
+}
+
+/* The classic look lights colours as they are stored, unless its gamma will brighten them again. */
+INLINE Rgb undo_gamma(const World *world, Rgb color) {
+    Lanes gamma = splat((float)world->scene->gamma);
+    return world->physical || world->scene->gamma == 1
+               ? color
+               : (Rgb){power(color.x, gamma), power(color.y, gamma), power(color.z, gamma)};
+}
+
+Rgba texture_read(TextureContext *context, TextureSlot slot) {
+    const Texture *texture = &context->material->textures[slot];
+    if (context->last && reads_alike(context->last, texture))
+        return context->last_value;
+    const Mipmap *mipmap = mipmap_of(context->world, context->material, slot);
+    MipmapPoint point = texture_point(context, texture);
+    Rgba value = mipmap_read(mipmap, &point);
+    if (texture->srgb && !mipmap->levels[0].rgbe)
+        value.rgb = undo_gamma(context->world, value.rgb);
+    context->last = texture;
+    return context->last_value = value;
+}
+
+INLINE Lanes channel_of(Rgba value, Channel channel) {
+    const Lanes channels[] = {value.rgb.x, value.rgb.y, value.rgb.z, value.alpha,
+                              luminance(value.rgb)};
+    return min(channels[channel], ONE);
+}
+
+Lanes texture_read_channel(TextureContext *context, TextureSlot slot) {
+    return channel_of(texture_read(context, slot), context->material->textures[slot].channel);
+}
+
+Rgba texture_vertex_color(const TextureContext *context, Mask *lanes) {
+    const World *world = context->world;
+    Ints texels[3] = {{0}};
+    for (Mask rest = *lanes; any(rest);) {
+        uint32_t index;
+        Mask alike = next_unique(&rest, &context->hit->object, &index);
+        interaction_vertex_colors(&world->objects[index], context->hit, alike, texels);
+    }
+    Rgb colors[3], alphas[3];
+    for (int i = 0; i < 3; i++) {
+        *lanes &= ~equal_int(texels[i], splat_int(0));
+        colors[i] = vec_scale(texel_bytes(texels[i]), splat(1 / 255.f));
+        colors[i] = world->physical ? from_srgb(colors[i]) : colors[i];
+        alphas[i] = vec_of(texel_alpha(texels[i]));
+    }
+    return (Rgba){undo_gamma(world, barycentric_blend(colors, context->hit)),
+                  barycentric_blend(alphas, context->hit).x / 255};
+}
+
+Lanes texture_opacity(TextureContext *context) {
+    const Material *material = context->material;
+    if (material->alpha_mode == ALPHA_OPAQUE)
+        return ONE;
+    Lanes opacity = splat(material->opacity);
+    const Texture *texture = material_texture(material, TEXTURE_OPACITY);
+    if (texture) {
+        MipmapPoint point = texture_point(context, texture);
+        point.bicubic = false;
+        point.alpha_only = texture->channel == CHANNEL_ALPHA;
+        Rgba value = mipmap_read(mipmap_of(context->world, material, TEXTURE_OPACITY), &point);
+        /* Weights that sum to a hair under 1 must not make solid parts see-through. */
+        opacity *= saturate(channel_of(value, texture->channel) * (1 + 0x1p-18f));
+    }
+    if (context->world->has_vertex_colors && material->vertex_colors != VERTEX_COLORS_IGNORE) {
+        Mask lanes = context->lanes;
+        Lanes alpha = texture_vertex_color(context, &lanes).alpha;
+        opacity *= pick(lanes, alpha, ONE);
+    }
+    return material->alpha_mode == ALPHA_BLEND
+               ? opacity
+               : pick(less(opacity, splat(material->alpha_cutoff)), ZERO, ONE);
 }

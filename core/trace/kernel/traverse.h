@@ -6,14 +6,14 @@
 
 /* How rays see surfaces that aren't quite opaque. */
 typedef struct {
-    Lanes widths[PACKETS]; /* of the rays at their origins, which blurs cut-outs... */
-    float spread;          /* ...and how much they widen with each unit of distance */
-    float clear;           /* they pass what is at most this opaque */
-    bool from_camera;      /* they pass the backs of single-sided faces */
+    Lanes widths[PACKETS];  /* of the rays at their origins, which blurs cut-outs... */
+    Lanes spreads[PACKETS]; /* ...and how much they widen with each unit of distance */
+    bool solids_only;       /* they pass what lets half the light through */
+    bool from_camera;       /* they pass the backs of single-sided faces */
 } RayCones;
 
 /* The nearest surface along each ray. Of surfaces in one plane, the lowest Rank wins, and then the
- * one that the scene lists first. Without a `sight`, rays have no
+ * one that the scene lists first. Without a `cones`, rays have no
  * width and pass only holes. */
 void trace_closest(Job *job, const World *world, const Ray *rays, PacketSet packets,
                    const RayCones *cones, Hit *hits) PER_KERNEL(trace_closest);

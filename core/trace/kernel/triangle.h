@@ -12,10 +12,6 @@ typedef struct {
 } Shear;
 
 typedef struct {
-    Lanes x, y;
-} Point2;
-
-typedef struct {
     Mask inside;
     Point2 corners[3];
     Lanes areas[3]; /* of the parts opposite each corner, all of one sign inside */

@@ -12,6 +12,10 @@ typedef struct {
 
 typedef Vec Rgb;
 
+typedef struct {
+    Lanes x, y;
+} Point2;
+
 INLINE Vec vec_of(Lanes all) {
     return (Vec){all, all, all};
 }
@@ -50,6 +54,10 @@ INLINE void vec_store_rows(float (*rows)[16], size_t first, Vec v) {
 
 INLINE Rgb rgb_splat(Color color) {
     return vec_xyz(color.r, color.g, color.b);
+}
+
+INLINE Vec vec_negate(Vec v) {
+    return (Vec){-v.x, -v.y, -v.z};
 }
 
 INLINE Vec vec_add(Vec a, Vec b) {
@@ -131,6 +139,11 @@ INLINE Lanes length(Vec v) {
 /* Zero stays zero. */
 INLINE Vec unit(Vec v) {
     return vec_scale(v, 1 / square_root(max(dot(v, v), splat(1e-37f))));
+}
+
+/* A direction that would dive under the plane with this normal is mirrored back out. */
+INLINE Vec kept_above(Vec direction, Vec normal) {
+    return vec_along(direction, normal, -2 * min(dot(direction, normal), ZERO));
 }
 
 INLINE Vec times_rows(const Float3 rows[3], Vec v) {

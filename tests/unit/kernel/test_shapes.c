@@ -15,10 +15,10 @@ static Vec3 vec3_of(const double at[3]) {
     return vec3(at[0], at[1], at[2]);
 }
 
-static void check_spot(const World *world, const Ray *ray, const Hit *hit, const Case *expected) {
+static void check_interaction(const World *world, const Ray *ray, const Hit *hit,
+                              const Case *expected) {
     SurfaceInteraction si;
-    Whereabouts where;
-    interaction_at(world, ray, hit, &si, &where);
+    interaction_at(world, ray, hit, &si);
     Vec3 outward = vec3_unit(vec3_of(expected->outward));
     bool entering = vec3_dot(outward, vec3_of(expected->direction)) < 0;
     assert_int_equal(bits_of(si.entering) & 1, entering);
@@ -27,7 +27,7 @@ static void check_spot(const World *world, const Ray *ray, const Hit *hit, const
     assert_near(vec3_length(vec3_sub(geometric_normal, vec3_scale(outward, entering ? 1 : -1))), 0,
                 1e-4);
     UvDerivatives mapping =
-        interaction_uv_derivatives(&world->objects[hit->object[0]], hit, &si, &where, hit->found);
+        interaction_uv_derivatives(&world->objects[hit->object[0]], hit, &si, hit->found, 0);
     assert_near(mapping.u[0], expected->u, 1e-4);
     assert_near(mapping.v[0], expected->v, 1e-4);
 }
@@ -45,7 +45,7 @@ static void check(Job *job, const Case *cases, size_t count) {
         if (fabs(distance - expected->distance) > 1e-5 * fabs(expected->distance))
             fail_msg("case %td: %.7g, not %.7g", expected - cases, distance, expected->distance);
         if (distance != MISS)
-            check_spot(&world, &ray, &hit, expected);
+            check_interaction(&world, &ray, &hit, expected);
     }
 }
 
