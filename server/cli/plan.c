@@ -146,13 +146,51 @@ bool plan_inputs(Plan *plan, Invocation *invocation) {
     return drop_parts_of_scenes(plan);
 }
 
-/* The input's path below its root, with .png for its extension. */
-static const char *mirrored(Plan *plan, const Input *input) {
+/* The input's path below its root, with .png after its extension or in place of it. */
+static const char *mirrored(Plan *plan, const Input *input, bool keeps_extension) {
     const char *name = input->path + strlen(input->root);
-    Bytes stem = path_stem(name + strspn(name, "/"));
+    Bytes stem = (keeps_extension ? path_without_gz : path_stem)(name + strspn(name, "/"));
     const char *folder = plan->invocation->out_dir;
     const char *file = text_printed(arena_of(plan), "%.*s.png", (int)stem.size, stem.data);
     return file ? path_join(arena_of(plan), folder ? folder : "", file) : NULL;
+}
+
+/* Scenes come first, then OBJ and STL, the other models, and the rest. */
+static size_t rank_of(const Input *input) {
+    size_t rank = 3;
+    if (is_a(input, FILE_SCENE))
+        return 0;
+    if (path_has_extension(input->path, ".obj") || path_has_extension(input->path, ".stl"))
+        return 1 + path_has_extension(input->path, ".stl");
+    for (const ModelFormat *format = MODEL_FORMATS; format->name; format++)
+        for (const char *const *extension = format->extensions; *extension; extension++, rank++)
+            if (path_has_extension(input->path, *extension))
+                return rank;
+    return rank;
+}
+
+/* Of link.obj and link.fbx, the first in rank gets link.png, and the other link.fbx.png. */
+static bool name_outputs(Plan *plan) {
+    Job *arena = arena_of(plan);
+    Input *inputs = plan->inputs.items, *end = inputs + plan->inputs.count;
+    NameTable plain = {0};
+    LIST(size_t) best = {0};
+    for (Input *input = inputs; input < end; input++) {
+        if (input->obstacle || (input->output = plan->invocation->output))
+            continue;
+        input->output = mirrored(plan, input, false);
+        uint32_t name =
+            input->output ? names_add(arena, &plain, bytes_of(input->output)) : NO_INDEX;
+        if (name == NO_INDEX || (name == best.count && !list_push(arena, &best, SIZE_MAX)))
+            return false;
+        if (rank_of(input) < best.items[name])
+            best.items[name] = rank_of(input);
+    }
+    for (Input *input = inputs; best.count && input < end; input++)
+        if (!input->obstacle &&
+            rank_of(input) > best.items[names_find(&plain, bytes_of(input->output))])
+            input->output = mirrored(plan, input, true);
+    return job_continues(arena);
 }
 
 static void note_clash(Job *arena, Input *input, const Input *other) {
@@ -166,13 +204,14 @@ bool plan_outputs(Plan *plan) {
     Job *arena = arena_of(plan);
     NameTable *outputs = &plan->workspace.outputs;
     Input *inputs = plan->inputs.items;
+    if (!name_outputs(plan))
+        return false;
     size_t kept = 0, *claimants = job_alloc(arena, plan->inputs.count, sizeof *claimants);
     for (size_t i = 0; i < plan->inputs.count && job_continues(arena); i++) {
         Input *input = memmove(&inputs[kept++], &inputs[i], sizeof *input);
         if (input->obstacle)
             continue;
-        input->output = plan->invocation->output ? plan->invocation->output : mirrored(plan, input);
-        input->real_output = input->output ? real_path(arena, input->output) : NULL;
+        input->real_output = real_path(arena, input->output);
         size_t known = outputs->names.count;
         uint32_t index =
             input->real_output ? names_add(arena, outputs, bytes_of(input->real_output)) : NO_INDEX;

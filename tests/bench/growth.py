@@ -83,6 +83,18 @@ def texels(n, form):
     return scene("sphere\n", "Ka 1\nKd 1\nmap_Kd map\n", {"map": image})
 
 
+def cloud(points):
+    return Work({"model.ply": meshes.Mesh(points, np.zeros((0, 3))).points_ply()})
+
+
+def build_items(n, distinct):
+    part = meshes.blob(20)
+    objects = "".join(part.threemf_object(i) for i in range(n if distinct else 1))
+    items = rows('<item objectid="%d" transform=".02 0 0 0 .02 0 0 0 .02 %.4f %.4f %.4f"/>',
+                 np.column_stack([np.arange(n) * distinct, samples.places(n)]))
+    return Work({"model.3mf": meshes.package(objects, items)})
+
+
 # Each input's usual size, and how to make it in any size.
 INPUTS = {
     "spheres": (30_000, lambda n: scene(spheres(n))),
@@ -100,6 +112,15 @@ INPUTS = {
     "OBJ triangles": (100_000, lambda n: samples.model(meshes.blob, n)),
     "shuffled OBJ triangles": (100_000, lambda n: samples.model(meshes.heap, n)),
     "STL triangles": (100_000, lambda n: Work({"model.stl": meshes.knot(n).binary_stl()})),
+    "PLY triangles": (100_000, lambda n: Work({"model.ply": meshes.knot(n).binary_ply()})),
+    "3MF triangles": (100_000, lambda n: Work({"model.3mf": meshes.knot(n).threemf()})),
+    "3MF objects": (1000, lambda n: build_items(n, distinct=True)),
+    "3MF items": (10_000, lambda n: build_items(n, distinct=False)),
+    "bytes of an XML comment": (10**6, lambda n: Work({"model.3mf": meshes.package(
+        f"<!--{'>' * n}-->{meshes.blob(20).threemf_object()}")})),
+    "points of a surface": (200_000, lambda n: cloud(meshes.blob(2 * n).points)),
+    "points in a volume": (200_000, lambda n: cloud(samples.places(n))),
+    "coincident points": (200_000, lambda n: cloud(np.zeros((n, 3)))),
     "corners of discs": (400, lambda n: polygons(ring(np.ones(n)))),
     "corners of stars": (400, lambda n: polygons(ring(np.resize([1, 0.5], n)))),
     "corners of spirals": (400, lambda n: polygons(spiral(n))),

@@ -1,4 +1,6 @@
 """Generated meshes. Each fits the unit ball and has about the number of triangles asked for."""
+import io
+import zipfile
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -12,6 +14,15 @@ def unit(vectors):
 def rows(template, table):
     """The template filled in with each row of a table."""
     return template * len(table) % tuple(np.ravel(table).tolist())
+
+
+def package(resources, build='<item objectid="1"/>'):
+    """A 3MF file."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("3D/3dmodel.model",
+                         f"<model><resources>{resources}</resources><build>{build}</build></model>")
+    return file.getvalue()
 
 
 @dataclass
@@ -49,6 +60,34 @@ class Mesh:
         facet = ("facet normal %e %e %e\n outer loop\n" + "  vertex %e %e %e\n" * 3
                  + " endloop\nendfacet\n")
         return f"solid mesh\n{rows(facet, self.facets())}endsolid mesh\n"
+
+    def ply_header(self, form):
+        return (f"ply\nformat {form} 1.0\nelement vertex {len(self.points)}\n"
+                "property float x\nproperty float y\nproperty float z\n"
+                f"element face {len(self.triangles)}\n"
+                "property list uchar int vertex_indices\nend_header\n").encode()
+
+    def binary_ply(self):
+        faces = np.zeros(len(self.triangles), [("count", "u1"), ("corners", "<i4", 3)])
+        faces["count"], faces["corners"] = 3, self.triangles
+        return (self.ply_header("binary_little_endian") + self.points.astype("<f4").tobytes()
+                + faces.tobytes())
+
+    def text_ply(self):
+        return self.ply_header("ascii") + (rows("%.6f %.6f %.6f\n", self.points)
+                                           + rows("3 %d %d %d\n", self.triangles)).encode()
+
+    def points_ply(self):
+        return replace(self, triangles=self.triangles[:0]).binary_ply()
+
+    def threemf_object(self, number=1):
+        vertices = rows('     <vertex x="%.6f" y="%.6f" z="%.6f"/>\n', self.points)
+        triangles = rows('     <triangle v1="%d" v2="%d" v3="%d"/>\n', self.triangles)
+        return (f'<object id="{number}"><mesh><vertices>{vertices}</vertices>'
+                f"<triangles>{triangles}</triangles></mesh></object>")
+
+    def threemf(self):
+        return package(self.threemf_object())
 
     def words(self):
         """As the programs in versus/ read it."""

@@ -19,6 +19,8 @@ static const char *const STANDARD_FILES[][2] = {
     {"model.obj", "mtllib scene.mtl\nv 0 0 2\nv 1 0 2\nv 1 1 2\nv 0 1 2.2\nvt 0 0\nvt 3 0\nvt 1 2\n"
                   "usemtl a\nf 1/1 2/2 3/3\nusemtl b\nf 1/1 3/3 4/2\n"},
     {"model.stl", ""},
+    {"model.ply", ""},
+    {"model.off", ""},
     {"color.ppm", "P3 2 2 255 255 0 0 0 255 0 128 128 255 9 9 9"},
     {"grey.pgm", "P2 3 1 9 0 4 9"},
 };

@@ -9,7 +9,7 @@ TEST_SUITES += test-fuzz-seeds
 
 FUZZ_LINKED = $(BUILD)/tests/fuzz/fuzz.o $(LOADER) \
 	$(patsubst %.c,$(BUILD)/%.o,$(wildcard server/upload/*.c)) $(CORE_LIBRARY)
-FUZZ_LIBS = -lnettle $(CORE_LIBS)
+FUZZ_LIBS = -larchive -lnettle $(CORE_LIBS)
 FUZZ_MAKE = $(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g' \
 	SANITIZE=fuzzer-no-link,address,undefined
 

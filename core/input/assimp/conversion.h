@@ -18,6 +18,7 @@ typedef struct {
     void (*diagnose)(Conversion *conversion);
 
     bool skins_need_posing; /* the vertices are not yet in the rest pose */
+    bool normals_are_made_up;
 } Dialect;
 
 struct Conversion {
@@ -59,4 +60,15 @@ static inline Affine assimp_affine(const struct aiMatrix4x4 *m) {
     return (Affine){
         {vec3(m->a1, m->a2, m->a3), vec3(m->b1, m->b2, m->b3), vec3(m->c1, m->c2, m->c3)},
         vec3(m->a4, m->b4, m->c4)};
+}
+
+/* For the formats. */
+enum { SNIFFED_BYTES = 4096 };
+
+static inline const char *find_text(Bytes text, const char *wanted) {
+    return text.size ? memmem(text.data, text.size, wanted, strlen(wanted)) : NULL;
+}
+
+static inline Affine from_z_up(void) {
+    return affine_rotation(-90, vec3(1, 0, 0));
 }

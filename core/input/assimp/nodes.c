@@ -61,11 +61,14 @@ static bool has_colors(const struct aiMesh *source) {
     return colors && source->mNumVertices && colors->r > 0 && colors->r < 1;
 }
 
-static bool copy_vertices(Job *job, const struct aiMesh *source, MeshBuilder *builder) {
+static bool copy_vertices(const Dialect *dialect, const struct aiMesh *source,
+                          MeshBuilder *builder) {
+    Job *job = builder->job;
+    bool has_normals = source->mNormals && !dialect->normals_are_made_up;
     Mesh *mesh = &builder->mesh;
     unsigned count = source->mNumVertices;
     if (!builder_reserve(builder, count, 0) ||
-        (source->mNormals && !(mesh->normals = job_alloc(job, count, sizeof(Float3)))) ||
+        (has_normals && !(mesh->normals = job_alloc(job, count, sizeof(Float3)))) ||
         (has_colors(source) && !(mesh->colors = job_alloc(job, count, sizeof(uint32_t)))))
         return false;
     for (unsigned v = 0; v < count; v++) {
@@ -155,7 +158,7 @@ static bool convert_mesh(const Flattening *flattening, const struct aiMesh *sour
     const Conversion *conversion = flattening->conversion;
     MeshBuilder builder = asset_mesh_builder(conversion->import, conversion->asset);
     builder.smoothing = SMOOTH_TO_CREASE;
-    if (!copy_vertices(builder.job, source, &builder) ||
+    if (!copy_vertices(conversion->dialect, source, &builder) ||
         (needs_posing(flattening, source) && !pose(flattening, source, &builder)))
         return false;
     for (unsigned f = 0; f < source->mNumFaces; f++)

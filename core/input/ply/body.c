@@ -50,6 +50,7 @@ static bool read_strip(PlyWalk *walk, PlyList list, size_t vertices, Corners *ou
 
 static bool count_triangles(Body *body, PlyWalk *walk, size_t records) {
     for (PlyRecord record; records--;) {
+        const char *start = walk->next;
         if (!ply_skim_record(walk, &record))
             return false;
         size_t corners = record.indices.count;
@@ -59,7 +60,9 @@ static bool count_triangles(Body *body, PlyWalk *walk, size_t records) {
         } else if (corners > MAX_POLYGON_CORNERS) {
             return fail_polygon_corners(&body->builder, corners);
         } else if (corners >= 3) {
-            body->triangle_count += corners - 2;
+            size_t alike = ply_skip_alike(walk, start, record.indices, records);
+            records -= alike;
+            body->triangle_count += (1 + alike) * (corners - 2);
             body->has_polygons |= corners > 3;
         }
     }

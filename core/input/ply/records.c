@@ -132,6 +132,25 @@ bool ply_skip_records(PlyWalk *walk, size_t count) {
     return true;
 }
 
+size_t ply_skip_alike(PlyWalk *walk, const char *start, PlyList list, size_t most) {
+    const PlyElement *element = walk->element;
+    size_t lists = 0, count_size = 0;
+    for (size_t i = 0; i < element->properties.count; i++) {
+        lists += element->properties.items[i].count_type != PLY_NO_TYPE;
+        count_size += ply_size(element->properties.items[i].count_type);
+    }
+    if (walk->layout->encoding == PLY_TEXT || lists != 1 || count_size != 1)
+        return 0;
+    size_t size = (size_t)(walk->next - start), alike = 0;
+    size_t present = (size_t)(end_of(walk->layout) - walk->next) / size;
+    const char *count = list.items.at - 1;
+    while (alike < most && alike < present && count[(alike + 1) * size] == *count)
+        alike++;
+    walk->next += alike * size;
+    walk->record += alike;
+    return alike;
+}
+
 bool ply_fail(Job *job, const PlyWalk *walk, size_t vertex_count) {
     const PlyLayout *layout = walk->layout;
     Place place = {layout->file, layout->encoding == PLY_TEXT ? walk->line : 0};

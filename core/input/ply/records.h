@@ -38,6 +38,10 @@ bool ply_read_record(PlyWalk *walk, PlyRecord *record);
 /* This one finds only the lists. */
 bool ply_skim_record(PlyWalk *walk, PlyRecord *record);
 
+/* After a binary record that started at `start` and has only one list, counted in a byte: passes
+ * over up to `most` more whose lists are as long, and returns their number. */
+size_t ply_skip_alike(PlyWalk *walk, const char *start, PlyList list, size_t most);
+
 /* Passes over this many records, at once if all have the same size. */
 bool ply_skip_records(PlyWalk *walk, size_t count);
 
