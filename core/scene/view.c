@@ -2,7 +2,7 @@
 
 #include "image/srgb.h"
 
-enum { DEFAULT_SAMPLES = 4, EDGE_SAMPLES = 16, FROSTED_SAMPLES = 64 };
+enum { DEFAULT_SAMPLES = 4 };
 
 static bool choose_size(Job *job, const Scene *scene, const Options *options, View *view) {
     double width = options->width, height = options->height;
@@ -47,12 +47,11 @@ static void choose_background(const Scene *scene, const Background *option, View
 }
 
 bool view_plan(Job *job, const Scene *scene, const Options *options, View *view) {
-    bool physical = scene_is_physical(scene), adaptive = physical && !options->samples;
+    bool physical = scene_is_physical(scene);
     *view = (View){
         .depth = options->depth ? options->depth : scene->depth,
         .samples = options->samples ? options->samples : DEFAULT_SAMPLES,
-        .edge_samples = adaptive ? EDGE_SAMPLES : 0,
-        .frosted_samples = adaptive ? FROSTED_SAMPLES : 0,
+        .adaptive = physical && !options->samples,
         .bicubic = options->filter == FILTER_BICUBIC,
         .exposure = (float)exp2(options->exposure.value),
         .tone_mapped =

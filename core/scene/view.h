@@ -6,8 +6,7 @@
 typedef struct {
     uint32_t width, height, depth;
     uint32_t samples;
-    uint32_t edge_samples;    /* instead, for a pixel whose samples disagree; 0 to leave it */
-    uint32_t frosted_samples; /* instead, for a pixel of rough glass */
+    bool adaptive; /* a pixel takes fewer samples, or more, as it needs */
     bool bicubic;
     Frustum frustum;
     Lighting lighting;

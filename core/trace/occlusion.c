@@ -44,7 +44,7 @@ static void fill_pattern(const Render *render, int number, OcclusionPattern *pat
 
 /* Larger pictures get more records, but not in proportion: soft shadows have little detail. */
 static bool lay_out(Job *job, const View *view, OcclusionCache *cache) {
-    cache->spacing = (uint32_t)ceil(sqrt(fmax(view->width, view->height) / 128));
+    cache->spacing = (uint32_t)ceil(sqrt(fmax(view->width, view->height) / 64));
     cache->columns = parts_of(view->width, cache->spacing);
     cache->rows = parts_of(view->height, cache->spacing);
     cache->stride = parts_of(cache->columns, TILE_SIDE) * TILE_SIDE + OCCLUSION_BORDER;

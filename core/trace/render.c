@@ -14,9 +14,10 @@ static bool set_up(Render *render) {
     render->up = float3(view->floor.up);
     render->floor =
         (float)((view->floor.height - vec3_dot(world->origin, view->floor.up)) * world->scale);
-    pixel_pattern_fill(&render->samples, view->samples);
-    pixel_pattern_fill(&render->edge_samples, view->edge_samples);
-    pixel_pattern_fill(&render->frosted_samples, view->frosted_samples);
+    const uint32_t counts[PASSES] = {1, view->samples, 8, 16, 64};
+    for (Pass pass = 0; pass < PASSES; pass++)
+        pixel_pattern_fill(&render->patterns[pass],
+                           view->adaptive || pass == PASS_USUAL ? counts[pass] : 0);
     render->keeps_highlights = world->physical || view->tone_mapped;
     render->draws_by_chance = world->physical && world->flags & SURFACE_NON_OPAQUE;
     for (size_t i = 0; i < world->scene->lights.count; i++)

@@ -1,7 +1,6 @@
 #include "trace/kernel/image_lighting.h"
 
 #include "trace/kernel/environment.h"
-#include "trace/kernel/occlusion.h"
 
 /* A lobe is traced in full up to the first roughness, and not at all from the second. */
 static const float SHARP_ROUGHNESS = 0.1f, BLURRED_ROUGHNESS = 0.3f;
@@ -158,10 +157,7 @@ static Rgb glossy_light(const Render *render, Wavefront *wave, size_t packet, La
 Rgb image_lighting(const Render *render, Wavefront *wave, size_t packet) {
     const Surface *surface = &wave->surfaces[packet];
     const PbrBsdf *bsdf = &surface->bsdf.pbr;
-    Mask solid =
-        less(splat(0.5f), surface->opacity * (1 - bsdf->transmission * (1 - bsdf->metallic)));
-    Visibilities seen = occlusion_at(render, surface->si.point, surface->si.shading_normal,
-                                     surface->hit & solid & ~surface->unlit, wave->unbent);
+    Visibilities seen = wave->visibilities[packet];
     Lanes crevice = min(surface->occlusion / max(seen.of[VISIBLE_DIM], splat(1e-3f)), ONE);
     Lanes dim = seen.of[VISIBLE_DIM] * crevice, bright = seen.of[VISIBLE_BRIGHT] * crevice;
     Rgb bounced = bounced_light(render, bsdf, dim);

@@ -1,6 +1,7 @@
 #include "trace/kernel/mipmap.h"
 
 #include "image/rgbe.h"
+#include "trace/pixel_pattern.h"
 
 enum { MAX_TAPS = 4 };
 
@@ -163,7 +164,8 @@ INLINE Lanes tap_share(Lanes place, int32_t tap, uint32_t size) {
     return (tap < 0 ? place : tap > 0 ? next_size - 1 - place : splat(next_size)) / (float)size;
 }
 
-INLINE Ints texel_for(Rgba mean, TexelKind kind) {
+INLINE Ints texel_for(const Blend *blend, TexelKind kind) {
+    Rgba mean = {vec_scale(blend->rgb, 1 / blend->rgb_weight), blend->alpha};
     if (kind == TEXELS_SRGB)
         mean.rgb = vec_scale(encoded(mean.rgb, 0), splat(255));
     Ints texel = texel_of(mean);
@@ -188,19 +190,51 @@ INLINE Ints shrunk(const Mipmap *mipmap, const Image *from, uint32_t x, uint32_t
                      mipmap->cut_out);
         }
     }
-    return texel_for((Rgba){vec_scale(blend.rgb, 1 / blend.rgb_weight), blend.alpha}, kind);
+    return texel_for(&blend, kind);
+}
+
+/* The rounded mean of each byte of four texels, with two bytes at a time in each half of a word. */
+INLINE Ints mean_of_bytes(const Ints texels[4]) {
+    Words even = (Words)splat_int(0x00020002), odd = even;
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        even += (Words)texels[i] & 0x00ff00ff;
+        odd += (Words)texels[i] >> 8 & 0x00ff00ff;
+    }
+    return (Ints)((even >> 2 & 0x00ff00ff) | (odd << 6 & 0xff00ff00));
+}
+
+/* The same where both sizes are even, and a whole register of texels lies ahead. */
+INLINE Ints halved(const Mipmap *mipmap, const Image *from, uint32_t x, uint32_t y) {
+    Ints texels[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        const uint32_t *row = from->texels + (size_t)(2 * y + i / 2) * from->width + 2 * x;
+        texels[i] = (Ints)permute_pair(load(row), load(row + LANES), 2 * lane_numbers() + i % 2);
+    }
+    TexelKind kind = kind_of(mipmap);
+    if (kind == TEXELS_PLAIN && !mipmap->cut_out)
+        return mean_of_bytes(texels);
+    Blend blend = {0};
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++)
+        blend_in(&blend,
+                 decoded((Rgba){texel_bytes(texels[i]), texel_alpha(texels[i])}, texels[i], kind),
+                 splat(0.25f), mipmap->cut_out);
+    return texel_for(&blend, kind);
 }
 
 void shrink_rows(const Mipmap *mipmap, uint32_t level, uint32_t first, uint32_t count) {
-    const Image *to = &mipmap->levels[level];
+    const Image *to = &mipmap->levels[level], *from = to - 1;
+    /* Which way a texel is made must not depend on the number of lanes. */
+    uint32_t quick = from->width % 2 || from->height % 2 ? 0 : to->width / MAX_LANES * MAX_LANES;
     for (uint32_t y = first; y < first + count; y++) {
-        for (uint32_t x = 0; x < to->width; x += LANES) {
-            Ints texels = shrunk(mipmap, to - 1, x, y);
-            uint32_t *out = to->texels + (size_t)y * to->width + x;
-            if (x + LANES <= to->width)
-                store(out, (Lanes)texels);
-            else
-                memcpy(out, &texels, (to->width - x) * sizeof *out);
+        uint32_t *out = to->texels + (size_t)y * to->width;
+        for (uint32_t x = 0; x < quick; x += LANES)
+            store(out + x, (Lanes)halved(mipmap, from, x, y));
+        for (uint32_t x = quick; x < to->width; x += LANES) {
+            Ints texels = shrunk(mipmap, from, x, y);
+            memcpy(out + x, &texels, (to->width - x < LANES ? to->width - x : LANES) * sizeof *out);
         }
     }
 }

@@ -4,13 +4,13 @@
 #include "trace/kernel/wavefront.h"
 #include "trace/tiling.h"
 
-typedef struct {
-    Lanes of[VISIBILITIES];
-} Visibilities;
-
 TileTask occlusion_trace PER_KERNEL(occlusion_trace);
 TileTask occlusion_smooth_near PER_KERNEL(occlusion_smooth_near);
 TileTask occlusion_smooth_far PER_KERNEL(occlusion_smooth_far);
+
+/* Sets the wavefront's `visibilities` for these packets, which hit something. */
+void occlusion_look_up(Integrator *integrator, Wavefront *wave, PacketSet packets)
+    PER_KERNEL(occlusion_look_up);
 
 /* They are 1 in the lanes not asked about. A detail that the camera sees `directly`, but that is
  * too thin to have records, takes after whatever is near it. Any other point without records is

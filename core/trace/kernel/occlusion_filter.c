@@ -9,10 +9,6 @@ static const float PLANE_TOLERANCE = 2;
 /* A greater difference in each visibility between records is a shadow's edge, not noise. */
 static const float SHADOW_EDGES[VISIBILITIES] = {0.6f, 0.25f, 0.5f};
 
-/* A groove may be too narrow to have records. It shows as points that lie under their neighbours'
- * surface, and is shaded by this much for its depth, as in Luft and others (2006). */
-static const float GROOVE_DARKNESS = 14;
-
 static const float FLOOR_SHADOW_ALPHA = 0.55f;
 static const float FLOOR_SHADOW_FADE = 0.07f; /* towards the picture's edge, as a share of it */
 
@@ -36,10 +32,11 @@ INLINE Lanes likeness(const TangentPlane *plane, Vec point, Vec normal) {
            saturate(nmad(off_plane, plane->per_tolerance, splat(1.3f)));
 }
 
-/* How far a point lies under a record's surface, if that is near enough to be the same one. */
-INLINE Lanes depth_under(const TangentPlane *plane, Vec point, Vec normal) {
-    Lanes depth = dot(vec_sub(point, plane->point), normal) * plane->per_tolerance;
-    return max(min(depth - 0.02f, 1.5f - depth), ZERO);
+/* Whether a point lies a shallow step below a record, on a parallel face. */
+INLINE Mask is_under(const TangentPlane *plane, Vec point, Vec normal) {
+    Lanes height = dot(vec_sub(point, plane->point), plane->normal) * plane->per_tolerance;
+    return less(splat(0.9999f), dot(plane->normal, normal)) & less(splat(0.04f), height) &
+           less(height, ONE);
 }
 
 INLINE Vec row_of(const OcclusionCache *cache, RecordField field, size_t index) {
@@ -104,7 +101,7 @@ typedef struct {
     Point2 place; /* in the grid */
     float unlike; /* the weight that even an unlike record has */
     Lanes sums[VISIBILITIES], weight;
-    Lanes depth; /* under the records' own tangent planes, in tolerances */
+    Mask sunken;
 } Interpolation;
 
 INLINE Lanes grid_place(Lanes pixel, uint32_t spacing, uint32_t count) {
@@ -131,8 +128,7 @@ INLINE void add_records(const OcclusionCache *cache, Interpolation *mean, Mask l
             Lanes like = likeness(&mean->plane, point, normal),
                   share = tent(place.x, column) * row_weight;
             Lanes weight = (like + mean->unlike) * share;
-            if (count > 1)
-                mean->depth = mad(depth_under(&mean->plane, point, normal), share, mean->depth);
+            mean->sunken |= positive(share) & is_under(&mean->plane, point, normal);
             mean->weight += weight;
 #pragma GCC unroll 3
             for (int i = 0; i < count; i++)
@@ -154,7 +150,7 @@ INLINE Visibilities interpolate(const Render *render, Vec point, Vec normal, Mas
         unlike,
         {start, start, start},
         splat(guess_weight),
-        ZERO};
+        NO_LANES};
     for (Mask rest = lanes; any(rest);) {
         int first = first_lane(rest);
         Lanes apart = max(absolute(mean.place.x - mean.place.x[first]),
@@ -164,9 +160,9 @@ INLINE Visibilities interpolate(const Render *render, Vec point, Vec normal, Mas
         rest &= ~near;
     }
     Visibilities seen;
-    Lanes scale = 1 / (mean.weight * mad(mean.depth, splat(GROOVE_DARKNESS), ONE));
+    seen.sunken = mean.sunken;
     for (int i = 0; i < VISIBILITIES; i++)
-        seen.of[i] = pick(lanes, mean.sums[i] * scale, ONE);
+        seen.of[i] = pick(lanes, mean.sums[i] / mean.weight, ONE);
     return seen;
 }
 

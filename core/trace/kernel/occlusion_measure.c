@@ -4,7 +4,7 @@
 #include "trace/kernel/film.h"
 #include "trace/kernel/occlusion.h"
 
-enum { PACKETS_A_RECORD = OCCLUSION_RAYS / LANES, WHOLE_WEIGHT = 1000 };
+enum { PACKETS_A_RECORD = OCCLUSION_RAYS / LANES, WHOLE_WEIGHT = 1000, GROOVE_PIXELS = 3 };
 
 _Static_assert((int)OCCLUSION_RAYS <= PACKETS, "a packet of records must fit one bundle");
 
@@ -152,4 +152,41 @@ void occlusion_trace(Render *render, uint32_t x, uint32_t y, size_t worker) {
             trace_packet(integrator, &rays[packet], &integrator->hits[packet], columns[packet],
                          rows[packet]);
     }
+}
+
+/* Letters cut into a part are finer than the cache, so their samples each send one short ray. */
+static void shade_grooves(Integrator *integrator, Wavefront *wave, PacketSet packets) {
+    const Render *render = integrator->render;
+    FOR_EACH_BIT (packet, packets) {
+        const SurfaceInteraction *si = &wave->surfaces[packet].si;
+        Frame frame = frame_around(si->geometric_normal);
+        Lanes t_max = camera_pixel_at(&render->camera, si->point) * GROOVE_PIXELS;
+        integrator->shadow_rays[packet] =
+            (Ray){interaction_spawn_point(si, frame.z),
+                  from_frame(&frame, sample_cosine(sample_2d(wave->paths[packet].key, 0))),
+                  pick(wave->visibilities[packet].sunken, t_max, NO_RAY)};
+        *integrator->rays_traced += count_lanes(wave->visibilities[packet].sunken);
+    }
+    trace_shadows(render->job, render->world, integrator->shadow_rays, packets, integrator->passed);
+    FOR_EACH_BIT (packet, packets) {
+        Visibilities *seen = &wave->visibilities[packet];
+        for (int i = 0; i < VISIBILITIES; i++)
+            seen->of[i] *= pick(seen->sunken, luminance(integrator->passed[packet]), ONE);
+    }
+}
+
+void occlusion_look_up(Integrator *integrator, Wavefront *wave, PacketSet packets) {
+    PacketSet sunken = 0;
+    FOR_EACH_BIT (packet, packets) {
+        const Surface *surface = &wave->surfaces[packet];
+        const PbrBsdf *bsdf = &surface->bsdf.pbr;
+        Mask solid =
+            less(splat(0.5f), surface->opacity * (1 - bsdf->transmission * (1 - bsdf->metallic)));
+        wave->visibilities[packet] =
+            occlusion_at(integrator->render, surface->si.point, surface->si.shading_normal,
+                         surface->hit & solid & ~surface->unlit, wave->unbent);
+        sunken |= (PacketSet)any(wave->visibilities[packet].sunken) << packet;
+    }
+    if (sunken && wave->dense)
+        shade_grooves(integrator, wave, sunken);
 }

@@ -97,8 +97,9 @@ void studio_shade(Integrator *integrator, Wavefront *wave) {
     PacketSet hit = wavefront_intersect(integrator, wave), branches[BRANCHES] = {0};
     FOR_EACH_BIT (packet, wavefront_packets(wave)) {
         wave->light[packet] = beyond(integrator->render, wave, packet);
-        wave->frosted[packet] = NO_LANES;
+        wave->frosted[packet] = wave->visibilities[packet].sunken = NO_LANES;
     }
+    occlusion_look_up(integrator, wave, hit);
     FOR_EACH_BIT (packet, hit)
         light_surface(integrator, wave, packet);
     add_direct_light(integrator, wave, hit);

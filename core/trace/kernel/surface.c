@@ -155,6 +155,7 @@ INLINE void read_material(TextureContext *context, Mask lanes, Surface *surface)
     const Material *material = context->material;
     Mask painted;
     Rgb color = color_of(context, &painted);
+    surface->textured |= lanes_if(material->textured, context->lanes);
     surface->unlit |= lanes_if(material->unlit, context->lanes);
     set_vec(&surface->emission, lanes,
             material->unlit ? color
@@ -178,7 +179,7 @@ void surface_at(const World *world, const Ray *ray, const Hit *hit, Lanes width,
     Bsdf *bsdf = &surface->bsdf;
     interaction_at(world, ray, hit, &surface->si);
     surface->hit = hit->found;
-    surface->unlit = NO_LANES;
+    surface->unlit = surface->textured = NO_LANES;
     bsdf->model = world->physical ? REFLECTION_METALLIC_ROUGHNESS : REFLECTION_PHONG;
     if (world->physical) {
         bsdf->pbr.volume = NO_LANES;

@@ -8,6 +8,7 @@
 typedef struct {
     Mask hit;
     Mask unlit; /* its emission is a colour to be shown as it is */
+    Mask textured;
     SurfaceInteraction si;
     Rgb emission;
     Lanes opacity;

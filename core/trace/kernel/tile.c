@@ -7,23 +7,26 @@
 #include "trace/kernel/studio.h"
 #include "trace/kernel/whitted.h"
 
-/* A pixel is sampled again if the square roots of its samples, which is about how they look, differ
- * by more than this in some channel. */
-static const float EDGE_CONTRAST = 0.1f;
+/* Contrast is measured in the square roots of light, which is about how it looks. A pixel's sparse
+ * sample stands if it is within the first of its neighbours', and its usual ones if they are within
+ * the second of each other, or in a busy place the third. */
+static const float SMOOTH_CONTRAST = 0.014f, EDGE_CONTRAST = 0.1f, BUSY_CONTRAST = 0.22f;
 
-typedef enum { PIXEL_DONE, PIXEL_EDGE, PIXEL_FROSTED } Verdict;
+/* From this many samples on, a pixel is dense. */
+enum { DENSE_SAMPLES = 8 };
 
 typedef struct {
     FilmTile pixels;
     Integrator *integrator;
-    uint8_t verdicts[TILE_AREA]; /* in the list's order */
+    uint8_t next[TILE_AREA]; /* the pass that each listed pixel needs; PASS_SPARSE for none */
 } Tile;
 
 /* Of a sample's traits, a pixel takes the greatest. */
 typedef struct {
     Lanes dimming; /* what brought its light down to 1; 0 if it covers nothing */
     Lanes lit;     /* 1 unless it shows only an unlit colour */
-    Lanes frosted;
+    Lanes busy;    /* 1 in a texture or glass */
+    Lanes needs;   /* a Pass, whatever the other samples say */
 } SampleTraits;
 
 /* The samples of one pixel so far. */
@@ -32,16 +35,24 @@ typedef struct {
     uint32_t count, pixel;
 } PixelSum;
 
+/* Each pixel of a 2 x 2 block takes the usual sample that lies nearest the block's outside. So a
+ * wire shows in some pixel nearby, and an edge along a tile's border doesn't go unseen. */
+INLINE Point2 sparse_offset(Ints x, Ints y) {
+    Lanes right = to_floats(x & 1), low = to_floats(y & 1);
+    return (Point2){0.125f + 0.5f * right + 0.25f * low, 0.375f - 0.25f * right + 0.5f * low};
+}
+
 /* The samples of all listed pixels are numbered in a row. This aims `count` of them from `first`.
  */
-static void aim(const Tile *tile, const PixelPattern *pattern, uint32_t first, uint32_t count) {
+static void aim(const Tile *tile, Pass pass, uint32_t first, uint32_t count) {
     const Render *render = tile->integrator->render;
+    const PixelPattern *pattern = &render->patterns[pass], *usual = &render->patterns[PASS_USUAL];
     Wavefront *wave = &tile->integrator->first;
     /* Of a pixel's width, for each sample. The course's lone sample reads maps unfiltered. */
-    float share =
-        pattern->count > 1 || render->world->physical ? 1 / sqrtf((float)pattern->count) : 0;
+    float share = usual->count > 1 || render->world->physical ? 1 / sqrtf((float)usual->count) : 0;
     Path path = {
         vec_of(ONE), splat(render->camera.pixel_size * share), splat(MAX_SPAWNED_RAYS), {0}};
+    wave->dense = render->world->physical && pattern->count >= DENSE_SAMPLES;
     for (uint32_t done = 0; done < count; done += LANES) {
         uint32_t pixel = (first + done) / pattern->count, sample = (first + done) % pattern->count;
         Ints later = truncated((to_floats(lane_numbers()) + ((float)sample + 0.5f)) *
@@ -49,11 +60,13 @@ static void aim(const Tile *tile, const PixelPattern *pattern, uint32_t first, u
         Ints place = (Ints)permute(load(tile->pixels.places + pixel), later);
         Ints x = (place & (TILE_SIDE - 1)) + (int32_t)tile->pixels.x,
              y = place / TILE_SIDE + (int32_t)tile->pixels.y;
+        Point2 offset = pass == PASS_SPARSE
+                            ? sparse_offset(x, y)
+                            : (Point2){load(pattern->x + sample), load(pattern->y + sample)};
         Ray *ray = &wave->rays[done / LANES];
-        *ray = camera_ray(&render->camera, to_floats(x) + load(pattern->x + sample),
-                          to_floats(y) + load(pattern->y + sample),
+        *ray = camera_ray(&render->camera, to_floats(x) + offset.x, to_floats(y) + offset.y,
                           lanes_below((int32_t)(count - done)));
-        if (render->draws_by_chance)
+        if (render->draws_by_chance || wave->dense)
             path.key = sample_key(
                 x, y, lane_numbers() + (int32_t)sample - later * (int32_t)pattern->count);
         wave->paths[done / LANES] = path;
@@ -65,6 +78,22 @@ static void aim(const Tile *tile, const PixelPattern *pattern, uint32_t first, u
     wave->spread = render->camera.pixel_growth * share;
     wave->unbent = true;
     wave->uncovered = render->view->has_backdrop;
+}
+
+INLINE SampleTraits traits_of(const Render *render, const Wavefront *wave, size_t packet, Rgb rgb,
+                              Lanes dimming) {
+    const Surface *surface = &wave->surfaces[packet];
+    SampleTraits traits = {pick(positive(wave->light[packet].alpha), dimming, ZERO),
+                           pick(surface->unlit | ~positive(vec_greatest(rgb)), ZERO, ONE), ZERO,
+                           ZERO};
+    if (render->view->adaptive) {
+        Mask busy = surface->textured | positive(surface->bsdf.pbr.transmission);
+        traits.busy = pick(surface->hit & busy, ONE, ZERO);
+        traits.needs =
+            pick(wave->frosted[packet], splat(PASS_FROSTED),
+                 pick(wave->visibilities[packet].sunken & ~busy, splat(PASS_EDGE), ZERO));
+    }
+    return traits;
 }
 
 /* No sample is brighter than 1, so that a highlight's edge is as smooth as any other. The course
@@ -80,9 +109,7 @@ INLINE Rgba limited(const Render *render, const Wavefront *wave, size_t packet,
     if (render->keeps_highlights) {
         Lanes dimming = pick(unlit, ONE, 1 / clamp(vec_greatest(rgb), 1, 1e6f));
         rgb = vec_scale(rgb, dimming);
-        *traits = (SampleTraits){pick(positive(light.alpha), dimming, ZERO),
-                                 pick(unlit | ~positive(vec_greatest(rgb)), ZERO, ONE),
-                                 pick(wave->frosted[packet], ONE, ZERO)};
+        *traits = traits_of(render, wave, packet, rgb, dimming);
     }
     rgb = vec_min(rgb, vec_of(ONE));
     return (Rgba){rgb, max(light.alpha, vec_greatest(rgb))};
@@ -93,9 +120,9 @@ INLINE PixelSum sum_for(uint32_t pixel) {
 }
 
 /* sqrt(high) - sqrt(low) > contrast, without the roots. */
-INLINE bool is_uneven(const PixelSum *sum) {
-    Quad gap = sum->high - sum->low;
-    Quad excess = gap * gap - 2 * EDGE_CONTRAST * EDGE_CONTRAST * (sum->high + sum->low);
+INLINE bool is_uneven(Quad low, Quad high, float contrast) {
+    Quad gap = high - low;
+    Quad excess = gap * gap - 2 * contrast * contrast * (high + low);
     return (excess[0] > 0) | (excess[1] > 0) | (excess[2] > 0) | (excess[3] > 0);
 }
 
@@ -107,7 +134,10 @@ INLINE void finish_pixel(Tile *tile, const PixelSum *sum, bool with_traits) {
     if (with_traits) {
         tile->pixels.dimming[sum->pixel] = sum->traits[0];
         tile->pixels.lit[sum->pixel] = sum->traits[1];
-        tile->verdicts[sum->pixel] = sum->traits[2] > 0 ? PIXEL_FROSTED : is_uneven(sum);
+        Pass edge = sum->traits[2] > 0 ? PASS_BUSY_EDGE : PASS_EDGE, needs = (Pass)sum->traits[3];
+        bool uneven =
+            is_uneven(sum->low, sum->high, sum->traits[2] > 0 ? BUSY_CONTRAST : EDGE_CONTRAST);
+        tile->next[sum->pixel] = (uint8_t)(needs ? needs : uneven ? edge : PASS_SPARSE);
     }
 }
 
@@ -121,7 +151,8 @@ INLINE void add_samples(Tile *tile, PixelSum *so_far, uint32_t samples,
         sum.sum += sample;
         if (traits) {
             at = (const float *)&traits[i / LANES] + i % LANES;
-            sum.traits = quad_max(sum.traits, (Quad){at[0], at[LANES], at[2 * LANES]});
+            sum.traits =
+                quad_max(sum.traits, (Quad){at[0], at[LANES], at[2 * LANES], at[3 * LANES]});
             sum.low = quad_min(sum.low, sample);
             sum.high = quad_max(sum.high, sample);
         }
@@ -133,15 +164,16 @@ INLINE void add_samples(Tile *tile, PixelSum *so_far, uint32_t samples,
     *so_far = sum;
 }
 
-static void draw_listed(Tile *tile, const PixelPattern *pattern) {
+static void draw_listed(Tile *tile, Pass pass) {
     Render *render = tile->integrator->render;
+    const PixelPattern *pattern = &render->patterns[pass];
     Wavefront *wave = &tile->integrator->first;
     uint32_t total = tile->pixels.count * pattern->count;
     bool direct = pattern->count == 1 && !render->keeps_highlights;
     PixelSum sum = sum_for(0);
     SampleTraits traits[PACKETS];
     for (uint32_t first = 0; first < total; first += BUNDLE_RAYS) {
-        aim(tile, pattern, first, total - first < BUNDLE_RAYS ? total - first : BUNDLE_RAYS);
+        aim(tile, pass, first, total - first < BUNDLE_RAYS ? total - first : BUNDLE_RAYS);
         (render->world->physical ? studio_shade : whitted_shade)(tile->integrator, wave);
         Rgba *samples = direct ? &tile->pixels.light[first / LANES] : wave->light;
         FOR_EACH_BIT (packet, wavefront_packets(wave))
@@ -151,24 +183,61 @@ static void draw_listed(Tile *tile, const PixelPattern *pattern) {
         else if (!direct)
             add_samples(tile, &sum, pattern->count, NULL);
     }
-    film_develop(&render->film, &tile->pixels, render->keeps_highlights);
 }
 
-static void refine(Tile *tile) {
+/* Notes which of the listed pixels, each with its sparse sample, differ from a neighbour. */
+static void find_rough_pixels(Tile *tile) {
+    enum { SIDE = TILE_SIDE + 2 };
+    Quad light[SIDE * SIDE];
+    bool rough[SIDE * SIDE] = {0};
+    const FilmTile *pixels = &tile->pixels;
+    for (uint32_t i = 0; i < pixels->count; i++) {
+        const float *at = (const float *)&pixels->light[i / LANES] + i % LANES;
+        int place = pixels->places[i] / TILE_SIDE * SIDE + pixels->places[i] % TILE_SIDE;
+        light[place] = (Quad){at[0], at[LANES], at[2 * LANES], at[3 * LANES] + 0.25f};
+        light[place][3] += tile->next[i] == PASS_SPARSE ? 0 : 1;
+    }
+    for (uint32_t y = 0; y < pixels->height; y++) {
+        uint32_t below = y + 1 < pixels->height ? SIDE : 0;
+        for (uint32_t x = 0; x < pixels->width; x++) {
+            uint32_t right = x + 1 < pixels->width, own = y * SIDE + x;
+            const Quad *at = &light[own];
+            bool uneven = is_uneven(
+                quad_min(quad_min(at[0], at[right]), quad_min(at[below], at[below + right])),
+                quad_max(quad_max(at[0], at[right]), quad_max(at[below], at[below + right])),
+                SMOOTH_CONTRAST);
+            rough[own] |= uneven;
+            rough[own + right] |= uneven;
+            rough[own + below] |= uneven;
+            rough[own + below + right] |= uneven;
+        }
+    }
+    for (uint32_t i = 0; i < pixels->count; i++)
+        if (tile->next[i] == PASS_SPARSE &&
+            rough[pixels->places[i] / TILE_SIDE * SIDE + pixels->places[i] % TILE_SIDE])
+            tile->next[i] = PASS_USUAL;
+}
+
+/* Each pass draws the pixels that need it anew. */
+static void draw_adaptively(Tile *tile) {
     const Render *render = tile->integrator->render;
+    uint8_t needs[TILE_AREA];
     int32_t places[TILE_AREA];
-    uint8_t verdicts[TILE_AREA];
     uint32_t count = tile->pixels.count;
     memcpy(places, tile->pixels.places, sizeof places);
-    memcpy(verdicts, tile->verdicts, sizeof verdicts);
-    for (Verdict verdict = PIXEL_EDGE; verdict <= PIXEL_FROSTED; verdict++) {
-        uint32_t kept = 0;
+    memset(needs, PASS_SPARSE, sizeof needs);
+    for (Pass pass = PASS_SPARSE; pass < PASSES; pass++) {
+        tile->pixels.count = 0;
         for (uint32_t i = 0; i < count; i++) {
-            tile->pixels.places[kept] = places[i];
-            kept += verdicts[i] == verdict;
+            tile->pixels.places[tile->pixels.count] = places[i];
+            tile->pixels.count += needs[places[i]] == pass;
         }
-        tile->pixels.count = kept;
-        draw_listed(tile, verdict == PIXEL_EDGE ? &render->edge_samples : &render->frosted_samples);
+        draw_listed(tile, pass);
+        if (pass == PASS_SPARSE)
+            find_rough_pixels(tile);
+        film_develop(&render->film, &tile->pixels, true);
+        for (uint32_t i = 0; pass <= PASS_USUAL && i < tile->pixels.count; i++)
+            needs[tile->pixels.places[i]] = tile->next[i];
     }
 }
 
@@ -191,7 +260,10 @@ void render_tile(Render *render, uint32_t x, uint32_t y, size_t worker) {
         return;
     }
     film_tile_list_all(&tile.pixels);
-    draw_listed(&tile, &render->samples);
-    if (render->edge_samples.count)
-        refine(&tile);
+    if (render->view->adaptive) {
+        draw_adaptively(&tile);
+    } else {
+        draw_listed(&tile, PASS_USUAL);
+        film_develop(&render->film, &tile.pixels, render->keeps_highlights);
+    }
 }

@@ -38,6 +38,12 @@ typedef struct {
     Rgb share;
 } Bounce;
 
+/* What the occlusion cache says of some points. */
+typedef struct {
+    Lanes of[VISIBILITIES];
+    Mask sunken; /* in a groove that may be too narrow to have records */
+} Visibilities;
+
 /* Rays fill the lanes from the first on. The spare packet is room for packing them. */
 typedef struct Wavefront {
     Ray rays[PACKETS + 1];
@@ -50,12 +56,14 @@ typedef struct Wavefront {
     float spread;   /* how much its rays widen with each unit of distance */
     bool unbent;    /* these are still the camera's rays */
     bool uncovered; /* what they miss is left to the picture's backdrop */
+    bool dense;     /* a pixel has enough of its samples to share out rays among them */
     struct Wavefront *next;
     Surface surfaces[PACKETS];
 
     /* The studio's. */
     PhysicalPath physical[PACKETS + 1];
     Rgb transmittances[PACKETS]; /* from each ray's origin to its hit */
+    Visibilities visibilities[PACKETS];
     Bounce mirrors[PACKETS];
     Lanes mirror_roughness[PACKETS];
     Mask frosted[PACKETS]; /* the lanes whose transmitted ray is drawn by chance */
