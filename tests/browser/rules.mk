@@ -26,7 +26,8 @@ lint-page: $(NODE_TOOLS)
 PREVIEW = $(BUILD)/raypost render --samples 64 --compression small
 .PHONY: previews
 previews: $(BUILD)/raypost
-	for input in static/examples/*/*.scn static/examples/*/*.obj; do \
+	PYTHONPATH=tests $(PYTHON) -B tests/browser/make_perfume.py static/examples/perfume/perfume.glb
+	for input in static/examples/*/*.scn static/examples/*/*.obj static/examples/*/*.glb; do \
 		$(PREVIEW) $$input --height 140 \
 			-o static/examples/previews/$$(basename $${input%.*}).png || exit; \
 	done

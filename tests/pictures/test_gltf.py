@@ -167,7 +167,7 @@ def test_points_alone_are_drawn_as_dots(server):
                                                mode=0, material=unlit(model))))
     picture = draw(server, model, size=96, strict="true")
     covered = picture[picture[..., 3] == 255]
-    assert len(covered) > 96 * 96 / 4 and {hue(pixel) for pixel in covered} == {GREEN}
+    assert len(covered) >= len(grid) and {hue(pixel) for pixel in covered} == {GREEN}
 
 
 def test_a_hundred_thousand_nodes_may_form_one_chain(server):
