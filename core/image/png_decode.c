@@ -1,5 +1,6 @@
 #include "image/png_feed.h"
 #include "image/png_glue.h"
+#include "image/png_unfilter.h"
 #include "image/row_sink.h"
 
 enum { BEST_DEFLATE_RATIO = 1032 };
@@ -9,7 +10,7 @@ typedef struct {
     ImageRequest *request;
     png_structp png;
     png_infop info;
-    uint8_t *raw; /* 16-bit rows, or all the rows of an interlaced file */
+    uint8_t *raw; /* a filtered or 16-bit row, or all the rows of an interlaced file */
     RowSink sink;
 } Reader;
 
@@ -58,6 +59,30 @@ static bool read_rows(Reader *reader, int passes, bool deep) {
     return true;
 }
 
+static bool is_plain_color(png_structp png, png_infop info) {
+    return png_get_bit_depth(png, info) == 8 && png_get_channels(png, info) >= 3 &&
+           png_get_interlace_type(png, info) == PNG_INTERLACE_NONE &&
+           !png_get_valid(png, info, PNG_INFO_tRNS);
+}
+
+static bool read_plain_rows(Reader *reader) {
+    RowSink *sink = &reader->sink;
+    size_t channels = png_get_channels(reader->png, reader->info),
+           size = 1 + channels * sink->width;
+    if (!(reader->raw = job_calloc(reader->job, size + 1, 1)))
+        return false;
+    const uint32_t *above = memset(sink->row, 0, sink->width * sizeof *sink->row);
+    for (size_t y = 0; y < sink->height; y++) {
+        png_feed_read_rows(reader->png, reader->raw, size);
+        if (!png_unfilter(reader->raw, sink->width, channels, above, sink->row))
+            png_error(reader->png, "a row has an unknown filter");
+        above = sink->row;
+        if (!row_sink_advance(sink))
+            return false;
+    }
+    return true;
+}
+
 static bool read_image(Reader *reader) {
     png_structp png = reader->png;
     png_infop info = reader->info;
@@ -72,6 +97,8 @@ static bool read_image(Reader *reader) {
                            most_pixels) ||
         !row_sink_begin(&reader->sink, reader->job, reader->request, depth == 16))
         return false;
+    if (is_plain_color(png, info))
+        return read_plain_rows(reader);
     ask_for_rgba(png);
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);

@@ -18,6 +18,7 @@ struct PngFeed {
     Job *job;
     Bytes rest;  /* of the file */
     Bytes ready; /* the rest of the made-up chunk */
+    Bytes block; /* the image data in it */
     bool inflating;
     uint32_t header_left; /* bytes of the file's zlib header that are yet to be skipped */
     uint32_t adler;
@@ -72,6 +73,7 @@ static void make_chunk(png_structp png, PngFeed *feed) {
     size_t size = inflate_block(png, feed, at + BLOCK_HEADER);
     bool last = feed->inflater.block_state == ISAL_BLOCK_FINISH;
     at = mempcpy(at, (uint8_t[]){last, size, size >> 8, ~size, ~size >> 8}, BLOCK_HEADER);
+    feed->block = (Bytes){(const char *)at, size};
     feed->adler = isal_adler32(feed->adler, at, size);
     at += size;
     if (last) {
@@ -93,6 +95,19 @@ static void on_read(png_structp png, png_bytep data, size_t size) {
     if (png_get_io_state(png) & PNG_IO_CHUNK_HDR && (feed->inflating || image_data_is_next(feed)))
         make_chunk(png, feed);
     memcpy(data, take(png, feed->inflating ? &feed->ready : &feed->rest, size), size);
+}
+
+void png_feed_read_rows(png_structp png, uint8_t *data, size_t size) {
+    PngFeed *feed = png_get_io_ptr(png);
+    while (size) {
+        if (!feed->block.size && feed->inflater.block_state == ISAL_BLOCK_FINISH)
+            png_error(png, "its image data is cut off");
+        if (!feed->block.size)
+            feed->block = (Bytes){(const char *)feed->chunk, inflate_block(png, feed, feed->chunk)};
+        size_t part = size < feed->block.size ? size : feed->block.size;
+        data = mempcpy(data, take(png, &feed->block, part), part);
+        size -= part;
+    }
 }
 
 PngFeed *png_feed_begin(Job *job, png_structp png, Bytes file) {

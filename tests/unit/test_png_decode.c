@@ -103,6 +103,39 @@ static void an_opaque_alpha_channel_counts_as_none(void **state) {
     assert_true(decoded(*state, encoded(*state, &sample)).has_alpha);
 }
 
+/* Large enough for rows to straddle the blocks that are inflated. */
+static void each_filter_is_undone(void **state) {
+    enum { SIDE = 160, ROOM = 1 << 18 };
+    static uint8_t raster[SIDE][SIDE * 4];
+    static char data[ROOM];
+    uint64_t seed = 4;
+    for (size_t trial = 0; trial < 10; trial++) {
+        size_t channels = 3 + trial % 2;
+        FILE *file = fmemopen(data, ROOM, "w");
+        png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+        png_infop info = png_create_info_struct(png);
+        png_init_io(png, file);
+        png_set_IHDR(png, info, SIDE, SIDE, 8,
+                     channels == 3 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA, 0, 0, 0);
+        png_set_filter(png, 0, PNG_FILTER_NONE << trial / 2);
+        png_write_info(png, info);
+        for (size_t y = 0; y < SIDE; y++) {
+            for (size_t i = 0; i < SIDE * channels; i++)
+                raster[y][i] = (uint8_t)(random_next(&seed) >> (y < SIDE / 2 ? 24 : 29));
+            png_write_row(png, raster[y]);
+        }
+        png_write_end(png, info);
+        png_destroy_write_struct(&png, &info);
+        Bytes bytes = {data, (size_t)ftell(file)};
+        fclose(file);
+        Image image = decoded(*state, bytes);
+        for (size_t y = 0; y < SIDE; y++)
+            for (size_t x = 0; x < SIDE; x++)
+                assert_memory_equal(&image.texels[y * SIDE + x], &raster[y][x * channels],
+                                    channels);
+    }
+}
+
 /* Its rows fill the blocks that libpng is fed exactly, which is the awkward case. */
 static void image_data_may_be_packed_and_chunked_in_any_way(void **state) {
     enum { COLUMNS = 254, ROWS = 2 * 257, ROOM = 1 << 20 };
@@ -178,6 +211,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         JOB_TEST(every_colour_type_and_depth_decodes_exactly),
         JOB_TEST(an_opaque_alpha_channel_counts_as_none),
+        JOB_TEST(each_filter_is_undone),
         JOB_TEST(image_data_may_be_packed_and_chunked_in_any_way),
         JOB_TEST(a_reduced_image_is_never_held_whole),
         JOB_TEST(false_headers_are_refused_before_memory_is_taken),
