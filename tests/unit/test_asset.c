@@ -141,9 +141,9 @@ static void a_lost_colour_or_side_file_is_an_error(void **state) {
     Bench bench;
     Bytes content;
     bench_start(*state, &bench, UPLOAD(TEXT("a.bin", "data")));
-    assert_true(import_side_file(&bench.import, NOWHERE, bytes_of("a.bin"), &content));
+    assert_true(import_side_file(&bench.import, NOWHERE, NULL, bytes_of("a.bin"), &content));
     assert_true(bytes_equal(content, bytes_of("data")));
-    assert_true(import_side_file(&bench.import, NOWHERE, bytes_of("b.bin"), &content));
+    assert_true(import_side_file(&bench.import, NOWHERE, NULL, bytes_of("b.bin"), &content));
     assert_null(content.data);
     add_arrowhead(&bench);
     add_textured(&bench, TEXTURE_COLOR,

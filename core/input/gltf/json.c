@@ -66,7 +66,7 @@ static const cJSON *expect(const Gltf *gltf, const cJSON *value, bool fits, cons
 }
 
 const cJSON *gltf_member(const Gltf *gltf, const cJSON *parent, const char *key) {
-    if (!expect(gltf, parent, cJSON_IsObject(parent), "an object"))
+    if (!parent || !expect(gltf, parent, parent->type == cJSON_Object, "an object"))
         return NULL;
     size_t count = 0;
     for (const cJSON *member = parent->child; member; member = member->next) {
@@ -75,7 +75,7 @@ const cJSON *gltf_member(const Gltf *gltf, const cJSON *parent, const char *key)
             break;
         }
         if (*member->string == *key && strcmp(member->string, key) == 0)
-            return cJSON_IsNull(member) ? NULL : member;
+            return member->type == cJSON_NULL ? NULL : member;
     }
     return NULL;
 }

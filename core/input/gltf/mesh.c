@@ -55,7 +55,7 @@ static bool reserve(const Group *group, MeshBuilder *builder) {
         triangles += primitive_triangle_count(primitive);
         mixed |= primitive->material != first->material;
     }
-    return gltf_reserve_vertices(first, vertices, triangles, builder) &&
+    return gltf_reserve_vertices(first, group->pose, vertices, triangles, builder) &&
            (!mixed ||
             (builder->mesh.materials = job_alloc(builder->job, triangles, sizeof(uint32_t))));
 }

@@ -27,7 +27,7 @@ bool gltf_build_points(Gltf *gltf, const Primitive *primitive, const Pose *pose,
     bool done =
         gltf_spend(gltf, STEPS_PER_POINT * range.count) &&
         (!primitive->indices || list_points(gltf, primitive, &range)) &&
-        gltf_reserve_vertices(&bare, range.count, 0, &builder) &&
+        gltf_reserve_vertices(&bare, pose, range.count, 0, &builder) &&
         gltf_read_vertices(gltf, &bare, pose, range, &builder) &&
         asset_add_points(gltf->import, gltf->asset,
                          (PointCloud){builder.vertices, range.count, mesh->colors, mesh->normals},

@@ -1,6 +1,5 @@
 #include "input/gltf/vertices.h"
 
-#include "image/srgb.h"
 #include "input/gltf/json.h"
 
 /* So many vertices go through each step together, and stay in the first-level cache. */
@@ -134,14 +133,32 @@ static bool store_skinned(const Reader *reader, Batch *batch, Vec3 *positions) {
     return true;
 }
 
+static void store_triples(const Quad *values, size_t count, Float3 *triples) {
+    for (size_t v = 0; v < count; v++)
+        memcpy(&triples[v], &values[v], sizeof *triples);
+}
+
+static void store_positions(const MeshBuilder *builder, const Batch *batch, size_t offset) {
+    if (!builder->vertices)
+        store_triples(batch->values[POSITION], batch->count, builder->mesh.positions + offset);
+    for (size_t v = 0; builder->vertices && v < batch->count; v++)
+        builder->vertices[offset + v] = vec3_of(batch->values[POSITION][v]);
+}
+
 static void store_uvs(const Quad *values, size_t count, Uv *uvs) {
     for (size_t v = 0; v < count; v++)
         uvs[v] = (Uv){values[v][0], 1 - values[v][1]};
 }
 
+/* The sRGB curve, fitted to within a fifth of a level, since a power would take most of the
+ * reading. */
 static uint32_t encode_color(Quad color) {
-    for (int channel = 0; channel < 3; channel++)
-        color[channel] = srgb_encode(color[channel]);
+    for (int channel = 0; channel < 3; channel++) {
+        float x = color[channel] > 1 ? 1 : color[channel], root = sqrtf(x);
+        color[channel] = x <= 0.0031308F ? 12.92F * x
+                                         : 0.825301F * root + 0.305826F * sqrtf(root) -
+                                               0.052998F * x - 0.078664F;
+    }
     return vertex_color(255 * color);
 }
 
@@ -149,8 +166,8 @@ static void store_attributes(const Reader *reader, const Batch *batch, size_t of
     const Accessor *const *attributes = reader->primitive->attributes;
     const Mesh *mesh = &reader->builder->mesh;
     size_t count = batch->count;
-    for (size_t v = 0; attributes[NORMAL] && v < count; v++)
-        memcpy(&mesh->normals[offset + v], &batch->values[NORMAL][v], sizeof(Float3));
+    if (attributes[NORMAL])
+        store_triples(batch->values[NORMAL], count, mesh->normals + offset);
     for (size_t v = 0; attributes[TANGENT] && v < count; v++) {
         mesh->tangents[offset + v] = batch->values[TANGENT][v];
         mesh->tangents[offset + v][3] = batch->values[TANGENT][v][3] < 0 ? -1 : 1;
@@ -170,17 +187,16 @@ static void read_run(void *context, size_t begin, size_t end) {
     Batch batch;
     for (batch.first = begin; batch.first < end; batch.first += BATCH) {
         size_t offset = reader->range.offset + batch.first;
-        Vec3 *positions = reader->builder->vertices + offset;
         batch.count = end - batch.first < BATCH ? end - batch.first : BATCH;
         for (Attribute i = 0; i < (skinned ? ATTRIBUTE_COUNT : JOINTS); i++)
             if (attributes[i])
                 accessor_read(attributes[i], reader->range.elements, batch.first, batch.count,
                               batch.values[i]);
         morph(reader, &batch);
-        if (skinned && !store_skinned(reader, &batch, positions))
+        if (skinned && !store_skinned(reader, &batch, reader->builder->vertices + offset))
             return;
-        for (size_t v = 0; !skinned && v < batch.count; v++)
-            positions[v] = vec3_of(batch.values[POSITION][v]);
+        if (!skinned)
+            store_positions(reader->builder, &batch, offset);
         store_attributes(reader, &batch, offset);
     }
 }
@@ -189,12 +205,13 @@ static void *allocate_if(Job *job, bool needed, size_t count, size_t size) {
     return needed ? job_alloc(job, count, size) : NULL;
 }
 
-bool gltf_reserve_vertices(const Primitive *primitive, size_t vertices, size_t triangles,
-                           MeshBuilder *builder) {
+bool gltf_reserve_vertices(const Primitive *primitive, const Pose *pose, size_t vertices,
+                           size_t triangles, MeshBuilder *builder) {
     const Accessor *const *attributes = primitive->attributes;
     Job *job = builder->job;
     Mesh *mesh = &builder->mesh;
-    if (!builder_reserve(builder, vertices, triangles))
+    bool doubles = primitive->mode == MODE_POINTS || primitive_is_skinned(primitive, pose);
+    if (!(doubles ? builder_reserve : builder_reserve_floats)(builder, vertices, triangles))
         return false;
     mesh->normals = allocate_if(job, attributes[NORMAL], vertices, sizeof(Float3));
     mesh->tangents = allocate_if(job, attributes[TANGENT], vertices, sizeof(Quad));

@@ -10,9 +10,10 @@ typedef struct {
     size_t count, offset;
 } VertexRange;
 
-/* Gives an empty builder room, with an array for each attribute of the primitive. */
-bool gltf_reserve_vertices(const Primitive *primitive, size_t vertices, size_t triangles,
-                           MeshBuilder *builder);
+/* Gives an empty builder room, with an array for each attribute of the primitive. Points and
+ * skinned vertices get doubles. */
+bool gltf_reserve_vertices(const Primitive *primitive, const Pose *pose, size_t vertices,
+                           size_t triangles, MeshBuilder *builder);
 
 /* Fills the builder's vertices, and those arrays. */
 bool gltf_read_vertices(Gltf *gltf, const Primitive *primitive, const Pose *pose, VertexRange range,

@@ -22,13 +22,22 @@ static bool is_within_limits(const MeshBuilder *builder, size_t vertices, size_t
                     MOST_VERTICES);
 }
 
-bool builder_reserve(MeshBuilder *builder, size_t vertices, size_t triangles) {
+static bool reserve_triangles(MeshBuilder *builder, size_t vertices, size_t triangles) {
     if (!is_within_limits(builder, vertices, triangles))
         return false;
     builder->vertex_count = (uint32_t)vertices;
     builder->triangle_capacity = builder->mesh.triangle_count = (uint32_t)triangles;
-    return (builder->vertices = job_alloc(builder->job, vertices, sizeof(Vec3))) &&
-           (builder->mesh.triangles = job_alloc(builder->job, triangles, sizeof(Corners)));
+    return (builder->mesh.triangles = job_alloc(builder->job, triangles, sizeof(Corners)));
+}
+
+bool builder_reserve(MeshBuilder *builder, size_t vertices, size_t triangles) {
+    return reserve_triangles(builder, vertices, triangles) &&
+           (builder->vertices = job_alloc(builder->job, vertices, sizeof(Vec3)));
+}
+
+bool builder_reserve_floats(MeshBuilder *builder, size_t vertices, size_t triangles) {
+    return reserve_triangles(builder, vertices, triangles) &&
+           (builder->mesh.positions = job_alloc(builder->job, vertices, sizeof(Float3)));
 }
 
 bool builder_adopt(MeshBuilder *builder, Vec3 *vertices, size_t vertex_count, Corners *triangles,

@@ -32,7 +32,7 @@ typedef struct {
     const char *file;
     size_t room; /* how many triangles the limit on primitives still allows */
 
-    Vec3 *vertices;
+    Vec3 *vertices; /* NULL if the reader put them in mesh.positions, as floats */
     uint32_t vertex_count;
 
     /* The reader fills the triangles, which index `vertices`, and adds what optional arrays it has,
@@ -57,6 +57,9 @@ typedef struct {
 
 /* Takes the memory for vertices and triangles, once it is plain that they are within limits. */
 bool builder_reserve(MeshBuilder *builder, size_t vertices, size_t triangles);
+
+/* The same for a format that stores floats, whose reader fills mesh.positions instead. */
+bool builder_reserve_floats(MeshBuilder *builder, size_t vertices, size_t triangles);
 
 /* For a reader that reserved no triangles: appends `count` - 2 of them, or none for a point or
  * line. The arrays that have one item a triangle, or a corner, are the reader's to keep in step. */

@@ -1,7 +1,5 @@
 #include "input/mesh/positions.h"
 
-#include <stdlib.h>
-
 enum { ORIGIN_SAMPLES = 31 };
 
 static const double LARGEST_MODEL = 1e30;
@@ -13,29 +11,34 @@ typedef struct {
 
 typedef struct {
     MeshBuilder *builder;
+    const Float3 *floats; /* the reader's vertices, if the builder has no doubles */
     atomic_bool *used;
     RunSummary *summaries;
     uint32_t *new_numbers; /* NULL if all vertices are used */
     atomic_bool has_bad_index, has_bad_vertex;
 } Settling;
 
-static int compare_doubles(const void *a, const void *b) {
-    double left = *(const double *)a, right = *(const double *)b;
-    return (left > right) - (left < right);
+static inline Vec3 vertex_at(const Vec3 *doubles, const Float3 *floats, size_t index) {
+    return doubles ? doubles[index] : vec3_from_floats(floats[index].at);
 }
 
 /* The median of some corners. Unlike the middle of the bounds, it lies where the detail is, even
  * if that stands at one end of a vast floor. */
-static Vec3 choose_origin(const MeshBuilder *builder) {
-    const Mesh *mesh = &builder->mesh;
+static Vec3 choose_origin(const Settling *settling) {
+    const Mesh *mesh = &settling->builder->mesh;
     Vec3 origin;
     for (int axis = 0; axis < 3; axis++) {
         double samples[ORIGIN_SAMPLES];
         for (size_t i = 0; i < ORIGIN_SAMPLES; i++) {
             Corners triangle = mesh->triangles[i * mesh->triangle_count / ORIGIN_SAMPLES];
-            samples[i] = builder->vertices[triangle.at[i % 3]].at[axis];
+            double sample =
+                vertex_at(settling->builder->vertices, settling->floats, triangle.at[i % 3])
+                    .at[axis];
+            size_t rank = i;
+            for (; rank > 0 && samples[rank - 1] > sample; rank--)
+                samples[rank] = samples[rank - 1];
+            samples[rank] = sample;
         }
-        qsort(samples, ORIGIN_SAMPLES, sizeof *samples, compare_doubles);
         origin.at[axis] = samples[ORIGIN_SAMPLES / 2];
     }
     return origin;
@@ -80,9 +83,10 @@ static void narrow_used(void *context, size_t begin, size_t end) {
             new_numbers[v] = used ? number : NO_INDEX;
         if (!used)
             continue;
-        found_nan |= !isfinite(vertices[v].x + vertices[v].y + vertices[v].z);
-        bounds = bounds_with(bounds, vertices[v]);
-        positions[number++] = float3(vec3_sub(vertices[v], origin));
+        Vec3 vertex = vertex_at(vertices, settling->floats, v);
+        found_nan |= !isfinite(vertex.x + vertex.y + vertex.z);
+        bounds = bounds_with(bounds, vertex);
+        positions[number++] = float3(vec3_sub(vertex, origin));
     }
     summary->bounds = bounds;
     if (found_nan)
@@ -134,19 +138,21 @@ static bool join_bounds(const Settling *settling) {
 bool positions_settle(MeshBuilder *builder, uint32_t **new_numbers) {
     Job *job = builder->job;
     Mesh *mesh = &builder->mesh;
-    Settling settling = {.builder = builder};
+    Settling settling = {.builder = builder, .floats = builder->vertices ? NULL : mesh->positions};
     if (!find_used(&settling))
         return false;
     bool gaps = mesh->position_count < builder->vertex_count;
-    if (!(mesh->positions = job_alloc(job, mesh->position_count, sizeof(Float3))) ||
+    bool in_place = settling.floats && !gaps;
+    if ((!in_place && !(mesh->positions = job_alloc(job, mesh->position_count, sizeof(Float3)))) ||
         (gaps && !(settling.new_numbers = job_alloc(job, builder->vertex_count, 4))))
         return false;
 
-    mesh->origin = choose_origin(builder);
+    mesh->origin = choose_origin(&settling);
     bool settled =
         job_parallel_ranges(job, builder->vertex_count, MESH_RUN, narrow_used, &settling) &&
         join_bounds(&settling) &&
         (!gaps || job_parallel_ranges(job, mesh->triangle_count, MESH_RUN, renumber, &settling));
+    job_free(job, in_place ? NULL : settling.floats);
     job_free(job, settling.used);
     job_free(job, settling.summaries);
     *new_numbers = settling.new_numbers;
