@@ -98,7 +98,7 @@ double *pixels_per_uv(const Import *import, size_t count) {
 uint32_t enough_side(const Import *import, const Texture *texture, double pixels_per_uv) {
     const float(*map)[3] = texture->transform;
     double area = fabs((double)map[0][0] * map[1][1] - (double)map[0][1] * map[1][0]);
-    double longest = fmax(hypot(map[0][0], map[1][0]), hypot(map[0][1], map[1][1]));
+    double longest = fmaxf(hypotf(map[0][0], map[1][0]), hypotf(map[0][1], map[1][1]));
     double side = pixels_per_uv * longest / area;
     return texture->uv_set || texture->nearest || !(side < UINT16_MAX)
                ? 0

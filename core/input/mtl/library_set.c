@@ -56,7 +56,7 @@ const Definition *library_list_find(const LibrarySet *set, const LibraryList *li
     const Definition *first = library_set_find(set, name);
     if (!first || library_list_entry(list, first->library))
         return first;
-    for (size_t i = 0; i < list->found.count; i++) {
+    for (size_t i = 0; list->found.items && i < list->found.count; i++) {
         const Library *library = list->found.items[i].library;
         uint32_t index = names_find(&library->names, name);
         if (index != NO_INDEX)
