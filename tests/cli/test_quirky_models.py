@@ -47,15 +47,16 @@ TWINS = {
     "v/vt/": (CORNERS + MAPPING + "f 1/1/ 2/2/ 3/3/ 4/4/\n", PLAIN),
     "negative indices": (CORNERS + "f -4 -3 -2 -1\nv 0 0 0\n", PLAIN),
     "concave polygon": (NOTCHED + "f 1 2 3 4 5\n", NOTCHED + "f 1 2 3\nf 3 4 5\nf 5 1 3\n"),
-    "soft crease": (roof(35), roof(35, "smooth")),
+    "soft crease": (roof(24), roof(24, "smooth")),
+    "broad faces": (roof(35), roof(35, "flat")),
     "hard crease": (roof(45), roof(45, "flat")),
     "s off": (roof(35, before="s off\n"), roof(35, "flat")),
     "s 1": (roof(80, before="s 1\n"), roof(80, "smooth")),
-    "seam": (split_seam(roof(35)), roof(35, "smooth")),
+    "seam": (split_seam(roof(24)), roof(24, "smooth")),
     "NaN normal": (CORNERS + "vn nan -nan nan\nf 1//1 2//1 3//1 4//1\n", PLAIN),
     "zero normal": (CORNERS + "vn 0 0 0\nf 1//1 2//1 3//1 4//1\n", PLAIN),
     "mixed winding": (CORNERS + "f 1 2 3\nf 1 4 3\n", PLAIN),
-    "mixed winding at a soft crease": (roof(35).replace("f 3 5 6 4", "f 3 4 6 5"), roof(35)),
+    "mixed winding at a soft crease": (roof(24).replace("f 3 5 6 4", "f 3 4 6 5"), roof(24)),
     "colours to 255": (soup(TETRAHEDRON, " 255 51 0"), soup(TETRAHEDRON, " 1 .2 0")),
     "colours on another face only": (PLAIN + soup([[(0, 0, 0)] * 3], " 1 0 0"), PLAIN),
     "w": (soup(TETRAHEDRON, " 0.5"), soup(TETRAHEDRON)),
@@ -86,7 +87,7 @@ def test_obj_twins(work, quirk):
 
 
 def test_the_twins_would_show_a_difference(work):
-    assert abs(see(work, roof(35, "flat")) - see(work, roof(35, "smooth"))).max() > 5
+    assert abs(see(work, roof(24, "flat")) - see(work, roof(24, "smooth"))).max() > 5
     assert hue(work.put({"a.obj": soup(TETRAHEDRON, " 1 .2 0")}).see("a.obj")) == RED
 
 
