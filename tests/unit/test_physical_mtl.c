@@ -97,6 +97,8 @@ static void blenders_export_is_undone(void **state) {
     m = blenders(*state, "Kd 1 0 0\nNi 1.33\nillum 2\nPr .1\nTf 1 1 1");
     assert_true(m.pbr.transmission == 1 && m.pbr.volume && m.ior == 1.33F && m.color.g == 0);
 
+    assert_true(blenders(*state, "illum 1").pbr.roughness ==
+                exported(*state, "illum 1").pbr.roughness);
     assert_false(exported(*state, "map_refl a.png").textured);
     assert_warning(*state, 2, "'map_refl' is skipped");
 }

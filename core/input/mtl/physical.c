@@ -87,6 +87,11 @@ static void from_blender(const Definition *definition, Material *material) {
     if (specular)
         specular->srgb = false;
     set_specular(material, color_scale(specular ? color_grey(1) : material->specular_color, 2));
+    if (material->pbr.specular == 0 && gloss == 0 &&
+        !material_texture(material, TEXTURE_ROUGHNESS)) {
+        material->pbr.roughness = MATTE;
+        material->pbr.specular = 1;
+    }
 }
 
 /* Blinn's exponent n matches a width of alpha = sqrt(2 / (n + 2)) (Walter et al. 2007), and alpha
