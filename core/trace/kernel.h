@@ -17,7 +17,7 @@ struct Kernel {
     void (*shrink_rows)(const Mipmap *mipmap, uint32_t level, uint32_t first, uint32_t count);
 
     /* Each works on the square of TILE_SIDE records or pixels whose top left is (x, y). */
-    TileTask *occlusion_trace, *occlusion_smooth_near, *occlusion_smooth_far, *render_tile;
+    TileTask *occlusion_trace, *occlusion_smooth, *render_tile;
 
     void (*integrator_free)(Job *job, Integrator *integrator);
 };

@@ -74,9 +74,11 @@ bool occlusion_measure(Render *render) {
     cache->bright_share = bright_share_of(render);
     for (int number = 0; number < OCCLUSION_PATTERNS; number++)
         fill_pattern(render, number, &cache->patterns[number]);
-    render->job->progress.total += 3 * tile_count(cache->columns, cache->rows);
+    render->job->progress.total +=
+        (1 + OCCLUSION_SMOOTHINGS) * tile_count(cache->columns, cache->rows);
     Tiling slow = {cache->columns, 0, cache->rows, 1}, quick = {cache->columns, 0, cache->rows, 16};
-    return for_each_tile(render, slow, kernel->occlusion_trace) &&
-           for_each_tile(render, quick, kernel->occlusion_smooth_near) &&
-           for_each_tile(render, quick, kernel->occlusion_smooth_far);
+    bool going = for_each_tile(render, slow, kernel->occlusion_trace);
+    for (; going && cache->smoothings < OCCLUSION_SMOOTHINGS; cache->smoothings++)
+        going = for_each_tile(render, quick, kernel->occlusion_smooth);
+    return going;
 }

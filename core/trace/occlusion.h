@@ -14,6 +14,7 @@ enum {
     OCCLUSION_RAYS = 16, /* of each kind, from each record */
     /* Any 3 x 3 records cover their directions evenly, and any 9 x 9 nine times as finely. */
     OCCLUSION_PATTERNS = 81,
+    OCCLUSION_SMOOTHINGS = 3,
     OCCLUSION_BORDER = 16,
     OCCLUSION_BORDER_ROWS = 3,
 };
@@ -31,9 +32,9 @@ typedef enum { VISIBLE_DIM, VISIBLE_BRIGHT, VISIBLE_GLOSSY, VISIBILITIES } Visib
 typedef enum {
     RECORD_POINT = 0,
     RECORD_NORMAL = 3,
-    RECORD_VISIBILITY = 6,
-    RECORD_SMOOTHED = RECORD_VISIBILITY + VISIBILITIES, /* between the two passes of smoothing */
-    RECORD_FIELDS = RECORD_SMOOTHED + VISIBILITIES
+    RECORD_ROUGH = 6, /* the visibilities as traced, and between two rounds of smoothing */
+    RECORD_VISIBILITY = RECORD_ROUGH + VISIBILITIES,
+    RECORD_FIELDS = RECORD_VISIBILITY + VISIBILITIES
 } RecordField;
 
 /* Records lie `spacing` pixels apart. Each field is a grid with a border of empty records. */
@@ -42,7 +43,8 @@ typedef struct {
     size_t stride;
     float *fields[RECORD_FIELDS];
     OcclusionPattern *patterns;
-    float bright_share; /* of the environment's light */
+    uint32_t smoothings; /* so far */
+    float bright_share;  /* of the environment's light */
 } OcclusionCache;
 
 typedef struct Render Render;

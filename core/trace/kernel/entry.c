@@ -12,7 +12,6 @@ const Kernel kernel = {.name = KERNEL_NAME,
                        .build_bvh = build_bvh,
                        .shrink_rows = shrink_rows,
                        .occlusion_trace = occlusion_trace,
-                       .occlusion_smooth_near = occlusion_smooth_near,
-                       .occlusion_smooth_far = occlusion_smooth_far,
+                       .occlusion_smooth = occlusion_smooth,
                        .render_tile = render_tile,
                        .integrator_free = integrator_free};

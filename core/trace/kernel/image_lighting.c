@@ -5,6 +5,9 @@
 /* A lobe is traced in full up to the first roughness, and not at all from the second. */
 static const float SHARP_ROUGHNESS = 0.1f, BLURRED_ROUGHNESS = 0.3f;
 
+/* Each reflection inside glass counts as this much rougher, which soon ends a trapped ray. */
+static const float INNER_BLUR = 0.1f;
+
 /* It is traced from this share of what its pixel shows, and in full from twice that. */
 static const float LEAST_IMPORTANCE = 0.16f;
 
@@ -106,7 +109,8 @@ INLINE void choose_mirror(Wavefront *wave, size_t packet, Vec wo, GlossyLobe *lo
     if (any(bounce->lanes)) {
         bounce->direction = kept_above(reflect(wo, mirror.normal), surface->si.geometric_normal);
         bounce->share = vec_scale(mirror.albedo, mirror.traced);
-        wave->mirror_roughness[packet] = mirror.roughness;
+        wave->mirror_roughness[packet] =
+            mirror.roughness + pick(less(surface->bsdf.pbr.eta, ONE), splat(INNER_BLUR), ZERO);
     }
 }
 

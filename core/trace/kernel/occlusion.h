@@ -5,8 +5,7 @@
 #include "trace/tiling.h"
 
 TileTask occlusion_trace PER_KERNEL(occlusion_trace);
-TileTask occlusion_smooth_near PER_KERNEL(occlusion_smooth_near);
-TileTask occlusion_smooth_far PER_KERNEL(occlusion_smooth_far);
+TileTask occlusion_smooth PER_KERNEL(occlusion_smooth);
 
 /* Sets the wavefront's `visibilities` for these packets, which hit something. */
 void occlusion_look_up(Integrator *integrator, Wavefront *wave, PacketSet packets)

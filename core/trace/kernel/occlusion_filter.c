@@ -9,7 +9,7 @@ static const float PLANE_TOLERANCE = 2;
 /* A greater difference in each visibility between records is a shadow's edge, not noise. */
 static const float SHADOW_EDGES[VISIBILITIES] = {0.6f, 0.25f, 0.5f};
 
-static const float FLOOR_SHADOW_ALPHA = 0.55f;
+static const float FLOOR_SHADOW_ALPHA = 0.6f;
 static const float FLOOR_SHADOW_FADE = 0.07f; /* towards the picture's edge, as a share of it */
 
 /* Lanes whose records lie within this many of the first one's are read together. */
@@ -49,9 +49,10 @@ INLINE Vec one_of(const OcclusionCache *cache, RecordField field, size_t index) 
                    cache->fields[field + 2][index]);
 }
 
-/* Takes the mean of 3 x 3 records, `step` apart. Past the nearest, it keeps to shadows' edges. */
+/* Takes the mean of 3 x 3 records, `step` apart. The sharper, the more it keeps to shadows' edges.
+ */
 INLINE void smooth_lanes(const Render *render, size_t own, RecordField from, RecordField to,
-                         ptrdiff_t step) {
+                         ptrdiff_t step, float sharpness) {
     const OcclusionCache *cache = &render->occlusion;
     TangentPlane plane =
         plane_at(render, row_of(cache, RECORD_POINT, own), row_of(cache, RECORD_NORMAL, own));
@@ -68,7 +69,7 @@ INLINE void smooth_lanes(const Render *render, size_t own, RecordField from, Rec
             for (int i = 0; i < VISIBILITIES; i++) {
                 const float *shares = cache->fields[from + i];
                 Lanes share = load(shares + index), gap = absolute(share - load(shares + own));
-                Lanes weight = step == 1 ? like : like * saturate(2 - gap * (2 / SHADOW_EDGES[i]));
+                Lanes weight = like * saturate(2 - gap * (sharpness / SHADOW_EDGES[i]));
                 sums[i] = mad(share, weight, sums[i]);
                 weights[i] += weight;
             }
@@ -78,21 +79,17 @@ INLINE void smooth_lanes(const Render *render, size_t own, RecordField from, Rec
         store(cache->fields[to + i] + own, sums[i] / weights[i]);
 }
 
-INLINE void smooth_tile(const Render *render, uint32_t x, uint32_t y, RecordField from,
-                        RecordField to, ptrdiff_t step) {
+void occlusion_smooth(Render *render, uint32_t x, uint32_t y, size_t worker) {
+    (void)worker;
+    static const ptrdiff_t steps[OCCLUSION_SMOOTHINGS] = {1, 3, 1};
+    static const float sharpnesses[OCCLUSION_SMOOTHINGS] = {0, 2, 6};
+    uint32_t round = render->occlusion.smoothings;
+    RecordField from = round % 2 ? RECORD_VISIBILITY : RECORD_ROUGH,
+                to = round % 2 ? RECORD_ROUGH : RECORD_VISIBILITY;
     for (uint32_t row = y; row < y + TILE_SIDE && row < render->occlusion.rows; row++)
         for (uint32_t column = x; column < x + TILE_SIDE; column += LANES)
-            smooth_lanes(render, record_index(&render->occlusion, column, row), from, to, step);
-}
-
-void occlusion_smooth_near(Render *render, uint32_t x, uint32_t y, size_t worker) {
-    (void)worker;
-    smooth_tile(render, x, y, RECORD_VISIBILITY, RECORD_SMOOTHED, 1);
-}
-
-void occlusion_smooth_far(Render *render, uint32_t x, uint32_t y, size_t worker) {
-    (void)worker;
-    smooth_tile(render, x, y, RECORD_SMOOTHED, RECORD_VISIBILITY, 3);
+            smooth_lanes(render, record_index(&render->occlusion, column, row), from, to,
+                         steps[round], sharpnesses[round]);
 }
 
 /* A weighted mean of the records around some points. */
@@ -186,7 +183,7 @@ Lanes floor_shadow(const Render *render, const Ray *ray, Mask lanes) {
     Lanes x, y;
     camera_project(&render->camera, point, &x, &y);
     Lanes fade = edge_fade(x, render->view->width) * edge_fade(y, render->view->height);
-    return pick(lanes, FLOOR_SHADOW_ALPHA * shade * saturate(0.25f + 1.5f * shade) * fade, ZERO);
+    return pick(lanes, FLOOR_SHADOW_ALPHA * shade * saturate(0.3f + 2 * shade) * fade, ZERO);
 }
 
 bool occlusion_is_open(const OcclusionCache *cache, uint32_t x, uint32_t y) {

@@ -9,8 +9,8 @@
 
 /* Contrast is measured in the square roots of light, which is about how it looks. A pixel's sparse
  * sample stands if it is within the first of its neighbours', and its usual ones if they are within
- * the second of each other, or in a busy place the third. */
-static const float SMOOTH_CONTRAST = 0.014f, EDGE_CONTRAST = 0.1f, BUSY_CONTRAST = 0.22f;
+ * the second of each other, or within one face's texture or glass the third. */
+static const float SMOOTH_CONTRAST = 0.011f, EDGE_CONTRAST = 0.1f, BUSY_CONTRAST = 0.22f;
 
 /* From this many samples on, a pixel is dense. */
 enum { DENSE_SAMPLES = 8 };
@@ -25,13 +25,14 @@ typedef struct {
 typedef struct {
     Lanes dimming; /* what brought its light down to 1; 0 if it covers nothing */
     Lanes lit;     /* 1 unless it shows only an unlit colour */
-    Lanes busy;    /* 1 in a texture or glass */
     Lanes needs;   /* a Pass, whatever the other samples say */
+    Lanes plain;   /* 1 unless it lies in a texture or glass */
+    Lanes form[2]; /* a number that jumps from one face to another, and minus that */
 } SampleTraits;
 
 /* The samples of one pixel so far. */
 typedef struct {
-    Quad sum, low, high, traits;
+    Quad sum, low, high, traits, form;
     uint32_t count, pixel;
 } PixelSum;
 
@@ -83,15 +84,17 @@ static void aim(const Tile *tile, Pass pass, uint32_t first, uint32_t count) {
 INLINE SampleTraits traits_of(const Render *render, const Wavefront *wave, size_t packet, Rgb rgb,
                               Lanes dimming) {
     const Surface *surface = &wave->surfaces[packet];
-    SampleTraits traits = {pick(positive(wave->light[packet].alpha), dimming, ZERO),
-                           pick(surface->unlit | ~positive(vec_greatest(rgb)), ZERO, ONE), ZERO,
-                           ZERO};
+    SampleTraits traits = {.dimming = pick(positive(wave->light[packet].alpha), dimming, ZERO),
+                           .lit = pick(surface->unlit | ~positive(vec_greatest(rgb)), ZERO, ONE)};
     if (render->view->adaptive) {
         Mask busy = surface->textured | positive(surface->bsdf.pbr.transmission);
-        traits.busy = pick(surface->hit & busy, ONE, ZERO);
-        traits.needs =
-            pick(wave->frosted[packet], splat(PASS_FROSTED),
-                 pick(wave->visibilities[packet].sunken & ~busy, splat(PASS_EDGE), ZERO));
+        Lanes form =
+            dot(surface->si.shading_normal, vec_xyz(1, 2, 3)) + to_floats(surface->si.material);
+        traits.needs = pick(wave->frosted[packet], splat(PASS_FROSTED),
+                            pick(wave->visibilities[packet].sunken, splat(PASS_EDGE), ZERO));
+        traits.plain = pick(surface->hit & busy, ZERO, ONE);
+        traits.form[0] = pick(surface->hit, form, ZERO);
+        traits.form[1] = -traits.form[0];
     }
     return traits;
 }
@@ -116,7 +119,7 @@ INLINE Rgba limited(const Render *render, const Wavefront *wave, size_t packet,
 }
 
 INLINE PixelSum sum_for(uint32_t pixel) {
-    return (PixelSum){.low = quad_all(1), .pixel = pixel};
+    return (PixelSum){.low = quad_all(1), .form = quad_all(-INFINITY), .pixel = pixel};
 }
 
 /* sqrt(high) - sqrt(low) > contrast, without the roots. */
@@ -134,9 +137,9 @@ INLINE void finish_pixel(Tile *tile, const PixelSum *sum, bool with_traits) {
     if (with_traits) {
         tile->pixels.dimming[sum->pixel] = sum->traits[0];
         tile->pixels.lit[sum->pixel] = sum->traits[1];
-        Pass edge = sum->traits[2] > 0 ? PASS_BUSY_EDGE : PASS_EDGE, needs = (Pass)sum->traits[3];
-        bool uneven =
-            is_uneven(sum->low, sum->high, sum->traits[2] > 0 ? BUSY_CONTRAST : EDGE_CONTRAST);
+        bool busy = sum->traits[3] == 0 && sum->form[0] + sum->form[1] < 0.5f;
+        bool uneven = is_uneven(sum->low, sum->high, busy ? BUSY_CONTRAST : EDGE_CONTRAST);
+        Pass edge = busy ? PASS_BUSY_EDGE : PASS_EDGE, needs = (Pass)sum->traits[2];
         tile->next[sum->pixel] = (uint8_t)(needs ? needs : uneven ? edge : PASS_SPARSE);
     }
 }
@@ -153,6 +156,7 @@ INLINE void add_samples(Tile *tile, PixelSum *so_far, uint32_t samples,
             at = (const float *)&traits[i / LANES] + i % LANES;
             sum.traits =
                 quad_max(sum.traits, (Quad){at[0], at[LANES], at[2 * LANES], at[3 * LANES]});
+            sum.form = quad_max(sum.form, (Quad){at[4 * LANES], at[5 * LANES]});
             sum.low = quad_min(sum.low, sample);
             sum.high = quad_max(sum.high, sample);
         }
