@@ -27,17 +27,25 @@ static bool fail_for_now(Job *job) {
                         .limit_value = job->budget->limit});
 }
 
+static bool fits(Job *job, size_t bytes, size_t used) {
+    size_t limit = job->budget->limit - job->budget->reserve;
+    if (bytes > limit - job->bytes_held)
+        return fail_alone(job);
+    return bytes <= limit - used || fail_for_now(job);
+}
+
+bool job_could_charge(Job *job, size_t bytes) {
+    return fits(job, bytes, job->budget->used);
+}
+
 bool job_charge(Job *job, size_t bytes) {
     Budget *budget = job->budget;
     if (job->failing_allocation && ++job->allocations == job->failing_allocation)
         return fail_for_now(job);
-    size_t limit = budget->limit - budget->reserve;
-    if (bytes > limit - job->bytes_held)
-        return fail_alone(job);
     size_t used = budget->used;
     do {
-        if (bytes > limit - used)
-            return fail_for_now(job);
+        if (!fits(job, bytes, used))
+            return false;
     } while (!atomic_compare_exchange_weak(&budget->used, &used, used + bytes));
     job->bytes_held += bytes;
     if (budget->on_change)

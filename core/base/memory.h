@@ -27,3 +27,6 @@ void job_refund(Job *job, size_t bytes);
 /* What is charged and not refunded, apart from the blocks. With no library at work, it is a leak.
  */
 size_t job_charges_outstanding(const Job *job);
+
+/* Fails the job where job_charge would, but takes nothing from other jobs, even for a moment. */
+bool job_could_charge(Job *job, size_t bytes);

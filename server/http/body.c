@@ -32,15 +32,16 @@ static bool claim(Job *job, Body *body, size_t size) {
 }
 
 bool body_expect(Job *job, Body *body, size_t size) {
-    if (!job_charge(job, size))
+    BodyShare *share = body->share;
+    size_t used = share->used;
+    if (!job_could_charge(job, size))
         return false;
-    job_refund(job, size);
-    bool fits = claim(job, body, size);
-    body_leave_share(body);
-    body->cached = fits ? body_cache_borrow(&body->share->cache, size) : NULL;
+    if (used && size > share->exempt && used + size - share->exempt > share->limit)
+        return fail_for_now(job);
+    body->cached = body_cache_borrow(&share->cache, size);
     if (body->cached)
         body->file = body->cached->file;
-    return fits;
+    return true;
 }
 
 bool body_append(Job *job, Body *body, Bytes more) {
