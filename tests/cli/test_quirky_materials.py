@@ -81,9 +81,8 @@ STRANGERS = [
 
 
 def see(work, material, *flags):
-    """With fixed samples, since the studio would choose them by the material."""
     library = f"newmtl floor\nKd .8 .1 .1\nnewmtl panel\n{material}\n"
-    return work.put({**MAPS, "a.obj": MODEL, "a.mtl": library}).see("a.obj", "--samples", 4, *flags)
+    return work.put({**MAPS, "a.obj": MODEL, "a.mtl": library}).see("a.obj", *flags)
 
 
 @pytest.mark.parametrize("quirky, clean", TWINS)

@@ -143,7 +143,7 @@ static void tf_and_ni_make_glass_where_they_are_meant(void **state) {
     assert_true(literal(*state, "Tf 1\nNi 1.5\nillum 4").pbr.transmission == 1);
     assert_true(exported(*state, "Tf 1\nNi 1.5\nillum 4").pbr.transmission == 0);
     assert_true(exported(*state, "Tf 1\nNi 1.5").pbr.transmission == 0);
-    assert_false(literal(*state, "Tf 1").pbr.volume);
+    assert_true(literal(*state, "Tf 1").pbr.volume);
 }
 
 static void ka_alone_is_the_colour(void **state) {

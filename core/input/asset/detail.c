@@ -99,7 +99,7 @@ uint32_t enough_side(const Import *import, const Texture *texture, double pixels
     const float(*map)[3] = texture->transform;
     double area = fabs((double)map[0][0] * map[1][1] - (double)map[0][1] * map[1][0]);
     double longest = fmaxf(hypotf(map[0][0], map[1][0]), hypotf(map[0][1], map[1][1]));
-    double side = pixels_per_uv * longest / area;
+    double side = pixels_per_uv * longest / area * M_SQRT1_2; /* so halving stops at the nearest */
     return texture->uv_set || texture->nearest || !(side < UINT16_MAX)
                ? 0
                : (uint32_t)fmin(fmax(side, picture_side(import->options)), UINT16_MAX);

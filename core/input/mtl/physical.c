@@ -133,7 +133,7 @@ static void add_mirror(const Definition *definition, Color ks, Material *materia
 static void make_glass(const Definition *definition, Color filter, float ior, Material *material) {
     material->ior = ior;
     material->pbr.transmission = 1;
-    material->pbr.volume = ior != 1;
+    material->pbr.volume = true; /* at an index of 1, it is a bubble in other glass */
     material->pbr.metallic = 0;
     material->color = each_of(filter, unit_range);
     if (!is_blenders(definition))

@@ -10,7 +10,7 @@
 /* Contrast is measured in the square roots of light, which is about how it looks. A pixel's sparse
  * sample stands if it is within the first of its neighbours', and its usual ones if they are within
  * the second of each other, or within one face's texture or glass the third. */
-static const float SMOOTH_CONTRAST = 0.011f, EDGE_CONTRAST = 0.1f, BUSY_CONTRAST = 0.22f;
+static const float SMOOTH_CONTRAST = 0.006f, EDGE_CONTRAST = 0.1f, BUSY_CONTRAST = 0.22f;
 
 /* From this many samples on, a pixel is dense. */
 enum { DENSE_SAMPLES = 8 };
@@ -36,11 +36,11 @@ typedef struct {
     uint32_t count, pixel;
 } PixelSum;
 
-/* Each pixel of a 2 x 2 block takes the usual sample that lies nearest the block's outside. So a
- * wire shows in some pixel nearby, and an edge along a tile's border doesn't go unseen. */
-INLINE Point2 sparse_offset(Ints x, Ints y) {
-    Lanes right = to_floats(x & 1), low = to_floats(y & 1);
-    return (Point2){0.125f + 0.5f * right + 0.25f * low, 0.375f - 0.25f * right + 0.5f * low};
+/* Which usual sample a pixel takes is a Latin square of 4 x 4, so a wire that those samples would
+ * see shows somewhere in each such block. */
+INLINE Point2 sparse_offset(const PixelPattern *usual, Ints x, Ints y) {
+    Ints sample = (x ^ 0x78 >> 2 * (y & 3)) & 3;
+    return (Point2){permute(load(usual->x), sample), permute(load(usual->y), sample)};
 }
 
 /* The samples of all listed pixels are numbered in a row. This aims `count` of them from `first`.
@@ -62,7 +62,7 @@ static void aim(const Tile *tile, Pass pass, uint32_t first, uint32_t count) {
         Ints x = (place & (TILE_SIDE - 1)) + (int32_t)tile->pixels.x,
              y = place / TILE_SIDE + (int32_t)tile->pixels.y;
         Point2 offset = pass == PASS_SPARSE
-                            ? sparse_offset(x, y)
+                            ? sparse_offset(usual, x, y)
                             : (Point2){load(pattern->x + sample), load(pattern->y + sample)};
         Ray *ray = &wave->rays[done / LANES];
         *ray = camera_ray(&render->camera, to_floats(x) + offset.x, to_floats(y) + offset.y,
@@ -189,36 +189,40 @@ static void draw_listed(Tile *tile, Pass pass) {
     }
 }
 
-/* Notes which of the listed pixels, each with its sparse sample, differ from a neighbour. */
-static void find_rough_pixels(Tile *tile) {
-    enum { SIDE = TILE_SIDE + 2 };
-    Quad light[SIDE * SIDE];
-    bool rough[SIDE * SIDE] = {0};
+/* Marks the square of pixels that reaches `margin` past the 2 x 2 at (x, y). Rows are bits. */
+INLINE void mark_around(uint32_t rows[TILE_SIDE], int x, int y, int margin) {
+    uint32_t columns = ((4U << 2 * margin) - 1) << x >> margin;
+    for (int row = y > margin ? y - margin : 0; row < y + 2 + margin && row < TILE_SIDE; row++)
+        rows[row] |= columns;
+}
+
+/* Asks for the usual samples in those listed pixels that differ from a neighbour. A strong
+ * difference may be a wire, which then lies hidden in the next three pixels too. */
+static void judge_sparse_samples(Tile *tile) {
     const FilmTile *pixels = &tile->pixels;
+    Quad light[TILE_AREA];
+    uint32_t marked[TILE_SIDE] = {0};
     for (uint32_t i = 0; i < pixels->count; i++) {
         const float *at = (const float *)&pixels->light[i / LANES] + i % LANES;
-        int place = pixels->places[i] / TILE_SIDE * SIDE + pixels->places[i] % TILE_SIDE;
-        light[place] = (Quad){at[0], at[LANES], at[2 * LANES], at[3 * LANES] + 0.25f};
-        light[place][3] += tile->next[i] == PASS_SPARSE ? 0 : 1;
+        /* Alpha shows as it is, not by its root. A pixel that needs more stands out. */
+        float alpha = at[3 * LANES] + (tile->next[i] == PASS_SPARSE ? 1 : 4);
+        light[pixels->places[i]] = (Quad){at[0], at[LANES], at[2 * LANES], alpha};
     }
-    for (uint32_t y = 0; y < pixels->height; y++) {
-        uint32_t below = y + 1 < pixels->height ? SIDE : 0;
-        for (uint32_t x = 0; x < pixels->width; x++) {
-            uint32_t right = x + 1 < pixels->width, own = y * SIDE + x;
-            const Quad *at = &light[own];
-            bool uneven = is_uneven(
-                quad_min(quad_min(at[0], at[right]), quad_min(at[below], at[below + right])),
-                quad_max(quad_max(at[0], at[right]), quad_max(at[below], at[below + right])),
-                SMOOTH_CONTRAST);
-            rough[own] |= uneven;
-            rough[own + right] |= uneven;
-            rough[own + below] |= uneven;
-            rough[own + below + right] |= uneven;
+    for (int y = 0; y < (int)pixels->height; y++) {
+        int below = y + 1 < (int)pixels->height ? TILE_SIDE : 0;
+        for (int x = 0; x < (int)pixels->width; x++) {
+            int right = x + 1 < (int)pixels->width;
+            const Quad *at = &light[y * TILE_SIDE + x];
+            Quad low = quad_min(quad_min(at[0], at[right]), quad_min(at[below], at[below + right]));
+            Quad high =
+                quad_max(quad_max(at[0], at[right]), quad_max(at[below], at[below + right]));
+            if (is_uneven(low, high, SMOOTH_CONTRAST))
+                mark_around(marked, x, y, is_uneven(low, high, EDGE_CONTRAST) ? 2 : 0);
         }
     }
     for (uint32_t i = 0; i < pixels->count; i++)
         if (tile->next[i] == PASS_SPARSE &&
-            rough[pixels->places[i] / TILE_SIDE * SIDE + pixels->places[i] % TILE_SIDE])
+            marked[pixels->places[i] / TILE_SIDE] >> pixels->places[i] % TILE_SIDE & 1)
             tile->next[i] = PASS_USUAL;
 }
 
@@ -238,7 +242,7 @@ static void draw_adaptively(Tile *tile) {
         }
         draw_listed(tile, pass);
         if (pass == PASS_SPARSE)
-            find_rough_pixels(tile);
+            judge_sparse_samples(tile);
         film_develop(&render->film, &tile->pixels, true);
         for (uint32_t i = 0; pass <= PASS_USUAL && i < tile->pixels.count; i++)
             needs[tile->pixels.places[i]] = tile->next[i];

@@ -2,6 +2,7 @@
 #include "../unit.h"
 
 #include "trace/kernel/bsdf.h"
+#include "trace/kernel/color.h"
 #include "trace/kernel/thin_film.h"
 
 typedef struct {
@@ -18,35 +19,37 @@ static const Recipe RECIPES[] = {
     {"half metal", .roughness = 0.6f, .metallic = 0.5f, .least = 0.99f, .most = 1.01f},
     {"coated", .roughness = 0.5f, .clearcoat = 1, .least = 0.95f, .most = 1.01f},
     {"velvet", .roughness = 0.8f, .sheen = 1, .least = 0.8f, .most = 1.01f},
-    {"brushed", .roughness = 0.3f, .metallic = 1, .anisotropy = 0.7f, .least = 0.88f, .most = 1.06f},
+    {"brushed", .roughness = 0.3f, .metallic = 1, .anisotropy = 0.7f, .least = 0.88f,
+     .most = 1.06f},
     {"soapy", .roughness = 0.3f, .film = 1, .least = 0.85f, .most = 1.02f},
     {"pane", .roughness = 0.2f, .transmission = 1, .least = 0.99f, .most = 1.01f},
-    {"into glass", .roughness = 0.2f, .transmission = 1, .eta = 1.5f, .least = 0.99f, .most = 1.01f},
-    {"out of glass", .roughness = 0.15f, .transmission = 1, .eta = 1 / 1.5f, .least = 0.97f, .most = 1.01f},
+    {"into glass", .roughness = 0.2f, .transmission = 1, .eta = 1.5f, .least = 0.99f,
+     .most = 1.01f},
+    {"out of glass", .roughness = 0.15f, .transmission = 1, .eta = 1 / 1.5f, .least = 0.97f,
+     .most = 1.01f},
 };
 
 static const float VIEWS[] = {1, 0.8f, 0.5f, 0.2f};
 
 static Bsdf bsdf_for(const Recipe *recipe, Rgb color, Vec wo) {
     Bsdf bsdf = {.model = REFLECTION_METALLIC_ROUGHNESS};
-    bsdf.pbr = (PbrBsdf){.normal = vec_xyz(0, 0, 1),
-                         .color = color,
-                         .specular_color = vec_of(ONE),
-                         .tint = color,
-                         .metallic = splat(recipe->metallic),
-                         .roughness = splat(recipe->roughness),
-                         .specular = ONE,
-                         .transmission = splat(recipe->transmission),
-                         .eta = splat(recipe->eta ? recipe->eta : 1.5f),
-                         .volume = recipe->eta ? ALL_LANES : NO_LANES,
-                         .layers = (recipe->clearcoat ? LAYER_CLEARCOAT : 0) |
-                                   (recipe->sheen ? LAYER_SHEEN : 0) |
-                                   (recipe->anisotropy ? LAYER_ANISOTROPY : 0) |
-                                   (recipe->film ? LAYER_FILM : 0),
-                         .clearcoat = {splat(recipe->clearcoat), splat(0.3f), vec_xyz(0, 0, 1)},
-                         .sheen = {vec_of(splat(recipe->sheen)), splat(0.5f)},
-                         .anisotropy = {splat(recipe->anisotropy), vec_xyz(0.6f, 0.8f, 0)},
-                         .film = {splat(recipe->film), splat(1.3f), splat(350)}};
+    bsdf.pbr = (PbrBsdf){
+        .normal = vec_xyz(0, 0, 1),
+        .color = color,
+        .specular_color = vec_of(ONE),
+        .tint = color,
+        .metallic = splat(recipe->metallic),
+        .roughness = splat(recipe->roughness),
+        .specular = ONE,
+        .transmission = splat(recipe->transmission),
+        .eta = splat(recipe->eta ? recipe->eta : 1.5f),
+        .volume = recipe->eta ? ALL_LANES : NO_LANES,
+        .layers = (recipe->clearcoat ? LAYER_CLEARCOAT : 0) | (recipe->sheen ? LAYER_SHEEN : 0) |
+                  (recipe->anisotropy ? LAYER_ANISOTROPY : 0) | (recipe->film ? LAYER_FILM : 0),
+        .clearcoat = {splat(recipe->clearcoat), splat(0.3f), vec_xyz(0, 0, 1)},
+        .sheen = {vec_of(splat(recipe->sheen)), splat(0.5f)},
+        .anisotropy = {splat(recipe->anisotropy), vec_xyz(0.6f, 0.8f, 0)},
+        .film = {splat(recipe->film), splat(1.3f), splat(350)}};
     pbr_prepare(&bsdf.pbr, wo, MIN_ALPHA);
     return bsdf;
 }
@@ -57,7 +60,8 @@ static Ints keys_from(int first) {
 }
 
 static BsdfSample draw(const Bsdf *bsdf, Vec wo, Side side, int first) {
-    return bsdf_sample(bsdf, wo, side, sample_2d(keys_from(first), 1).x, sample_2d(keys_from(first), 0));
+    return bsdf_sample(bsdf, wo, side, sample_2d(keys_from(first), 1).x,
+                       sample_2d(keys_from(first), 0));
 }
 
 static double sampled_albedo(const Bsdf *bsdf, Vec wo) {
@@ -98,7 +102,8 @@ static void the_tabled_albedos_are_those_of_the_lobes(void **state) {
                             lobes->transmitted.y[0] + lobes->clearcoat[0];
             double sampled = sampled_albedo(&bsdf, wo);
             if (fabs(tabled - sampled) > (recipe->most - recipe->least) / 2)
-                fail_msg("%s at a cosine of %g: %g, not %g", recipe->name, VIEWS[view], tabled, sampled);
+                fail_msg("%s at a cosine of %g: %g, not %g", recipe->name, VIEWS[view], tabled,
+                         sampled);
         }
     }
 }
@@ -114,7 +119,8 @@ static void light_and_viewer_can_change_places(void **state) {
     for (const Recipe *recipe = RECIPES; recipe < RECIPES + COUNT_OF(RECIPES); recipe++) {
         for (int first = 0; first < 256; first += LANES) {
             Point2 u = sample_2d(keys_from(first), 2), v = sample_2d(keys_from(first), 3);
-            Vec a = on_sphere(u.x, mix(splat(0.03f), ONE, u.y)), b = on_sphere(v.x, mix(splat(0.03f), ONE, v.y));
+            Vec a = on_sphere(u.x, mix(splat(0.03f), ONE, u.y)),
+                b = on_sphere(v.x, mix(splat(0.03f), ONE, v.y));
             Lanes there = value_between(recipe, a, b), back = value_between(recipe, b, a);
             if (any(~at_most(absolute(there - back), there * 1e-3f + 1e-6f)))
                 fail_msg("%s", recipe->name);
@@ -138,7 +144,8 @@ static double expected_in(const Bsdf *bsdf, Vec wo, int cell) {
     return sum * DRAWS * 2 * M_PI / (CELLS * FINE * FINE);
 }
 
-/* Pearson's test over cells of the hemisphere. Its mean is their count, and its variance twice that. */
+/* Pearson's test over cells of the hemisphere. Its mean is their count, and its variance twice
+ * that. */
 static void samples_follow_their_density(void **state) {
     (void)state;
     Vec wo = on_sphere(splat(0.1f), splat(0.7f));
@@ -148,8 +155,10 @@ static void samples_follow_their_density(void **state) {
         for (int first = 0; first < DRAWS; first += LANES) {
             BsdfSample sample = draw(&bsdf, wo, SIDE_REFLECTION, first);
             FOR_EACH_BIT (lane, bits_of(sample.lanes)) {
-                double turn = atan2(sample.direction.y[lane], sample.direction.x[lane]) / (2 * M_PI) + 1;
-                int ring = (int)fmin(sqrt(fmax(1 - sample.direction.z[lane], 0)) * RINGS, RINGS - 1);
+                double turn =
+                    atan2(sample.direction.y[lane], sample.direction.x[lane]) / (2 * M_PI) + 1;
+                int ring =
+                    (int)fmin(sqrt(fmax(1 - sample.direction.z[lane], 0)) * RINGS, RINGS - 1);
                 counts[ring * SECTORS + (int)(turn * SECTORS) % SECTORS]++;
             }
         }
@@ -186,12 +195,22 @@ static void a_quarter_wave_film_cancels_its_colour(void **state) {
     assert_near(film_fresnel(vec_of(splat(0.04f)), splat(ior), ZERO, ONE).y[0], 0.04, 1e-3);
 }
 
+static void the_quick_srgb_curves_keep_to_the_standard(void **state) {
+    (void)state;
+    for (int byte = 0; byte < 256; byte++) {
+        float level = (float)byte / 255;
+        assert_near(srgb_encode(level_from_srgb(splat(level))[0]) * 255, byte, 0.02);
+        assert_near(level_encoded(splat(srgb_decode(level)), 0)[0] * 255, byte, 0.02);
+    }
+}
+
 static void a_pixels_samples_fill_every_stratum(void **state) {
     (void)state;
     for (uint32_t dimension = 0; dimension < 20; dimension++) {
         uint64_t squares = 0, columns = 0, rows = 0;
         for (int first = 0; first < 64; first += LANES) {
-            Point2 u = sample_2d(sample_key(splat_int(7), splat_int(9), lane_numbers() + first), dimension);
+            Point2 u = sample_2d(sample_key(splat_int(7), splat_int(9), lane_numbers() + first),
+                                 dimension);
             for (int lane = 0; lane < LANES; lane++) {
                 squares |= 1ULL << ((int)(u.x[lane] * 8) * 8 + (int)(u.y[lane] * 8));
                 columns |= 1ULL << (int)(u.x[lane] * 64);
@@ -210,6 +229,7 @@ int main(void) {
         cmocka_unit_test(samples_follow_their_density),
         cmocka_unit_test(smooth_glass_follows_snell_and_fresnel),
         cmocka_unit_test(a_quarter_wave_film_cancels_its_colour),
+        cmocka_unit_test(the_quick_srgb_curves_keep_to_the_standard),
         cmocka_unit_test(a_pixels_samples_fill_every_stratum),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
