@@ -11,8 +11,6 @@ FACES = [[0, 3, 2, 1], [0, 1, 4], [1, 2, 4], [2, 3, 4], [3, 0, 4]]
 TRIANGLES = [[0, 3, 2], [0, 2, 1], *FACES[1:]]
 Z_UP = POINTS[:, [0, 2, 1]] * [1, -1, 1]
 X_UP = POINTS[:, [1, 0, 2]] * [1, -1, 1]
-TYPES = {"char": "b", "uchar": "B", "short": "h", "ushort": "H", "int": "i", "uint": "I",
-         "float": "f", "double": "d"}
 
 
 def words(values, between=" "):
@@ -32,9 +30,9 @@ def obj(points=POINTS, faces=FACES):
             + "".join(f"f {words(np.add(face, 1))}\n" for face in faces))
 
 
-def off(points=POINTS, faces=FACES, face_color=""):
-    return (f"OFF\n{len(points)} {len(faces)} 0\n" + "".join(f"{words(p)}\n" for p in points)
-            + "".join(f"{len(face)} {words(face)} {face_color}\n" for face in faces))
+def off():
+    return (f"OFF\n{len(POINTS)} {len(FACES)} 0\n" + "".join(f"{words(p)}\n" for p in POINTS)
+            + "".join(f"{len(face)} {words(face)}\n" for face in FACES))
 
 
 def stl(attributes=0, title=b""):
@@ -43,46 +41,25 @@ def stl(attributes=0, title=b""):
     return title.ljust(80) + struct.pack("<I", len(facets)) + b"".join(facets)
 
 
-def ply(elements=None, form="ascii", comment="", line_end="\n"):
-    """An element is its properties, such as "float x", and a row of values for each record."""
-    elements = elements or {"vertex": (["float x", "float y", "float z"], POINTS),
-                            "face": (["list uchar int vertex_indices"], [[f] for f in FACES])}
-    header, body = ["ply", f"format {form} 1.0", f"comment {comment}"], b""
-    for name, (properties, records) in elements.items():
-        header += [f"element {name} {len(records)}", *(f"property {p}" for p in properties)]
-        for record in records:
-            values = []
-            for types, value in zip((p.split()[:-1] for p in properties), record):
-                values += ([(types[1], len(value)), *((types[2], item) for item in value)]
-                           if types[0] == "list" else [(types[0], value)])
-            order = ">" if "big" in form else "<"
-            body += ((words([v for _, v in values]) + line_end).encode() if form == "ascii" else
-                     b"".join(struct.pack(order + TYPES[t], v if TYPES[t] in "fd" else int(v))
-                              for t, v in values))
-    return line_end.join([*header, "end_header", ""]).encode() + body
+def ply(points=POINTS, comment=""):
+    header = (f"ply\nformat binary_big_endian 1.0\ncomment {comment}\n"
+              f"element vertex {len(points)}\n" + "".join(f"property double {a}\n" for a in "xyz")
+              + f"element face {len(FACES)}\nproperty list uchar ushort vertex_indices\n")
+    return (f"{header}end_header\n".encode() + points.astype(">f8").tobytes()
+            + b"".join(struct.pack(f">B{len(face)}H", len(face), *face) for face in FACES))
 
 
-def mesh_3mf(extra="", points=Z_UP, triangles=TRIANGLES):
-    return ("<mesh><vertices>\n"
-            + "".join('<vertex x="%g" y="%g" z="%g"/>\n' % tuple(point) for point in points)
-            + "</vertices><triangles>\n"
-            + "".join(f'<triangle v1="{a}" v2="{b}" v3="{c}" {extra}/>\n' for a, b, c in triangles)
-            + "</triangles></mesh>")
-
-
-def model_3mf(resources=f'<object id="1">{mesh_3mf()}</object>', build='<item objectid="1"/>',
-              unit="millimeter"):
+def threemf():
     schemas = "http://schemas.microsoft.com/3dmanufacturing"
-    return (f'<?xml version="1.0"?>\n<model unit="{unit}" xmlns="{schemas}/core/2015/02" '
-            f'xmlns:m="{schemas}/material/2015/02" xmlns:p="{schemas}/production/2015/06">'
-            '<metadata name="Application">Tests</metadata>'
-            f"<resources>{resources}</resources><build>{build}</build></model>")
-
-
-def threemf(model=model_3mf(), parts=None, root="3D/3dmodel.model"):
-    return zipped({"_rels/.rels": f'<Relationships><Relationship Target="/{root}" Type="http://'
-                   'schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/></Relationships>',
-                   root: model, **(parts or {})})
+    vertices = "".join('<vertex x="%g" y="%g" z="%g"/>\n' % tuple(point) for point in Z_UP)
+    triangles = "".join('<triangle v1="%d" v2="%d" v3="%d"/>\n' % tuple(t) for t in TRIANGLES)
+    return zipped({
+        "_rels/.rels": f'<Relationships><Relationship Target="/3D/a.model" '
+                       f'Type="{schemas}/2013/01/3dmodel"/></Relationships>',
+        "3D/a.model": f'<model xmlns="{schemas}/core/2015/02"><metadata name="Application">Tests'
+                      f'</metadata><resources><object id="1"><mesh><vertices>{vertices}</vertices>'
+                      f"<triangles>{triangles}</triangles></mesh></object></resources>"
+                      '<build><item objectid="1"/></build></model>'})
 
 
 def dae(points=POINTS, up="Y_UP", diffuse=None, image="", nodes=None, libraries="", tool="Tests"):

@@ -97,7 +97,8 @@ def test_an_obj_loads_no_library_of_another_format(work):
     ("a.dae", files.dae(Z_UP, "Z_UP")), ("a.dae", files.dae(X_UP, "\n X_UP")),
     ("a.dae", files.dae(Z_UP, "Z_UP").encode("utf-16")),
     ("a.fbx", files.fbx(Z_UP, up=(2, 1), front=(1, -1))), ("a.fbx", files.fbx(X_UP, up=(0, 1))),
-    ("a.fbx", files.fbx(POINTS * [1, -1, -1], up=(1, -1), front=(2, -1)))], ids=range(6))
+    ("a.fbx", files.fbx(POINTS * [1, -1, -1], up=(1, -1), front=(2, -1))),
+    ("a.ply", files.ply(points=Z_UP - [0, 0, 1], comment="Created by Blender"))], ids=range(7))
 def test_the_files_own_axis_is_up(work, wedge, name, content):
     assert alike(work.put({name: content}).see(name), wedge)
 
@@ -156,6 +157,12 @@ def test_a_skin_is_in_its_rest_pose(work, wedge):
              '<node><instance_controller url="#skin"/></node>')
     work.put({"a.dae": files.dae(Z_UP, nodes=nodes, libraries=skin)})
     assert alike(work.see("a.dae"), wedge)
+
+    # Blender leaves the turn to the skin's parent.
+    work.put({"b.dae": files.dae(
+        Z_UP, tool="Blender", libraries=skin.replace(stand_up, files.words(np.eye(4))),
+        nodes=nodes.replace("<node>", f"<node><matrix>{stand_up}</matrix>"))})
+    assert alike(work.see("b.dae"), wedge)
 
 
 def test_damage_is_named_by_its_place(work):

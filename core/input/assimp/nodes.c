@@ -173,6 +173,13 @@ typedef struct {
     uint32_t index; /* in the asset */
 } ConvertedMesh;
 
+/* The joints alone place a skin, except that Blender leaves the skin's parents out of its bind
+ * shape. */
+static Affine skin_placement(const Conversion *conversion, const Affine *node) {
+    Affine from_model = affine_inverse(&conversion->root);
+    return conversion->from_blender ? affine_compose(node, &from_model) : affine_identity();
+}
+
 static bool place_mesh(const Flattening *flattening, const struct aiMesh *source,
                        ConvertedMesh *mesh, Affine to_model) {
     const Conversion *conversion = flattening->conversion;
@@ -188,7 +195,8 @@ static bool place_mesh(const Flattening *flattening, const struct aiMesh *source
                             : NO_INDEX;
     return mesh->state == UNDRAWN ||
            asset_add_instance(conversion->import, conversion->asset, mesh->index, material,
-                              mesh->state == POSED ? affine_identity() : to_model);
+                              mesh->state == POSED ? skin_placement(conversion, &to_model)
+                                                   : to_model);
 }
 
 bool assimp_convert_nodes(Conversion *conversion) {

@@ -43,6 +43,8 @@ bool ply_read(Import *import, Bytes content, Asset *asset) {
         (layout.exporter.size && !(asset->exporter = job_string(job, layout.exporter))) ||
         !add_textures(import, &layout, asset) || !ply_read_body(import, &layout, asset))
         return false;
+    if (asset->exporter && strstr(asset->exporter, "Blender"))
+        asset->up = UP_Z;
     text_release(job, content, text);
     return true;
 }
