@@ -213,11 +213,12 @@ static void dots_are_sized_by_their_spacing(void **state) {
 }
 
 static void a_dense_cloud_is_thinned_and_stays_closed(void **state) {
-    SourceFile file = {"a.ply", ROLE_FILE, grid(*state, 400, 1, true)};
+    SourceFile file = {"a.ply", ROLE_FILE, grid(*state, 400, 1, false)};
     Scene scene;
     assert_true(try_load(*state, UPLOAD(file), (Options){.size = 64}, &scene));
     assert_in_range(scene.meshes.items->triangle_count, 4 << 14, 4 << 16);
     assert_true(mesh_area(scene.meshes.items) > 400 * 400);
+    assert_near(bounds_size(scene.meshes.items->bounds).z, 0, 1e-9); /* discs, fitted to it */
 }
 
 static void an_obj_of_points_is_drawn(void **state) {

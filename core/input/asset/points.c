@@ -1,8 +1,8 @@
 #include "input/asset/points.h"
 
-#include "input/mesh/spacing.h"
+#include "input/mesh/point_normals.h"
 
-enum { FEWEST_DOTS = 1 << 16, MOST_DOTS = 1 << 20, USUAL_SIDE = 512 };
+enum { FEWEST_DOTS = 1 << 16, MOST_DOTS = 1 << 20, MOST_VISIBLE_BALLS = 1 << 14, USUAL_SIDE = 512 };
 
 /* The bounds on a dot's radius, as shares of the usual distance between two points. */
 #define LEAST_RADIUS 0.002
@@ -10,6 +10,9 @@ enum { FEWEST_DOTS = 1 << 16, MOST_DOTS = 1 << 20, USUAL_SIDE = 512 };
 
 /* The radius as a share of the spacing: enough to close most gaps in a surface. */
 #define COVERAGE 0.6
+
+/* How far around a dot its normal is fitted, in radii. */
+#define FITTED_REACH 4
 
 typedef struct {
     size_t most;  /* more dots than this get a plainer shape */
@@ -37,7 +40,7 @@ static const DotShape BALLS[] = {
 };
 
 static const DotShape DISC = {
-    SIZE_MAX, 1.5, 6, 4,
+    SIZE_MAX, 1.9, 6, 4,
     {{1, 0, 0}, {0.5F, 0.866F, 0}, {-0.5F, 0.866F, 0},
      {-1, 0, 0}, {-0.5F, -0.866F, 0}, {0.5F, -0.866F, 0}},
     {{0, 2, 4}, {0, 1, 2}, {2, 3, 4}, {4, 5, 0}}};
@@ -46,6 +49,8 @@ static const DotShape DISC = {
 typedef struct {
     PointCloud cloud;
     PointList kept;
+    Float3 *normals; /* one for each that is kept; they count only on a surface */
+    bool on_surface;
     const DotShape *shape;
     double radius;
     MeshBuilder builder;
@@ -76,14 +81,25 @@ static bool choose_dots(Job *job, Dots *dots, size_t most) {
 }
 
 /* Many writers fill in normals of length 0. */
-static bool has_normals(const Dots *dots) {
+static bool take_normals(Dots *dots) {
     size_t usable = 0;
     for (size_t i = 0; dots->cloud.normals && i < dots->kept.count; i++) {
         bool bad = false;
-        usable_normal(vec3_from_floats(dots->cloud.normals[dots->kept.items[i]].at), &bad);
+        dots->normals[i] =
+            usable_normal(vec3_from_floats(dots->cloud.normals[dots->kept.items[i]].at), &bad);
         usable += !bad;
     }
     return 2 * usable > dots->kept.count;
+}
+
+/* Balls too small to be seen as such would shade a surface like gravel. */
+static bool orient_dots(Job *job, Dots *dots) {
+    if (!(dots->normals = job_alloc(job, dots->kept.count, sizeof *dots->normals)))
+        return false;
+    dots->on_surface = take_normals(dots);
+    return dots->on_surface || dots->kept.count <= MOST_VISIBLE_BALLS ||
+           points_fit_normals(job, dots->cloud.positions, &dots->kept, FITTED_REACH * dots->radius,
+                              dots->normals, &dots->on_surface);
 }
 
 static const DotShape *choose_shape(const Dots *dots) {
@@ -91,7 +107,7 @@ static const DotShape *choose_shape(const Dots *dots) {
     while (dots->kept.count > ball->most ||
            (ball->most < SIZE_MAX && dots->kept.count * ball->triangle_count > dots->builder.room))
         ball++;
-    return has_normals(dots) ? &DISC : ball;
+    return dots->on_surface ? &DISC : ball;
 }
 
 /* Its rows are two tangents and the normal. */
@@ -112,7 +128,7 @@ static void build_run(void *context, size_t begin, size_t end) {
     for (size_t dot = begin; dot < end; dot++) {
         uint32_t point = dots->kept.items[dot], first = (uint32_t)dot * shape->vertex_count;
         if (shape == &DISC)
-            frame = frame_about(dots->cloud.normals[point]);
+            frame = frame_about(dots->normals[dot]);
         for (uint32_t v = 0; v < shape->vertex_count; v++) {
             Vec3 offset = affine_transposed(&frame, vec3_from_floats(shape->vertices[v]));
             dots->builder.vertices[first + v] = vec3_add(
@@ -144,10 +160,11 @@ bool asset_add_points(Import *import, Asset *asset, PointCloud cloud, uint32_t *
     Dots dots = {cloud, .builder = asset_mesh_builder(import, asset)};
     *mesh = NO_INDEX;
     if (!choose_dots(job, &dots, most_dots(import, dots.builder.room)) ||
-        (dots.kept.count &&
-         !(build_dots(job, &dots) && asset_add_mesh(import, asset, &dots.builder, mesh))))
+        (dots.kept.count && !(orient_dots(job, &dots) && build_dots(job, &dots) &&
+                              asset_add_mesh(import, asset, &dots.builder, mesh))))
         return false;
     job_free(job, dots.kept.items);
+    job_free(job, dots.normals);
     return true;
 }
 

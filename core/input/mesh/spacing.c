@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/hash.h"
 #include "input/mesh/builder.h"
+#include "input/mesh/point_grid.h"
 
 enum { SAMPLES = 31, NEIGHBORS = 4 };
 
@@ -86,53 +86,25 @@ bool points_spacing(Job *job, const Vec3 *points, size_t count, size_t most, Spa
     return true;
 }
 
-/* The occupied cells, each known by its hash alone. 0 is a free slot. */
-typedef struct {
-    uint64_t *slots;
-    size_t mask;
-    uint64_t seed;
-    double cells_per_unit;
-} Grid;
-
-/* Returns whether the point's cell was free. */
-static bool occupy(const Grid *grid, Vec3 point) {
-    uint64_t key = grid->seed;
-    for (int axis = 0; axis < 3; axis++) {
-        double cell = floor(point.at[axis] * grid->cells_per_unit) + 0.5;
-        uint64_t bits;
-        memcpy(&bits, &cell, sizeof bits);
-        key = hash_mix(key, bits ^ bits >> 32);
-    }
-    key |= (uint64_t)1 << 63;
-    size_t slot = key & grid->mask;
-    while (grid->slots[slot] && grid->slots[slot] != key)
-        slot = (slot + 1) & grid->mask;
-    bool was_free = !grid->slots[slot];
-    grid->slots[slot] = key;
-    return was_free;
-}
-
 bool points_thin(Job *job, const Vec3 *points, size_t count, size_t most, double *cell,
                  PointList *kept) {
     most = count < most ? count : most;
-    size_t slots = (size_t)4 << (63 - __builtin_clzll(most | 1));
-    Grid grid = {job_alloc(job, slots, sizeof(uint64_t)), slots - 1, hash_seed(kept), 0};
-    if (!grid.slots || !list_reserve(job, kept, most + 1))
+    if (!list_reserve(job, kept, most + 1))
         return false;
     for (int round = 1;; round++) {
-        memset(grid.slots, 0, slots * sizeof *grid.slots);
-        grid.cells_per_unit = 1 / *cell;
+        PointGrid grid;
+        if (!point_grid_start(job, most, *cell, &grid))
+            return false;
         kept->count = 0;
-        for (size_t i = 0; i < count && kept->count <= most; i++) {
+        for (size_t i = 0, slot; i < count && kept->count <= most; i++) {
             if (i % MESH_RUN == 0 && !job_continues(job))
                 return false;
-            if (is_finite(points[i]) && occupy(&grid, points[i]))
+            if (is_finite(points[i]) && point_grid_add(&grid, points[i], &slot))
                 kept->items[kept->count++] = (uint32_t)i;
         }
+        job_free(job, grid.slots);
         if (kept->count <= most)
-            break;
+            return true;
         *cell *= pow(1.25, round);
     }
-    job_free(job, grid.slots);
-    return true;
 }
