@@ -128,6 +128,17 @@ def test_images_beside_and_inside_a_model(work):
     assert "'gone.png' is missing" in work.refusal("c.dae")
 
 
+def test_what_would_have_shown_gets_a_warning(work):
+    layered = files.fbx(image="a.png").replace(' C: "OP",4,3, "DiffuseColor"', "".join(
+        f' C: "OO",{texture},6\n' for texture in (4, 7)) + ' C: "OP",6,3, "DiffuseColor"')
+    objects = ('Objects: {\n LayeredTexture: 6, "LayeredTexture::both", "" {\n }\n'
+               ' Texture: 7, "Texture::dirt", "" {\n RelativeFilename: "b.png"\n }\n'
+               ' Geometry: 8, "Geometry::", "NurbsSurface" {\n NurbsSurfaceVersion: 100\n }')
+    work.put({"a.fbx": layered.replace("Objects: {", objects), "a.png": picture(RED)})
+    warnings = work.run("render", "a.fbx", "--size", 8, "-o", "out.png").stderr
+    assert "skipped 'b.png'" in warnings and "skipped NURBS" in warnings
+
+
 def test_instances_follow_their_nodes(work):
     nodes = "<node><translate>3 0 0</translate>{}<node><translate>0 0 3</translate>{}</node></node>"
     work.put({"a.dae": files.dae(nodes=nodes), "a.obj": files.obj(

@@ -41,5 +41,8 @@ static void orient_fbx(Conversion *conversion) {
 
 bool fbx_read(Import *import, Bytes content, Asset *asset) {
     static const Dialect FBX = {"fbx", .orient = orient_fbx};
-    return assimp_convert(&(Conversion){import, asset, &FBX, content, .package = NULL});
+    return assimp_convert(&(Conversion){import, asset, &FBX, content, .package = NULL}) &&
+           (!find_text(content, "NurbsSurfaceVersion") ||
+            job_warn(import->job, (Place){asset->path, 0},
+                     "skipped NURBS surfaces; convert them to polygons when exporting"));
 }

@@ -2,6 +2,7 @@
 #include "input/assimp/conversion.h"
 
 #include "input/mtl/described.h"
+#include "input/text/lexer.h"
 
 /* In order of preference within a slot. */
 static const struct {
@@ -189,6 +190,18 @@ static bool is_made_up(Bytes name) {
            bytes_equal(name, bytes_of("%%%DEFAULT"));
 }
 
+static bool warn_of_layers(const Translation *translation) {
+    Conversion *conversion = translation->conversion;
+    Bytes second;
+    if (!get_text(translation, AI_MATKEY_TEXTURE(aiTextureType_DIFFUSE, 1), &second))
+        return false;
+    const MapLine *first = definition_map(translation->definition, TEXTURE_COLOR);
+    return !second.size || !first || bytes_equal(second, first->file) ||
+           job_warn(conversion->import->job, (Place){conversion->asset->path, 0},
+                    "skipped '%.*s', a further layer of a colour map; bake the layers into one",
+                    QUOTE(second));
+}
+
 static bool convert_material(Conversion *conversion, unsigned index) {
     Definition *definition = definition_new(conversion->import->job, conversion->asset->path);
     Translation translation = {conversion, conversion->scene->mMaterials[index], definition};
@@ -204,7 +217,8 @@ static bool convert_material(Conversion *conversion, unsigned index) {
     if (is_made_up(definition->name) && !definition->library->maps.count && kd.r == kd.g &&
         kd.g == kd.b)
         return true;
-    return mtl_add_material(conversion->import, conversion->asset, definition,
+    return warn_of_layers(&translation) &&
+           mtl_add_material(conversion->import, conversion->asset, definition,
                             &conversion->materials[index]);
 }
 
