@@ -1,7 +1,8 @@
 #include "raypost.h"
 
-#include "image/png_writer.h"
 #include "scene/prepare.h"
+#include "scene/viewpoints.h"
+#include "sheet/sheet.h"
 #include "trace/render.h"
 
 /* Books the time since `*start` to the phase that ends, and starts the next. */
@@ -45,13 +46,13 @@ static bool list_names(Job *job, const Scene *scene, Report *report) {
     return true;
 }
 
-static bool describe(Job *job, const Scene *scene, const View *view, NameList unused,
+static bool describe(Job *job, const Scene *scene, const Sheet *sheet, NameList unused,
                      Report *report) {
     *report = (Report){.main_file = scene->main_file,
                        .studio = scene->studio,
                        .z_up = scene->z_up,
-                       .width = view->width,
-                       .height = view->height,
+                       .width = sheet->encoding.width,
+                       .height = sheet->encoding.height,
                        .shapes = scene->shapes.count,
                        .triangles = triangles_drawn(scene),
                        .lights = scene->lights.count,
@@ -61,53 +62,64 @@ static bool describe(Job *job, const Scene *scene, const View *view, NameList un
     return list_names(job, scene, report);
 }
 
+/* A scene, and the views of it that make up the picture. */
+typedef struct {
+    Scene scene;
+    View *views;
+    Sheet sheet;
+    World world;
+} Subject;
+
+static bool plan_views(Job *job, const Options *options, Subject *subject) {
+    const Scene *scene = &subject->scene;
+    Viewpoints viewpoints = viewpoints_choose(options, angles_choose(scene, options));
+    subject->views = job_alloc(job, viewpoints.count, sizeof(View));
+    return subject->views &&
+           (options_give_views(options)
+                ? viewpoints_plan(job, &viewpoints, &scene, 1, options, subject->views)
+                : view_plan(job, scene, options, subject->views)) &&
+           sheet_plan(job, options, subject->views, viewpoints.count, &subject->sheet);
+}
+
 /* The parse phase. The report may be NULL. */
-static bool prepare(Job *job, const FileSource *source, const Options *options, Scene *scene,
-                    View *view, Report *report) {
+static bool prepare(Job *job, const FileSource *source, const Options *options, Subject *subject,
+                    Report *report) {
     NameList unused = {0};
+    Scene *scene = &subject->scene;
     double start = job_clock(job);
     bool done = scene_load(job, source, options, scene, report ? &unused : NULL) &&
                 meets_strictness(job, options) && scene_prepare(job, scene, options) &&
-                view_plan(job, scene, options, view) &&
-                (!report || describe(job, scene, view, unused, report));
+                plan_views(job, options, subject) &&
+                (!report || describe(job, scene, &subject->sheet, unused, report));
     end_phase(job, PHASE_PARSE, &start);
     return done;
 }
 
-static bool add_png_rows(void *writer, const uint8_t *pixels, size_t stride, uint32_t rows) {
-    return png_writer_add(writer, pixels, stride, rows);
-}
-
-static bool draw_png(Job *job, const World *world, const View *view, const Options *options,
-                     Bytes *png) {
-    PngWriter *writer = png_writer_begin(
-        job, (PngFormat){view->width, view->height, view->transparent, view->gamma == 0,
-                         options->compression == COMPRESSION_SMALL});
-    return writer && render_view(job, world, view, (BandSink){add_png_rows, writer}) &&
-           png_writer_end(writer, png);
+static bool draw_view(Job *job, void *context, uint32_t index, BandSink sink) {
+    const Subject *subject = context;
+    return render_view(job, &subject->world, &subject->views[index], sink);
 }
 
 bool raypost_inspect(Job *job, const FileSource *source, const Options *options, Report *report) {
-    Scene scene;
-    View view;
-    return prepare(job, source, options, &scene, &view, report);
+    Subject subject;
+    return prepare(job, source, options, &subject, report);
 }
 
 bool raypost_inspect_and_render(Job *job, const Kernel *kernel, const FileSource *source,
-                                const Options *options, Report *report, Bytes *png) {
-    Scene scene;
-    View view;
-    World world;
-    bool done = prepare(job, source, options, &scene, &view, report);
+                                const Options *options, Report *report, Bytes *picture) {
+    Subject subject;
+    if (!sheet_foresee(job, options) || !prepare(job, source, options, &subject, report))
+        return false;
     double start = job_clock(job);
-    done = done && world_build(job, kernel, &scene, view_rays(&scene, &view), &world);
+    double rays = view_rays(&subject.scene, subject.views) * subject.sheet.cells;
+    bool done = world_build(job, kernel, &subject.scene, rays, &subject.world);
     end_phase(job, PHASE_BUILD, &start);
-    done = done && draw_png(job, &world, &view, options, png);
+    done = done && sheet_draw(job, &subject.sheet, draw_view, &subject, picture);
     end_phase(job, PHASE_RENDER, &start);
     return done;
 }
 
 bool raypost_render(Job *job, const Kernel *kernel, const FileSource *source,
-                    const Options *options, Bytes *png) {
-    return raypost_inspect_and_render(job, kernel, source, options, NULL, png);
+                    const Options *options, Bytes *picture) {
+    return raypost_inspect_and_render(job, kernel, source, options, NULL, picture);
 }

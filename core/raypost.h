@@ -1,4 +1,4 @@
-/* The tracer as a library: a file source and options in, a PNG out. Its public headers are this
+/* The tracer as a library: a file source and options in, a picture out. Its public headers are this
  * one, those that it includes, and those in base/. */
 #pragma once
 
@@ -6,7 +6,7 @@
 #include "base/pool.h"
 #include "base/vector.h"
 #include "image/formats.h"
-#include "image/png_writer.h"
+#include "image/picture_format.h"
 #include "input/files/file_kind.h"
 #include "input/files/model_format.h"
 #include "input/files/path.h"
@@ -23,7 +23,7 @@
 typedef struct {
     const char *main_file;
     bool studio, z_up;
-    uint32_t width, height;
+    uint32_t width, height; /* of the whole picture */
     size_t shapes, triangles, lights;
     Bounds bounds; /* of the finite shapes; empty if there are none */
     NameList materials, textures, unused_files;
@@ -32,9 +32,9 @@ typedef struct {
 
 /* Results, warnings and timings stay in the job until it ends. */
 bool raypost_render(Job *job, const Kernel *kernel, const FileSource *source,
-                    const Options *options, Bytes *png);
+                    const Options *options, Bytes *picture);
 bool raypost_inspect(Job *job, const FileSource *source, const Options *options, Report *report);
 
 /* Both at once, reading the files only once. The report may be NULL. */
 bool raypost_inspect_and_render(Job *job, const Kernel *kernel, const FileSource *source,
-                                const Options *options, Report *report, Bytes *png);
+                                const Options *options, Report *report, Bytes *picture);

@@ -12,13 +12,13 @@ static const struct {
     const char *summary;
 } COMMANDS[] = {
     {"serve", command_serve, "Serve the HTTP API and the upload page"},
-    {"render", command_render, "Render scenes, models or whole folders to PNG"},
+    {"render", command_render, "Render scenes, models or whole folders"},
     {"inspect", command_inspect, "Print what a scene or model holds, as JSON"},
     {"health", command_health, "Ask a running server whether it is ready"},
 };
 
 static void print_help(FILE *out) {
-    fputs("raypost ray-traces scenes and 3D models into PNG pictures.\n\n"
+    fputs("raypost ray-traces scenes and 3D models into pictures.\n\n"
           "Usage: raypost COMMAND [ARGUMENT]...\n\n",
           out);
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)

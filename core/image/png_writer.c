@@ -1,13 +1,12 @@
-/* Each strip is deflated by itself and flushed to a byte boundary, so the strips, put end to end
- * between a header and a checksum, are one zlib stream. */
-#include "image/png_writer.h"
-
+/* PNG and APNG, band by band. Each strip is deflated by itself on the pool and flushed to a byte
+ * boundary, so the strips, put end to end between a header and a checksum, are one zlib stream. */
 #include <isa-l/igzip_lib.h>
 #include <string.h>
 #include <zlib.h>
 
 #include "base/list.h"
 #include "base/pool.h"
+#include "image/encoder.h"
 #include "image/png_filter.h"
 #include "image/png_glue.h"
 
@@ -15,11 +14,9 @@ enum {
     STRIP_BYTES = 96 << 10, /* of pixels; the strip stays in cache from filter to checksum */
     SAMPLE_ROWS = 8,
     ZLIB_LEVEL = 8,
-    CHUNK_OVERHEAD = 12,
+    CHUNK_OVERHEAD = 16,
     ENDING_BYTES = 64,
 };
-
-static const char SIGNATURE[] = "Software\0raypost"; /* a tEXt chunk's keyword and text */
 
 /* One worker's tools. */
 typedef struct {
@@ -36,17 +33,20 @@ typedef struct {
     uint32_t checksum;
 } Strip;
 
-struct PngWriter {
+typedef struct {
+    Encoder encoder;
     Job *job;
-    PngFormat format;
+    Encoding format;
     size_t pixel_size, row_size, strip_rows;
     uint8_t *last_row; /* of the band before */
     uint32_t checksum;
-    Bench **benches; /* each made by its worker when first needed */
+    uint32_t frame, row; /* that come next */
+    uint32_t sequence;   /* numbers an animation's chunks */
+    Bench **benches;     /* each made by its worker when first needed */
     png_structp png;
     LIST(uint8_t) file;
     struct isal_hufftables codes;
-};
+} PngWriter;
 
 typedef struct {
     PngWriter *writer;
@@ -215,28 +215,55 @@ static bool write_header(PngWriter *writer) {
     return true;
 }
 
-PngWriter *png_writer_begin(Job *job, PngFormat format) {
+static bool write_numbered_chunk(PngWriter *writer, const char *type, const void *data,
+                                 size_t size) {
+    if (setjmp(png_jmpbuf(writer->png)))
+        return false;
+    uint8_t number[4];
+    png_save_uint_32(number, writer->sequence++);
+    png_write_chunk_start(writer->png, (png_const_bytep)type, sizeof number + size);
+    png_write_chunk_data(writer->png, number, sizeof number);
+    png_write_chunk_data(writer->png, data, size);
+    png_write_chunk_end(writer->png);
+    return true;
+}
+
+static bool write_pixel_data(PngWriter *writer, const void *data, size_t size) {
+    return writer->frame ? write_numbered_chunk(writer, "fdAT", data, size)
+                         : write_chunk(writer, "IDAT", data, size);
+}
+
+static bool write_animation_control(PngWriter *writer) {
+    uint8_t control[8] = {0}; /* it ends in the number of plays, and 0 is endless */
+    png_save_uint_32(control, writer->format.frames);
+    return write_chunk(writer, "acTL", control, sizeof control);
+}
+
+/* Each frame replaces the whole picture. */
+static bool write_frame_control(PngWriter *writer) {
+    uint8_t control[22] = {0};
+    png_save_uint_32(control, writer->format.width);
+    png_save_uint_32(control + 4, writer->format.height);
+    png_save_uint_16(control + 16, frame_milliseconds(&writer->format, writer->frame));
+    png_save_uint_16(control + 18, 1000);
+    return write_numbered_chunk(writer, "fcTL", control, sizeof control);
+}
+
+static bool begin_frame(PngWriter *writer) {
     static const uint8_t ZLIB_HEADER[] = {0x78, 0x01};
-    PngWriter *writer = job_alloc(job, 1, sizeof *writer);
-    if (!writer)
-        return NULL;
-    size_t pixel_size = format.alpha ? 4 : 3, row_size = pixel_size * format.width;
-    *writer = (PngWriter){
-        .job = job,
-        .format = format,
-        .pixel_size = pixel_size,
-        .row_size = row_size,
-        .strip_rows = (STRIP_BYTES + row_size - 1) / row_size,
-        .last_row = job_calloc(job, row_size, 1),
-        .checksum = 1,
-        .benches = job_calloc(job, job_workers(job), sizeof *writer->benches),
-        .png = png_create_write_struct_2(PNG_LIBPNG_VER_STRING, NULL, on_error, glue_ignore_warning,
-                                         job, glue_allocate, glue_free),
-    };
-    bool begun = writer->last_row && writer->benches && writer->png && write_header(writer) &&
-                 write_chunk(writer, "tEXt", SIGNATURE, sizeof SIGNATURE - 1) &&
-                 write_chunk(writer, "IDAT", ZLIB_HEADER, sizeof ZLIB_HEADER);
-    return begun ? writer : NULL;
+    memset(writer->last_row, 0, writer->row_size);
+    writer->checksum = 1;
+    return (!writer->format.frames || write_frame_control(writer)) &&
+           write_pixel_data(writer, ZLIB_HEADER, sizeof ZLIB_HEADER);
+}
+
+static bool end_frame(PngWriter *writer) {
+    uint8_t ending[6] = {0x03, 0x00}; /* an empty final block, then the checksum */
+    png_save_uint_32(ending + 2, writer->checksum);
+    bool written = write_pixel_data(writer, ending, sizeof ending);
+    writer->frame++;
+    writer->row = 0;
+    return written;
 }
 
 static bool write_strips(PngWriter *writer, const Strip *strips, size_t count) {
@@ -246,7 +273,7 @@ static bool write_strips(PngWriter *writer, const Strip *strips, size_t count) {
     if (!list_reserve(writer->job, &writer->file, room))
         return false;
     for (const Strip *strip = strips; strip < strips + count; strip++) {
-        if (!write_chunk(writer, "IDAT", strip->data, strip->size))
+        if (!write_pixel_data(writer, strip->data, strip->size))
             return false;
         writer->checksum =
             adler32_combine(writer->checksum, strip->checksum, (z_off_t)strip->filtered_size);
@@ -255,9 +282,12 @@ static bool write_strips(PngWriter *writer, const Strip *strips, size_t count) {
     return true;
 }
 
-bool png_writer_add(PngWriter *writer, const uint8_t *pixels, size_t stride, uint32_t rows) {
+static bool add_rows(Encoder *encoder, const uint8_t *pixels, size_t stride, uint32_t rows) {
+    PngWriter *writer = (PngWriter *)encoder;
     if (rows == 0)
         return true;
+    if (writer->row == 0 && !begin_frame(writer))
+        return false;
     size_t count = (rows + writer->strip_rows - 1) / writer->strip_rows;
     Band band = {writer, pixels, stride, rows, job_alloc(writer->job, count, sizeof(Strip))};
     if (!band.strips || !(writer->format.small || fit_codes(&band)) ||
@@ -266,14 +296,13 @@ bool png_writer_add(PngWriter *writer, const uint8_t *pixels, size_t stride, uin
         return false;
     memcpy(writer->last_row, pixels + (rows - 1) * stride, writer->row_size);
     job_free(writer->job, band.strips);
-    return true;
+    writer->row += rows;
+    return writer->row < writer->format.height || end_frame(writer);
 }
 
-bool png_writer_end(PngWriter *writer, Bytes *png) {
-    uint8_t ending[6] = {0x03, 0x00}; /* an empty final block, then the checksum */
-    png_save_uint_32(ending + 2, writer->checksum);
-    if (!write_chunk(writer, "IDAT", ending, sizeof ending) ||
-        !write_chunk(writer, "IEND", NULL, 0))
+static bool end(Encoder *encoder, Bytes *png) {
+    PngWriter *writer = (PngWriter *)encoder;
+    if (!job_continues(writer->job) || !write_chunk(writer, "IEND", NULL, 0))
         return false;
     *png = (Bytes){(const char *)writer->file.items, writer->file.count};
 
@@ -290,7 +319,25 @@ bool png_writer_end(PngWriter *writer, Bytes *png) {
     return true;
 }
 
-bool png_is_ours(Bytes start) {
-    size_t size = start.size < PNG_SIGNED_BYTES ? start.size : PNG_SIGNED_BYTES;
-    return memmem(start.data, size, SIGNATURE, sizeof SIGNATURE - 1);
+Encoder *png_writer_begin(Job *job, Encoding encoding) {
+    PngWriter *writer = job_alloc(job, 1, sizeof *writer);
+    if (!writer)
+        return NULL;
+    size_t pixel_size = encoding.alpha ? 4 : 3, row_size = pixel_size * encoding.width;
+    *writer = (PngWriter){
+        .encoder = {add_rows, end},
+        .job = job,
+        .format = encoding,
+        .pixel_size = pixel_size,
+        .row_size = row_size,
+        .strip_rows = (STRIP_BYTES + row_size - 1) / row_size,
+        .last_row = job_alloc(job, row_size, 1),
+        .benches = job_calloc(job, job_workers(job), sizeof *writer->benches),
+        .png = png_create_write_struct_2(PNG_LIBPNG_VER_STRING, NULL, on_error, glue_ignore_warning,
+                                         job, glue_allocate, glue_free),
+    };
+    bool begun = writer->last_row && writer->benches && writer->png && write_header(writer) &&
+                 write_chunk(writer, "tEXt", PICTURE_SIGNATURE.data, PICTURE_SIGNATURE.size) &&
+                 (!encoding.frames || write_animation_control(writer));
+    return begun ? &writer->encoder : NULL;
 }

@@ -2,9 +2,6 @@
 
 #include "scene/extent.h"
 
-/* The share of the frame that the subject fills: all but 6% on each side. */
-static const double FILL = 0.88;
-
 enum { MAX_CENTRING_STEPS = 6, EMPTY_SCENE_DISTANCE = 5 };
 
 static Frustum frustum_along(Vec3 gaze, Vec3 up, double fov) {
@@ -22,9 +19,13 @@ Affine scene_axes(const Scene *scene) {
     return scene->z_up ? affine_rotation(-90, vec3(1, 0, 0)) : affine_identity();
 }
 
-static Frustum frustum_from_angles(const Scene *scene, const Options *options) {
-    double azimuth = radians(number_or(options->azimuth, scene->studio ? 35 : 0));
-    double elevation = radians(number_or(options->elevation, scene->studio ? 25 : 0));
+Angles angles_choose(const Scene *scene, const Options *options) {
+    return (Angles){number_or(options->azimuth, scene->studio ? 35 : 0),
+                    number_or(options->elevation, scene->studio ? 25 : 0)};
+}
+
+Frustum frustum_from_angles(const Scene *scene, Angles angles) {
+    double azimuth = radians(angles.azimuth), elevation = radians(angles.elevation);
     Affine axes = scene_axes(scene);
     Vec3 up = axes.rows[1], level = affine_transposed(&axes, vec3(sin(azimuth), 0, cos(azimuth)));
     return frustum_along(
@@ -69,7 +70,7 @@ static bool frame_orthographic(Job *job, const Scene *scene, Bounds bounds, doub
         return false;
     double size = vec3_length(bounds_size(bounds));
     frustum->half_height =
-        fmax(fmax(prism.gap[0] / aspect, prism.gap[1]), size * 1e-6) / (2 * FILL);
+        fmax(fmax(prism.gap[0] / aspect, prism.gap[1]), size * 1e-6) / (2 * FRAME_FILL);
     place_eye(frustum, bounds_center(bounds), &prism, size);
     return true;
 }
@@ -85,7 +86,8 @@ static bool meets_at(const Pyramid *pyramid, double distance) {
 static bool frame_perspective(Job *job, const Scene *scene, Bounds bounds, double aspect,
                               Frustum *frustum) {
     Vec3 center = bounds_center(bounds);
-    Pyramid now = {.slope = {frustum->half_height * FILL * aspect, frustum->half_height * FILL}};
+    Pyramid now = {
+        .slope = {frustum->half_height * FRAME_FILL * aspect, frustum->half_height * FRAME_FILL}};
     if (!close_in(job, scene, frustum, center, &now))
         return false;
     double distance = fmax(now.gap[0] / now.slope[0], now.gap[1] / now.slope[1]) / 2;
@@ -141,7 +143,7 @@ bool frustum_choose(Job *job, const Scene *scene, const Options *options, double
     if (scene->has_camera) {
         *frustum = frustum_of_camera(scene, orthographic);
     } else {
-        *frustum = frustum_from_angles(scene, options);
+        *frustum = frustum_from_angles(scene, angles_choose(scene, options));
         frustum->orthographic = orthographic;
         if (!frame(job, scene, scene->bounds, aspect, frustum))
             return false;

@@ -16,8 +16,22 @@ Affine scene_axes(const Scene *scene);
 
 /* Angles among the options replace a scene's own camera. */
 static inline bool options_give_angles(const Options *options) {
-    return options->azimuth.given || options->elevation.given;
+    return options->azimuth.given || options->elevation.given || options_give_views(options);
 }
+
+/* The share of the frame that the subject fills: all but 6% on each side. */
+#define FRAME_FILL 0.88
+
+/* In degrees, as the options have them. */
+typedef struct {
+    double azimuth, elevation;
+} Angles;
+
+/* Those of the options, or else the look's. */
+Angles angles_choose(const Scene *scene, const Options *options);
+
+/* The automatic camera's axes and field of view, with the eye not yet placed. */
+Frustum frustum_from_angles(const Scene *scene, Angles angles);
 
 /* Of the scene's own camera. Made orthographic, that shows as much as it did at the middle of the
  * scene. */

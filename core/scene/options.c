@@ -9,7 +9,7 @@
 #include "base/spelling.h"
 #include "scene/scene.h"
 
-enum { LONGEST_WORD = 63, LONGEST_QUOTE = 60 };
+enum { LONGEST_WORD = 127, LONGEST_QUOTE = 60 };
 
 #define FIELD(field, option_kind)                                                                  \
     .name = #field, .kind = (option_kind), .offset = offsetof(Options, field)
@@ -52,8 +52,22 @@ const OptionInfo OPTION_TABLE[] = {
     {CHOICE(tonemap, [TONEMAP_NEUTRAL] = "neutral", [TONEMAP_NONE] = "none"),
      .help = "Whether bright light rolls off or clips"},
     {NUMBER(exposure, -20, 20), .help = "Stops brighter, or if negative darker"},
+    {FIELD(views, OPTION_VIEWS), .low = 1, .high = MAX_VIEWS,
+     .choices = {[VIEW_FRONT] = "front",
+                 [VIEW_BACK] = "back",
+                 [VIEW_LEFT] = "left",
+                 [VIEW_RIGHT] = "right",
+                 [VIEW_TOP] = "top",
+                 [VIEW_BOTTOM] = "bottom",
+                 [VIEW_ISO] = "iso"},
+     .help = "A sheet of views: so many around the model, or by name"},
+    {INTEGER(columns, MAX_VIEWS), .help = "How many views a row of the sheet holds"},
+    {NUMBER(animate, 0.1, 60), .help = "Seconds in which the views play as a loop"},
+    {CHOICE(format, [FORMAT_PNG] = "png", [FORMAT_JPEG] = "jpeg", [FORMAT_WEBP] = "webp"),
+     .help = "The picture's format (default png)"},
+    {INTEGER(quality, 100), .help = "Of JPEG and WebP (default 90); WebP at 100 is lossless"},
     {CHOICE(compression, [COMPRESSION_FAST] = "fast", [COMPRESSION_SMALL] = "small"),
-     .help = "Whether the PNG saves time or bytes (default fast)"},
+     .help = "Whether PNG and WebP save time or bytes (default fast)"},
     {FIELD(main, OPTION_FILE_NAME), .help = "The scene or model to render, among several"},
     {CHOICE(missing, [MISSING_FAIL] = "fail", [MISSING_SKIP] = "skip"),
      .help = "What to do about files that are absent (default fail)"},
@@ -100,6 +114,11 @@ OptionValues option_values(const OptionInfo *option) {
         return (OptionValues){"transparent, environment, or a hex colour rrggbb"};
     case OPTION_COLOR:
         return (OptionValues){"a hex colour rrggbb"};
+    case OPTION_VIEWS:
+        snprintf(text, size,
+                 "a count up to %d, or a list of front, back, left, right, top, bottom and iso",
+                 MAX_VIEWS);
+        break;
     case OPTION_NAME:
         return (OptionValues){"a name"};
     case OPTION_FILE_NAME:
@@ -178,6 +197,19 @@ static bool copy_text(char *text, size_t longest, Bytes value) {
     return true;
 }
 
+/* The list is cut up in place. */
+static bool parse_views(const OptionInfo *option, char *list, Views *field) {
+    Views views = {.named = !isdigit((uint8_t)*list)};
+    if (!views.named && !parse_integer(option, list, &views.count))
+        return false;
+    for (char *name, *rest; views.named && (name = strtok_r(list, ", ", &rest)); list = NULL)
+        if (views.count == MAX_NAMED_VIEWS ||
+            !parse_choice(option, name, &views.names[views.count++]))
+            return false;
+    *field = views;
+    return views.count > 0;
+}
+
 static bool parse_value(const OptionInfo *option, Bytes value, void *field) {
     if (option->kind == OPTION_FILE_NAME || option->kind == OPTION_NAME)
         return copy_text(field, MAX_NAME_BYTES, value);
@@ -197,6 +229,8 @@ static bool parse_value(const OptionInfo *option, Bytes value, void *field) {
         return parse_background(word, field);
     case OPTION_COLOR:
         return parse_color(word, field);
+    case OPTION_VIEWS:
+        return parse_views(option, word, field);
     default:
         return parse_choice(option, option->kind == OPTION_SWITCH ? switch_word(word) : word,
                             field);

@@ -3,6 +3,7 @@
 
 #include "base/bytes.h"
 #include "base/job.h"
+#include "image/picture_format.h"
 
 typedef enum { FILTER_AUTO, FILTER_NEAREST, FILTER_BILINEAR, FILTER_BICUBIC } Filter;
 typedef enum { COLORS_AUTO, COLORS_SRGB, COLORS_LINEAR } ColorSpace;
@@ -29,6 +30,24 @@ typedef struct {
     uint8_t rgb[3];
 } HexColor;
 
+typedef enum {
+    VIEW_FRONT,
+    VIEW_BACK,
+    VIEW_LEFT,
+    VIEW_RIGHT,
+    VIEW_TOP,
+    VIEW_BOTTOM,
+    VIEW_ISO,
+} NamedView;
+
+enum { MAX_VIEWS = 360, MAX_NAMED_VIEWS = 16 };
+
+typedef struct {
+    uint32_t count;
+    bool named; /* or else they go around the model */
+    NamedView names[MAX_NAMED_VIEWS];
+} Views;
+
 /* Zeroed, it leaves everything to the scene and the defaults. */
 typedef struct {
     uint32_t width, height, size, samples, depth;
@@ -45,6 +64,11 @@ typedef struct {
     Switch shadow;
     ToneMap tonemap;
     Number exposure;
+    Views views;
+    uint32_t columns;
+    Number animate;
+    PictureFormat format;
+    uint32_t quality;
     Compression compression;
     char main[MAX_NAME_BYTES + 1];
     Missing missing;
@@ -58,6 +82,7 @@ typedef enum {
     OPTION_SWITCH, /* true or false */
     OPTION_BACKGROUND,
     OPTION_COLOR,
+    OPTION_VIEWS, /* a count, or a list of the choices */
     OPTION_FILE_NAME,
     OPTION_NAME, /* of something in a model */
 } OptionKind;
@@ -82,9 +107,14 @@ const OptionInfo *option_find(Bytes name);
 
 /* What an option allows, in words: "a whole number from 1 to 32", "y or z". */
 typedef struct {
-    char text[80];
+    char text[96];
 } OptionValues;
 OptionValues option_values(const OptionInfo *option);
+
+/* Whether several views replace the one camera. */
+static inline bool options_give_views(const Options *options) {
+    return options->views.count || options->animate.given;
+}
 
 /* Sets one option from its text; an empty value counts as absent. An unknown name or a bad value
  * fails the job with FAULT_OPTION, and says what is allowed. */

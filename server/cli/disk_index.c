@@ -21,6 +21,10 @@ static bool is_plain_file(const char *path) {
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+static bool may_be_ours(const char *path) {
+    return picture_format_by_name(path) != FORMAT_AUTO;
+}
+
 /* Earlier thumbnails are left out, or they would be taken for textures that are missing. */
 static bool add_file(const Indexer *indexer, const Found *file) {
     if (file->error || strlen(file->path) > MAX_NAME_BYTES)
@@ -29,15 +33,14 @@ static bool add_file(const Indexer *indexer, const Found *file) {
     if (!real)
         return false;
     if ((file->is_link && !(is_in_reach(indexer->view, real) && is_plain_file(real))) ||
-        (path_has_extension(file->path, ".png") && occupant_of(real) == OCCUPANT_OURS))
+        (may_be_ours(file->path) && occupant_of(real) == OCCUPANT_OURS))
         return true;
     return path_index_add(indexer->arena, indexer->index, file->path);
 }
 
-static bool add_files(const Indexer *indexer, const FoundList *found, bool pngs) {
+static bool add_files(const Indexer *indexer, const FoundList *found, bool pictures) {
     for (size_t i = 0; i < found->count; i++)
-        if (path_has_extension(found->items[i].path, ".png") == pngs &&
-            !add_file(indexer, &found->items[i]))
+        if (may_be_ours(found->items[i].path) == pictures && !add_file(indexer, &found->items[i]))
             return false;
     return true;
 }
@@ -47,9 +50,9 @@ static bool add_folder(const Indexer *indexer, const char *folder, size_t most) 
     FoundList found = {0};
     if (!walk_folder(indexer->arena, folder, most, &found) || !add_files(indexer, &found, false))
         return false;
-    /* Each PNG has to be opened, and beside the input one matters only as its sole company. */
-    bool pngs_matter = most > 0 || indexer->index->count <= 2;
-    bool added = !pngs_matter || add_files(indexer, &found, true);
+    /* Each picture has to be opened, and beside the input one matters only as its sole company. */
+    bool pictures_matter = most > 0 || indexer->index->count <= 2;
+    bool added = !pictures_matter || add_files(indexer, &found, true);
     job_free(indexer->arena, found.items);
     return added;
 }

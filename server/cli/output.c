@@ -37,18 +37,30 @@ static bool is_standard_output(const char *output) {
     return strcmp(output, "-") == 0 || strcmp(output, "/dev/stdout") == 0;
 }
 
-bool output_is_sensible(const char *output) {
+static bool choose_format(const char *output, Options *options) {
+    const char *slash = strrchr(output, '/'), *name = slash ? slash + 1 : output;
+    PictureFormat named = picture_format_by_name(name);
+    if (named == FORMAT_AUTO)
+        return !strchr(name + 1, '.') ||
+               complain(
+                   "%s is named like no format that raypost writes; end it in .png, .jpg or .webp",
+                   output);
+    if (options->format != FORMAT_AUTO && options->format != named)
+        return complain("--format is %s, but %s is named like another format",
+                        picture_format_info(options->format)->name, output);
+    options->format = named;
+    return true;
+}
+
+bool output_choose(const char *output, Options *options) {
     if (is_standard_output(output))
         return !isatty(STDOUT_FILENO) ||
-               complain("a PNG would garble the terminal; redirect it, or name a file with -o");
+               complain("a picture would garble the terminal; redirect it, or name a file with -o");
     struct stat status;
     if (output[strlen(output) - 1] == '/' ||
         (stat(output, &status) == 0 && S_ISDIR(status.st_mode)))
         return complain("-o takes a file; for a folder, use --out-dir %s", output);
-    FileType type = file_type_by_name(output);
-    return type.kind == FILE_OTHER || strcmp(type.name, "PNG") == 0 ||
-           complain("the picture is a PNG, but %s is named like another kind of file (%s)", output,
-                    type.name);
+    return choose_format(output, options);
 }
 
 bool output_is_free(const Invocation *invocation, const DiskView *view) {
@@ -96,7 +108,7 @@ static int create_with_folders(char *path) {
     return open(path, flags, 0666);
 }
 
-static int replace_file(Job *job, const char *path, Bytes png) {
+static int replace_file(Job *job, const char *path, Bytes picture) {
     const char *folder = folder_of(job, path);
     char *draft = folder ? text_printed(job, "%s/.raypost-%d-%.9f", *folder ? folder : ".",
                                         gettid(), clock_seconds())
@@ -104,7 +116,7 @@ static int replace_file(Job *job, const char *path, Bytes png) {
     if (!draft)
         return ENOMEM;
     writers++;
-    int error = pending_signal ? EINTR : write_and_close(create_with_folders(draft), png);
+    int error = pending_signal ? EINTR : write_and_close(create_with_folders(draft), picture);
     if (!error && rename(draft, path) != 0)
         error = errno;
     if (error)
@@ -117,31 +129,31 @@ static int replace_file(Job *job, const char *path, Bytes png) {
 }
 
 /* Only what -o names is followed, through a link or into a pipe. */
-static int write_picture(const Invocation *invocation, const DiskView *view, Bytes png) {
+static int write_picture(const Invocation *invocation, const DiskView *view, Bytes picture) {
     const Input *input = view->input;
     struct stat status;
     if (!invocation->output)
-        return replace_file(view->job, input->output, png);
+        return replace_file(view->job, input->output, picture);
     if (is_standard_output(input->output))
-        return write_all(STDOUT_FILENO, png);
+        return write_all(STDOUT_FILENO, picture);
     if (stat(input->output, &status) == 0 && !S_ISREG(status.st_mode))
-        return write_and_close(open(input->output, O_WRONLY | O_CLOEXEC), png);
-    return replace_file(view->job, input->real_output, png);
+        return write_and_close(open(input->output, O_WRONLY | O_CLOEXEC), picture);
+    return replace_file(view->job, input->real_output, picture);
 }
 
-static bool write_or_fail(const Invocation *invocation, const DiskView *view, Bytes png) {
-    int error = write_picture(invocation, view, png);
+static bool write_or_fail(const Invocation *invocation, const DiskView *view, Bytes picture) {
+    int error = write_picture(invocation, view, picture);
     return !error || job_fail(view->job, FAULT_REQUEST, NOWHERE, "can't write %s: %s",
                               view->input->output, strerror(error));
 }
 
-bool output_write(const Invocation *invocation, const DiskView *view, Bytes png) {
+bool output_write(const Invocation *invocation, const DiskView *view, Bytes picture) {
     Input *input = (Input *)view->input;
     if (!output_is_free(invocation, view))
         return false;
     if (view->workspace->outputs.names.count == 1 || occupant_of(input->output) != OCCUPANT_FOREIGN)
-        return write_or_fail(invocation, view, png);
-    input->held_back = (Bytes){job_string(view->workspace->arena, png), png.size};
+        return write_or_fail(invocation, view, picture);
+    input->held_back = (Bytes){job_string(view->workspace->arena, picture), picture.size};
     return input->held_back.data ||
            job_fail(view->job, FAULT_MEMORY, NOWHERE, "there is no memory to keep the picture");
 }

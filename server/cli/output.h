@@ -7,8 +7,9 @@
 /* Makes the signals that end a process wait for the pictures being written. Call it once, first. */
 void output_guard_signals(void);
 
-/* Whether -o names a place for a picture. False after a complaint. */
-bool output_is_sensible(const char *output);
+/* Checks that -o names a place for a picture, and takes the format from its extension, if it has
+ * one. False after a complaint. */
+bool output_choose(const char *output, Options *options);
 
 /* Fails the job if the picture would replace a file that it shouldn't. It is worth asking before
  * the render, but only afterwards is it known which files the input uses. */
@@ -16,7 +17,7 @@ bool output_is_free(const Invocation *invocation, const DiskView *view);
 
 /* A picture that would replace someone else's file is only held back in its Input, since another
  * input may yet turn out to use that file. */
-bool output_write(const Invocation *invocation, const DiskView *view, Bytes png);
+bool output_write(const Invocation *invocation, const DiskView *view, Bytes picture);
 
 /* Once all the inputs have been read, for each that has a picture held back. */
 bool output_write_held_back(const Invocation *invocation, const DiskView *view);

@@ -11,8 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "image/formats.h"
-#include "image/png_writer.h"
+#include "image/picture_format.h"
 #include "input/files/path.h"
 
 char *text_printed(Job *job, const char *format, ...) {
@@ -66,11 +65,11 @@ Occupant occupant_of(const char *path) {
     int file = S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
     if (file < 0)
         return OCCUPANT_FOREIGN;
-    char start[PNG_SIGNED_BYTES];
+    char start[PICTURE_SIGNED_BYTES];
     ssize_t size = read(file, start, sizeof start);
     close(file);
     Bytes head = {start, size > 0 ? (size_t)size : 0};
-    return image_format(head) && png_is_ours(head) ? OCCUPANT_OURS : OCCUPANT_FOREIGN;
+    return picture_is_ours(head) ? OCCUPANT_OURS : OCCUPANT_FOREIGN;
 }
 
 /* Some file systems don't give the type with the name. */

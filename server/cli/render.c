@@ -158,7 +158,7 @@ static int sum_up(const Batch *batch) {
 }
 
 static int render(Invocation *invocation) {
-    if (invocation->output && !output_is_sensible(invocation->output))
+    if (invocation->output && !output_choose(invocation->output, &invocation->options))
         return EXIT_USAGE;
     Batch batch = {0};
     if (!plan_inputs(&batch.plan, invocation))
@@ -175,7 +175,7 @@ int command_render(const Kernel *kernel, char **arguments) {
     static const FileCommand COMMAND = {
         .introduction =
             "Usage: raypost render PATH... [-o FILE | --out-dir DIR] [--OPTION VALUE]...\n\n"
-            "Renders scenes, models and archives of them to PNG. For a folder, it renders\n"
+            "Renders scenes, models and archives of them. For a folder, it renders\n"
             "every scene and model inside, and the pictures mirror their paths.\n",
         .writes = true,
         .run = render,

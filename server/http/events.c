@@ -20,8 +20,9 @@ struct Stream {
     bool greeted, joined;
     bool rendered;
 
-    char *event;             /* the one being sent */
-    Bytes text, png, ending; /* what is left of it, in this order; the PNG goes out as base64 */
+    char *event; /* the one being sent */
+    Bytes text, picture,
+        ending; /* what is left of it, in this order; the picture goes out as base64 */
 };
 
 static void *run_render(void *argument) {
@@ -75,14 +76,18 @@ static cJSON *progress_json(const Request *request) {
         data);
 }
 
-/* It ends in an empty `png`, for the picture to be streamed into. */
+/* It ends in an empty member with the format's name, for the picture to be streamed into. */
 static cJSON *result_json(const Request *request) {
     cJSON *data = cJSON_CreateObject(), *timings = cJSON_AddObjectToObject(data, "timings");
     bool whole = json_add_warnings(data, &request->job);
     for (int phase = 0; whole && phase < PHASE_COUNT; phase++)
         whole =
             json_add(timings, PHASE_NAMES[phase], json_milliseconds(request->cost.seconds[phase]));
-    return json_if(whole && cJSON_AddStringToObject(data, "png", ""), data);
+    const PictureFormatInfo *format =
+        picture_format_info(picture_format_of(*request->run.pictures.items));
+    return json_if(whole && cJSON_AddStringToObject(data, "format", format->name) &&
+                       cJSON_AddStringToObject(data, format->name, ""),
+                   data);
 }
 
 static bool next_event(Request *request, Stream *stream) {
@@ -95,7 +100,7 @@ static bool next_event(Request *request, Stream *stream) {
         return set_event(stream, "error", bytes_of(""), problem_json(request), 0);
     }
     request_settle(request, SUCCESS);
-    stream->png = *request->run.pictures.items;
+    stream->picture = *request->run.pictures.items;
     return set_event(stream, "result", *request->run.documents.items, result_json(request),
                      strlen("\"}\n\n"));
 }
@@ -109,8 +114,8 @@ static size_t take(Bytes *from, size_t most, const char **start) {
 
 static size_t fill(Stream *stream, char *buffer, size_t room) {
     const char *start;
-    if (!stream->text.size && stream->png.size) {
-        size_t size = take(&stream->png, room / 4 * 3, &start);
+    if (!stream->text.size && stream->picture.size) {
+        size_t size = take(&stream->picture, room / 4 * 3, &start);
         base64_encode_raw(buffer, size, (const uint8_t *)start);
         return BASE64_ENCODE_RAW_LENGTH(size);
     }

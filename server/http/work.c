@@ -71,18 +71,22 @@ static bool join(Request *request) {
     return admission_join(&request->service->admission, &request->ticket, request->body.size);
 }
 
-static bool run_and_reply(Request *request, Action action, const char *type) {
+static bool run_and_reply(Request *request, Action action) {
     if (!join(request) || !work_run(request, action))
         return problem_send(request);
+    const Run *run = &request->run;
+    Bytes body = action == ACTION_INSPECT ? *run->documents.items : *run->pictures.items;
     Reply reply;
-    reply_begin(&reply, request, SUCCESS, type);
+    reply_begin(&reply, request, SUCCESS,
+                action == ACTION_INSPECT
+                    ? "application/json"
+                    : picture_format_info(picture_format_of(body))->media_type);
     const double *seconds = request->cost.seconds;
     reply_header(&reply, "Server-Timing", "parse;dur=%.3f, build;dur=%.3f, render;dur=%.3f",
                  seconds[PHASE_PARSE] * 1e3, seconds[PHASE_BUILD] * 1e3,
                  seconds[PHASE_RENDER] * 1e3);
     add_warnings(&reply, &request->job);
-    const Run *run = &request->run;
-    reply.body = action == ACTION_INSPECT ? *run->documents.items : *run->pictures.items;
+    reply.body = body;
     reply.body_lasts = true;
     return reply_send(&reply, request);
 }
@@ -99,16 +103,17 @@ static double weight_of(const Request *request, const char *type) {
 
 static bool wants_events(const Request *request) {
     double weight = weight_of(request, "text/event-stream");
-    return weight > 0 && weight >= weight_of(request, "image/png");
+    return weight > 0 &&
+           weight >= weight_of(request, picture_format_info(request->query.format)->media_type);
 }
 
 bool answer_render(Request *request) {
     if (!wants_events(request))
-        return run_and_reply(request, ACTION_RENDER, "image/png");
+        return run_and_reply(request, ACTION_RENDER);
     request->ticket.caller.probe = PROBE_NEEDLESS;
     return join(request) ? events_begin(request) : problem_send(request);
 }
 
 bool answer_inspect(Request *request) {
-    return run_and_reply(request, ACTION_INSPECT, "application/json");
+    return run_and_reply(request, ACTION_INSPECT);
 }

@@ -13,6 +13,7 @@ BELOW = {
     "scene": {"base", "image"},
     "input": {"base", "libraries", "image", "scene"},
     "trace": {"base", "image", "scene"},
+    "sheet": {"base", "image", "scene", "trace"},
     "bake": {"base", "image", "scene", "trace"},
 }
 

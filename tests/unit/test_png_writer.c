@@ -4,18 +4,18 @@
 #include <png.h>
 #include <stdlib.h>
 
-#include "image/png_writer.h"
+#include "image/encoder.h"
 
 typedef enum { FLAT, GRADIENT, NOISE, FLAT_THEN_NOISE, PATTERN_COUNT } Pattern;
 
 typedef struct {
-    PngFormat format;
+    Encoding format;
     size_t row_size, stride;
     uint32_t band_rows;
     uint8_t *pixels;
 } Canvas;
 
-static Canvas painted(PngFormat format, Pattern pattern, uint64_t *seed) {
+static Canvas painted(Encoding format, Pattern pattern, uint64_t *seed) {
     Canvas canvas = {.format = format, .row_size = (format.alpha ? 4 : 3) * (size_t)format.width};
     canvas.stride = canvas.row_size + random_next(seed) % 9;
     canvas.band_rows = 1 + random_next(seed) % (2 * format.height);
@@ -31,14 +31,14 @@ static Canvas painted(PngFormat format, Pattern pattern, uint64_t *seed) {
 }
 
 static bool write_canvas(Job *job, const Canvas *canvas, Bytes *png) {
-    PngWriter *writer = png_writer_begin(job, canvas->format);
+    Encoder *writer = png_writer_begin(job, canvas->format);
     bool going = writer;
     for (uint32_t y = 0; going && y < canvas->format.height; y += canvas->band_rows) {
         uint32_t left = canvas->format.height - y;
-        going = png_writer_add(writer, canvas->pixels + y * canvas->stride, canvas->stride,
-                               left < canvas->band_rows ? left : canvas->band_rows);
+        going = writer->add(writer, canvas->pixels + y * canvas->stride, canvas->stride,
+                            left < canvas->band_rows ? left : canvas->band_rows);
     }
-    return going && png_writer_end(writer, png);
+    return going && writer->end(writer, png);
 }
 
 /* libpng checks the CRCs and the zlib checksum on the way. */
@@ -63,7 +63,7 @@ static void random_pictures_come_back_alike_with_any_workers(void **state) {
     uint64_t seed = 6;
     for (size_t i = 0; i < COUNT_OF(SIZES) * 4 * PATTERN_COUNT; i++) {
         const uint32_t *size = SIZES[i / 4 / PATTERN_COUNT];
-        PngFormat format = {size[0], size[1], .alpha = i & 1, .small = i & 2, .srgb = i % 3};
+        Encoding format = {size[0], size[1], .alpha = i & 1, .small = i & 2, .srgb = i % 3};
         Canvas canvas = painted(format, i / 4 % PATTERN_COUNT, &seed);
         Bytes shared = {"", 0}, alone = shared;
         assert_true(write_canvas(job, &canvas, &shared));
@@ -74,8 +74,8 @@ static void random_pictures_come_back_alike_with_any_workers(void **state) {
         assert_int_equal(shared.size, alone.size);
         assert_memory_equal(shared.data, alone.data, shared.size);
         assert_int_equal(memmem(shared.data, 48, "sRGB", 4) != NULL, format.srgb);
-        assert_true(png_is_ours(shared));
-        assert_false(png_is_ours((Bytes){shared.data, 40}));
+        assert_true(picture_is_ours(shared));
+        assert_false(picture_is_ours((Bytes){shared.data, 40}));
         free(canvas.pixels);
         job_restart(job);
     }
@@ -93,7 +93,7 @@ static void soil_heap(uint16_t number) {
 }
 
 static void bytes_do_not_depend_on_what_the_memory_held(void **state) {
-    Canvas canvas = painted((PngFormat){.width = 200, .height = 100}, GRADIENT, &(uint64_t){9});
+    Canvas canvas = painted((Encoding){.width = 200, .height = 100}, GRADIENT, &(uint64_t){9});
     Bytes pngs[2] = {{"", 0}, {"", 0}};
     for (size_t i = 0; i < COUNT_OF(pngs); i++) {
         soil_heap(3 * i);
@@ -105,7 +105,7 @@ static void bytes_do_not_depend_on_what_the_memory_held(void **state) {
 }
 
 static void small_is_smaller(void **state) {
-    Canvas canvas = painted((PngFormat){.width = 400, .height = 300}, GRADIENT, &(uint64_t){7});
+    Canvas canvas = painted((Encoding){.width = 400, .height = 300}, GRADIENT, &(uint64_t){7});
     Bytes fast = {0}, small = {0};
     assert_true(write_canvas(*state, &canvas, &fast));
     canvas.format.small = true;
@@ -117,7 +117,7 @@ static void small_is_smaller(void **state) {
 static void each_allocation_may_fail(void **state) {
     Job *job = *state;
     for (int small = 0; small < 2; small++) {
-        Canvas canvas = painted((PngFormat){300, 200, .small = small}, FLAT, &(uint64_t){8});
+        Canvas canvas = painted((Encoding){300, 200, .small = small}, FLAT, &(uint64_t){8});
         Bytes png;
         size_t turn = 1;
         for (; job->failing_allocation = turn, !write_canvas(job, &canvas, &png); turn++) {

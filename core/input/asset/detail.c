@@ -1,11 +1,9 @@
 #include "input/asset/detail.h"
 
 #include "scene/extent.h"
+#include "scene/frustum.h"
 
 enum { TRIANGLES_MEASURED = 1 << 14, STEPS_AN_OCTAVE = 4, STEPS = 16 * STEPS_AN_OCTAVE };
-
-/* The automatic camera leaves a margin on both sides. */
-#define FRAME_FILLED 0.88
 
 /* This share of a material's area may be more stretched than the rest. Artists give hidden and
  * plain parts few texels, and those parts have no detail to lose. */
@@ -29,7 +27,7 @@ static double framed_width(const Scene *scene, const Options *options) {
     Vec3 size = bounds_size(bounds);
     double largest = fmax(size.x, fmax(size.y, size.z));
     double middle = vec3_middle(size);
-    return options->azimuth.given || options->elevation.given ? middle : fmax(middle, largest / 2);
+    return options_give_angles(options) ? middle : fmax(middle, largest / 2);
 }
 
 static void measure(const Mesh *mesh, uint32_t triangle, const Affine *to_pixels,
@@ -87,7 +85,7 @@ double *pixels_per_uv(const Import *import, size_t count) {
     double width =
         import->lone_model && !scene->has_camera ? framed_width(scene, import->options) : 0;
     if (pixels && width > 0)
-        measure_shapes(scene, FRAME_FILLED * picture_side(import->options) / width, histograms);
+        measure_shapes(scene, FRAME_FILL * picture_side(import->options) / width, histograms);
     for (size_t i = 0; pixels && i < count; i++)
         pixels[i] = most_but_outliers(&histograms[i]);
     job_free(job, histograms);
