@@ -115,8 +115,7 @@ OptionValues option_values(const OptionInfo *option) {
     case OPTION_COLOR:
         return (OptionValues){"a hex colour rrggbb"};
     case OPTION_VIEWS:
-        snprintf(text, size,
-                 "a count up to %d, or a list of front, back, left, right, top, bottom and iso",
+        snprintf(text, size, "1 to %d, or a list of front, back, left, right, top, bottom, iso",
                  MAX_VIEWS);
         break;
     case OPTION_NAME:

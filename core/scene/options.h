@@ -107,7 +107,7 @@ const OptionInfo *option_find(Bytes name);
 
 /* What an option allows, in words: "a whole number from 1 to 32", "y or z". */
 typedef struct {
-    char text[96];
+    char text[80];
 } OptionValues;
 OptionValues option_values(const OptionInfo *option);
 

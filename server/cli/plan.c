@@ -146,12 +146,14 @@ bool plan_inputs(Plan *plan, Invocation *invocation) {
     return drop_parts_of_scenes(plan);
 }
 
-/* The input's path below its root, with .png after its extension or in place of it. */
+/* The input's path below its root, with the picture's extension after its own or in place of it. */
 static const char *mirrored(Plan *plan, const Input *input, bool keeps_extension) {
     const char *name = input->path + strlen(input->root);
     Bytes stem = (keeps_extension ? path_without_gz : path_stem)(name + strspn(name, "/"));
     const char *folder = plan->invocation->out_dir;
-    const char *file = text_printed(arena_of(plan), "%.*s.png", (int)stem.size, stem.data);
+    const char *file =
+        text_printed(arena_of(plan), "%.*s%s", (int)stem.size, stem.data,
+                     picture_format_info(plan->invocation->options.format)->extension);
     return file ? path_join(arena_of(plan), folder ? folder : "", file) : NULL;
 }
 

@@ -73,7 +73,7 @@ def test_warnings_pass_unless_strict(work):
     (["a.scn", "-o", "a.png", "--out-dir", "out"], "not both"),
     (["a.scn", "b.scn", "-o", "a.png"], "--out-dir"),
     (["a.scn", "-o", "."], "--out-dir"),
-    (["-o", "a.scn", "b.scn"], "another kind of file"),
+    (["-o", "a.scn", "b.scn"], "no format that raypost writes"),
 ])
 def test_bad_usage_exits_with_2(work, arguments, words):
     assert words in work.put({"a.scn": BALL, "b.scn": BALL}).refusal(*arguments, status=2)

@@ -113,7 +113,7 @@ def test_quality_and_background(post, format):
 @pytest.mark.parametrize("flags, status, words", [
     (["-o", "a.gif"], 2, ".png, .jpg or .webp"), (["-o", "a.xyz"], 2, ".png, .jpg or .webp"),
     (["-o", "a.png", "--format", "webp"], 2, "another format"),
-    (["--views", "front,side"], 2, "front, back"), (["--views", 361], 2, "up to 360"),
+    (["--views", "front,side"], 2, "front, back"), (["--views", 361], 2, "1 to 360"),
     (["--views", ","], 2, "front, back"), (["--views", "top," * 17], 2, "front, back"),
     (["--animate", 2, "-o", "a.jpg"], 2, "can't be animated"),
     (["--views", 360], 1, "--max-side"), (["--views", 360, "--animate", 9], 1, "360 frames"),

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "image/formats.h"
+#include "image/picture_format.h"
 #include "input/files/path.h"
 #include "input/text/lexer.h"
 #include "input/text/listing.h"
@@ -151,5 +152,7 @@ bool fileset_find_converted(FileSet *fileset, Place from, Bytes name, uint32_t *
                 return false;
         }
     }
+    if (*file != NO_INDEX && picture_is_ours(fileset->files.items[*file].content))
+        *file = NO_INDEX;
     return *file == NO_INDEX || warn_converted(fileset, from, name, *file);
 }

@@ -1,5 +1,6 @@
 #include "input/mtl/binding.h"
 
+#include "image/picture_format.h"
 #include "input/mtl/mtllib.h"
 #include "input/mtl/rules.h"
 #include "input/mtl/spares.h"
@@ -68,13 +69,14 @@ static bool bind_faces(const ModelBinding *model) {
     return indices != NULL;
 }
 
-/* The other file, if there are only two and it is an image. */
+/* The other file, if there are only two and it is an image that raypost didn't draw. */
 static bool find_only_image(FileSet *fileset, const Definition **definition) {
     const PathIndex *folder = fileset_index(fileset, REACH_FOLDER);
     for (size_t i = 0; folder && folder->count == 2 && i < 2; i++) {
         const PathEntry *entry = &folder->items[i];
         uint32_t file = names_find(&fileset->paths, entry->path);
-        if (file != NO_INDEX && fileset->files.items[file].used)
+        if (file != NO_INDEX && (fileset->files.items[file].used ||
+                                 picture_is_ours(fileset->files.items[file].content)))
             continue;
         if (entry->kind == FILE_IMAGE ||
             (file != NO_INDEX &&
