@@ -91,7 +91,7 @@ def build_items(n, distinct):
     part = meshes.blob(20)
     objects = "".join(part.threemf_object(i) for i in range(n if distinct else 1))
     items = rows('<item objectid="%d" transform=".02 0 0 0 .02 0 0 0 .02 %.4f %.4f %.4f"/>',
-                 np.column_stack([np.arange(n) * distinct, samples.places(n)]))
+                 np.column_stack([np.arange(n) * distinct, samples.places(n)[:, :3]]))
     return Work({"model.3mf": meshes.package(objects, items)})
 
 
@@ -119,7 +119,7 @@ INPUTS = {
     "bytes of an XML comment": (10**6, lambda n: Work({"model.3mf": meshes.package(
         f"<!--{'>' * n}-->{meshes.blob(20).threemf_object()}")})),
     "points of a surface": (200_000, lambda n: cloud(meshes.blob(2 * n).points)),
-    "points in a volume": (200_000, lambda n: cloud(samples.places(n))),
+    "points in a volume": (200_000, lambda n: cloud(samples.places(n)[:, :3])),
     "coincident points": (200_000, lambda n: cloud(np.zeros((n, 3)))),
     "corners of discs": (400, lambda n: polygons(ring(np.ones(n)))),
     "corners of stars": (400, lambda n: polygons(ring(np.resize([1, 0.5], n)))),

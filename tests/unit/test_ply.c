@@ -123,6 +123,7 @@ static void strips_keep_their_winding(void **state) {
 static void colours_in_every_range(void **state) {
     static const char *const ORANGE[] = {
         HEAD(RGB("uchar") "property uchar alpha\n", "") CORNERS("255 102 0 0") "3 0 1 2\n",
+        HEAD(RGB("uchar") INDICES, "") CORNERS("255 102 0") "3 0 1 2\n",
         HEAD(RGB("float"), "") CORNERS("1 .4 0") "3 0 1 2\n",
         HEAD(RGB("float"), "") CORNERS("1,0 0,4 0") "3 0 1 2\n",
         HEAD(RGB("float"), "") CORNERS("255 102 0") "3 0 1 2\n",

@@ -99,6 +99,8 @@ static bool read_property(Lexer *lexer, PlyLayout *layout) {
         return false;
     Bytes name = next_word(lexer);
     property.role = look_up(is_list ? LIST_ROLES : SCALAR_ROLES, name);
+    if (is_list && element->kind == PLY_VERTICES)
+        property.role = PLY_IGNORED;
     property.optional = property.role == PLY_IGNORED;
     if (property.role == PLY_RED && !ply_has(element->roles, PLY_RED, PLY_RED)) {
         bool harmonic = word_is(name, "f_dc_0");

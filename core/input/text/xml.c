@@ -35,14 +35,14 @@ static Place place_of(const XmlReader *reader) {
     return (Place){reader->file, line + reader->lines_withheld};
 }
 
-static bool fits(const XmlRule *rule, int parent, Bytes name) {
+static bool fits(const XmlRule *rule, size_t parent, Bytes name) {
     return rule->parent == parent && bytes_equal(name, bytes_of(rule->name));
 }
 
 static const XmlRule *find_rule(XmlReader *reader, Bytes name) {
     if (reader->depth && !reader->open[reader->depth - 1])
         return NULL;
-    int parent = reader->depth ? reader->open[reader->depth - 1]->id : XML_DOCUMENT;
+    size_t parent = reader->depth ? reader->open[reader->depth - 1]->id : XML_DOCUMENT;
     if (reader->latest && fits(reader->latest, parent, name))
         return reader->latest;
     for (const XmlRule *rule = reader->rules; rule->name; rule++)

@@ -20,9 +20,9 @@ typedef struct {
 
 /* Both functions are optional, and return false once they have failed the job. */
 typedef struct {
-    int parent;
+    size_t parent;
     const char *name;
-    int id; /* by which its children name it */
+    size_t id; /* by which its children name it */
     bool (*open)(void *context, const XmlElement *element);
     bool (*close)(void *context, Bytes text); /* the start of its text */
 } XmlRule;
