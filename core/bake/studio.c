@@ -16,11 +16,11 @@ typedef struct {
 /* The default camera sees a box's top, front and right side, and each gets a tone of its own. The
  * side's light grazes it, so that what is cut into it shows. */
 static const SoftBox SOFT_BOXES[] = {
-    {{{-0.64, 0.44, 0.63}}, 15, 20, 7.6},  /* key */
-    {{{0.86, 0.40, -0.30}}, 8, 20, 5.0},   /* side */
+    {{{-0.64, 0.44, 0.63}}, 15, 20, 7.3},  /* key */
+    {{{0.86, 0.40, -0.30}}, 8, 20, 4.4},   /* side */
     {{{0.62, -0.06, 0.78}}, 5, 26, 1.0},   /* fill */
     {{{-0.84, -0.08, -0.54}}, 6, 24, 1.4}, /* rim */
-    {{{-0.12, 0.88, -0.46}}, 26, 11, 1.1}, /* overhead */
+    {{{-0.12, 0.88, -0.46}}, 26, 11, 0.9}, /* overhead */
 };
 
 static double smooth_step(double from, double to, double value) {
@@ -41,13 +41,15 @@ static double soft_box_towards(const SoftBox *box, Vec3 up, Vec3 direction) {
     return box->radiance * smooth_step(1.1, 0.85, outline) * (1.15 - 0.25 * (x * x + y * y));
 }
 
-/* A pale floor that the key light pools on, dark walls, and a lighter ceiling. The horizon between
- * them gives metal its shape. */
+/* A pale floor that the key light pools on, darker walls, and a lighter ceiling. The horizon
+ * between them gives metal its shape. The room is brightest behind the subject, which lights little
+ * that the camera sees, but is what most faces mirror: without that, the tone map would crush dark
+ * colours. */
 static double room_towards(Vec3 up, Vec3 direction) {
-    double height = vec3_dot(direction, up);
-    double wall =
-        0.09 + 0.20 * smooth_step(0, 0.9, height) + 0.06 * smooth_step(0.2, 1, direction.z);
-    double floor = 0.17 - 0.08 * direction.x + 0.33 * smooth_step(0.2, -0.8, direction.z);
+    double height = vec3_dot(direction, up), behind = smooth_step(0.35, -0.6, direction.z);
+    double wall = 0.11 + 0.16 * smooth_step(0, 0.9, height) + 0.22 * behind +
+                  0.08 * smooth_step(0.2, 1, direction.z);
+    double floor = (0.18 + 0.55 * behind) * (1 - 0.35 * direction.x);
     return floor + (wall - floor) * smooth_step(-0.16, 0.06, height);
 }
 

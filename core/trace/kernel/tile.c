@@ -10,7 +10,7 @@
 /* Contrast is measured in the square roots of light, which is about how it looks. A pixel's sparse
  * sample stands if it is within the first of its neighbours', and its usual ones if they are within
  * the second of each other, or within one face's texture or glass the third. */
-static const float SMOOTH_CONTRAST = 0.006f, EDGE_CONTRAST = 0.1f, BUSY_CONTRAST = 0.22f;
+static const float SMOOTH_CONTRAST = 0.0045f, EDGE_CONTRAST = 0.1f, BUSY_CONTRAST = 0.22f;
 
 /* From this many samples on, a pixel is dense. */
 enum { DENSE_SAMPLES = 8 };
