@@ -23,6 +23,7 @@ FLAGS = ["--headless", "--use-angle=swiftshader", "--enable-unsafe-swiftshader",
 SET_UP = """
 const done = arguments[0];
 import("/npm/@google/model-viewer/dist/model-viewer.min.js").then(({ ModelViewerElement }) => {
+  self.ModelViewerElement = ModelViewerElement; // where each new element looks for its settings
   ModelViewerElement.dracoDecoderLocation = "/npm/three/examples/jsm/libs/draco/gltf/";
   ModelViewerElement.meshoptDecoderLocation = "data:text/javascript,";
   ModelViewerElement.minimumRenderScale = 1;

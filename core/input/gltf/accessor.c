@@ -54,9 +54,10 @@ static bool locate(Gltf *gltf, const cJSON *json, Accessor *accessor) {
 static bool substitute(Gltf *gltf, Accessor *accessor, const Accessor *indices,
                        const Accessor *values) {
     size_t size = element_size(accessor);
-    char *dense = gltf_spend(gltf, (size_t)accessor->count + indices->count)
-                      ? job_alloc(gltf->job, accessor->count, size)
-                      : NULL;
+    char *dense =
+        gltf_spend(gltf, ((size_t)accessor->count + indices->count) * size / sizeof(float))
+            ? job_alloc(gltf->job, accessor->count, size)
+            : NULL;
     if (!dense)
         return false;
     for (size_t i = 0; i < accessor->count; i++)

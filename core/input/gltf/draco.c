@@ -37,13 +37,15 @@ static bool take_indices(const Decoding *decoding, const DracoMesh *mesh, size_t
     return true;
 }
 
-/* An attribute that Draco doesn't hold keeps its own data. */
+/* Any other attribute than the position that Draco doesn't hold keeps its own data. */
 static bool take_attribute(const Decoding *decoding, const DracoMesh *mesh, size_t vertices,
                            Primitive *primitive, Attribute attribute) {
     const Gltf *gltf = decoding->gltf;
     const cJSON *list = gltf_object(gltf, primitive->draco, "attributes");
     const cJSON *id = primitive_member(gltf, primitive, list, attribute);
     Accessor like = *primitive->attributes[attribute];
+    if (!id && attribute == POSITION)
+        return gltf_fail(gltf, primitive->draco, "lacks 'POSITION' among its attributes");
     if (!id)
         return like.count >= vertices ||
                gltf_fail(gltf, like.json, "has %u elements, but Draco's data has %zu vertices",

@@ -39,7 +39,8 @@ static bool gather(Gltf *gltf, const Primitive *primitive, Corners *triangles, V
     __auto_type table = &gltf->renumbered;
     uint32_t *elements = job_alloc(gltf->job, range->count, sizeof *elements), used = 0;
     size_t lacking = count > table->count ? count - table->count : 0;
-    if (!elements || !gltf_spend(gltf, lacking) || !list_reserve(gltf->job, table, lacking))
+    if (!elements || !gltf_spend(gltf, lacking * sizeof *table->items) ||
+        !list_reserve(gltf->job, table, lacking))
         return false;
     memset(table->items + table->count, 0xff, lacking * sizeof *table->items);
     table->count += lacking;
