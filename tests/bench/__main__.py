@@ -79,7 +79,7 @@ def arguments():
     parser.add_argument("--quick", action="store_true", help="small cases, one run each")
     parser.add_argument("--only", default="", help="the cases whose name matches this pattern")
     parser.add_argument("--scenes", type=folder, help="a folder of further NFF scenes")
-    parser.add_argument("--models", type=folder, help="a folder of further glTF, OBJ and STL models")
+    parser.add_argument("--models", type=folder, help="a folder of further glTF, OBJ or STL files")
     parser.add_argument("--record", action="store_true", help="also rewrite README.md's figures")
     args = parser.parse_args()
     if set(args.parts) - set(PARTS):

@@ -1,12 +1,16 @@
 """glTF models as users send them. Unlit materials show the reader's work without the light's."""
+import base64
 import gzip
 import io
+import json
+import random
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from figures import share_off
+from support import ROOT
 from support.gltf import Gltf
 
 SQUARE = [(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]
@@ -178,3 +182,34 @@ def test_a_hundred_thousand_nodes_may_form_one_chain(server):
     assert server.inspect({"a.glb": model.glb()}).json()["bounds"]["max"] == [100_000, 1, 0]
     model.json["nodes"][0]["children"] = [99_999]
     assert "circle" in server.inspect({"a.glb": model.glb()}).json()["detail"]
+
+
+ODD_VALUES = [0, 1, 2, 3, 5, 8, 5120, 5125, 2**31, 2**32 - 2, -1, 0.5, 1e-40, 3e38, -3e38, None,
+              "", "VEC4", "SCALAR", "MAT4", True, [], [0], {}]
+
+
+def places_in(value):
+    """Every container in a JSON value, with each of its keys."""
+    for key in value if isinstance(value, dict) else range(len(value)):
+        yield value, key
+        if isinstance(value[key], (dict, list)):
+            yield from places_in(value[key])
+
+
+def with_odd_values(seed, dice):
+    size, is_glb = int.from_bytes(seed[12:16], "little"), seed.startswith(b"glTF")
+    document = json.loads(seed[20:20 + size] if is_glb else seed)
+    if is_glb:
+        digits = base64.b64encode(seed[28 + size:]).decode()
+        document["buffers"][0]["uri"] = f"data:;base64,{digits}"
+    for container, key in dice.sample(list(places_in(document)), dice.randint(1, 2)):
+        container[key] = dice.choice(ODD_VALUES)
+    return json.dumps(document).encode()
+
+
+@pytest.mark.parametrize("name", ["materials", "posed", "points", "draco", "meshopt"])
+def test_any_value_anywhere_gives_a_picture_or_a_clear_error(server, name):
+    seed, dice = (ROOT / "tests/fuzz/seeds/gltf" / name).read_bytes(), random.Random(name)
+    statuses = {server.render({"a.gltf": with_odd_values(seed, dice)}, size=8).status
+                for _ in range(60)}
+    assert {200, 422} <= statuses <= {200, 413, 415, 422}

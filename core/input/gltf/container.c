@@ -72,13 +72,13 @@ static bool read_chunk(const Gltf *gltf, Bytes glb, size_t *offset, const char t
 
 static bool split_glb(Gltf *gltf, Bytes glb, Bytes *json) {
     size_t offset = GLB_HEADER_BYTES;
-    *json = (Bytes){0};
+    *json = bytes_of("");
     if (glb.size >= offset && word_at(glb, 4) != 2)
         return job_fail(gltf->job, FAULT_UNSUPPORTED, gltf_place(gltf),
                         "this is version %zu of GLB; export it as glTF 2.0", word_at(glb, 4));
     if (!read_chunk(gltf, glb, &offset, "JSON", json))
         return false;
-    if (!json->data)
+    if (!json->size)
         return job_fail(gltf->job, FAULT_CONTENT, gltf_place(gltf),
                         "the chunk at offset %d must be the JSON", GLB_HEADER_BYTES);
     return offset >= word_at(glb, 8) || read_chunk(gltf, glb, &offset, "BIN", &gltf->binary_chunk);

@@ -62,7 +62,8 @@ static bool take_attribute(const Decoding *decoding, const DracoMesh *mesh, size
 static bool take_mesh(Decoding *decoding, const DracoMesh *mesh, size_t vertices, size_t triangles,
                       Primitive *primitive) {
     Job *job = decoding->gltf->job;
-    if ((decoding->triangle_count += triangles) > job->limits.max_primitives)
+    if (atomic_fetch_add(&decoding->triangle_count, triangles) + triangles >
+        job->limits.max_primitives)
         return fail_primitives(job, gltf_place(decoding->gltf));
     for (Attribute i = 0; i < ATTRIBUTE_COUNT; i++)
         if (primitive->attributes[i] && !take_attribute(decoding, mesh, vertices, primitive, i))
