@@ -137,9 +137,9 @@ static void read_volume(Reader reader, MetallicRoughness *pbr) {
     pbr->volume = amount(reader, "thicknessFactor", 0) > 0;
     if (!pbr->volume || distance == 0)
         return;
-    double absorption[3] = {-log(passing.r + FLT_MIN) / distance,
-                            -log(passing.g + FLT_MIN) / distance,
-                            -log(passing.b + FLT_MIN) / distance};
+    double absorption[3] = {-log(passing.r + DBL_MIN) / distance,
+                            -log(passing.g + DBL_MIN) / distance,
+                            -log(passing.b + DBL_MIN) / distance};
     pbr->absorption = clamp_color(absorption, LARGEST);
 }
 
