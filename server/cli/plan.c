@@ -183,7 +183,7 @@ static bool name_outputs(Plan *plan) {
         input->output = mirrored(plan, input, false);
         uint32_t name =
             input->output ? names_add(arena, &plain, bytes_of(input->output)) : NO_INDEX;
-        if (name == NO_INDEX || (name == best.count && !list_push(arena, &best, SIZE_MAX)))
+        if (name == NO_INDEX || (name >= best.count && !list_push(arena, &best, SIZE_MAX)))
             return false;
         if (rank_of(input) < best.items[name])
             best.items[name] = rank_of(input);

@@ -73,7 +73,7 @@ static bool copy_vertices(const Dialect *dialect, const struct aiMesh *source,
         return false;
     for (unsigned v = 0; v < count; v++) {
         builder->vertices[v] = vector_of(source->mVertices[v]);
-        if (mesh->normals)
+        if (has_normals)
             mesh->normals[v] = float3(vector_of(source->mNormals[v]));
         if (mesh->colors) {
             struct aiColor4D color = source->mColors[0][v];
