@@ -7,14 +7,20 @@ from bench import meshes
 from bench.measure import Failure
 from bench.report import count, ms, summary, table, times
 
-EFFECTS = {1: "shadows", 5: "reflections"}
+# By the surfaces along a path, and whether they are diffuse.
+EFFECTS = {(1, False): "shadows", (5, False): "reflections", (5, True): "diffuse"}
 COUNT_TOLERANCE = 0.002
 
 
 def measure(program, tracer, mesh, runs, pictures):
-    command = [program, tracer, mesh, str(runs), *(f"{side}x{depth}" for side, depth in pictures)]
+    command = [program, tracer, mesh, str(runs),
+               *(f"{side}x{depth}{'d' * diffuse}" for side, (depth, diffuse) in pictures)]
     lines = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.splitlines()
     return [json.loads(line) for line in lines]
+
+
+def picture_of(result):
+    return result["side"], (result["depth"], result["diffuse"])
 
 
 def total(result):
@@ -43,7 +49,7 @@ def cases(bench):
         theirs = [result for program in programs
                   for result in measure(program, "embree", mesh, runs, pictures)]
         for picture, result in zip(pictures, ours):
-            yield names[picture], result, [r for r in theirs if (r["side"], r["depth"]) == picture]
+            yield names[picture], result, [r for r in theirs if picture_of(r) == picture]
 
 
 def run(bench):

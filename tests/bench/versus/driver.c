@@ -1,6 +1,7 @@
 #include "driver.h"
 
 #include "trace/kernel/film.h"
+#include "trace/kernel/sampling.h"
 
 enum { TILE = 16, MAX_WORKERS = 256, REHEARSAL_STRIDE = 7 };
 
@@ -21,6 +22,7 @@ typedef struct {
 typedef struct {
     _Alignas(64) float points[3][BUNDLE_RAYS + LANES];
     float normals[3][BUNDLE_RAYS + LANES], directions[3][BUNDLE_RAYS + LANES];
+    int32_t keys[BUNDLE_RAYS + LANES]; /* of their pixels, so both tracers draw the same numbers */
     uint32_t count;
 } HitPoints;
 
@@ -69,6 +71,7 @@ static void find_points(const Run *run, const Ray *rays, const Hit *hits, uint32
         put(points->points, points->count, point, from);
         put(points->normals, points->count, normal, from);
         put(points->directions, points->count, rays[i].direction, from);
+        store(points->keys + points->count, permute(load(points->keys + i * LANES), from));
         points->count += count_lanes(hits[i].found);
     }
     put(points->points, points->count, vec_of(ZERO), lane_numbers());
@@ -93,23 +96,35 @@ static void light_points(const Run *run, const HitPoints *points, const Float3 *
     tally->seconds[kind] += stopwatch(run);
 }
 
-static void reflect(const HitPoints *points, Ray *rays) {
+/* A point of the unit sphere that rests on the surface lies in a direction of cosine density. */
+INLINE Vec scattered(Vec normal, Ints keys, uint32_t level) {
+    Words bits = hash_words(hash_words((Words)keys) + level);
+    Lanes turn = to_floats((Ints)(bits & 0xffff)) * 0x1p-16f;
+    Lanes height = to_floats((Ints)(bits >> 16)) * 0x1p-15f - 1;
+    return unit(vec_along(normal, on_sphere(turn, height), splat(0.999f)));
+}
+
+static void bounce(const Run *run, const HitPoints *points, uint32_t level, Ray *rays) {
     for (uint32_t at = 0; at < points->count; at += LANES) {
         Vec normal = get(points->normals, at), direction = get(points->directions, at);
-        rays[at / LANES] = (Ray){get(points->points, at),
-                                 vec_along(direction, normal, -2 * dot(direction, normal)),
+        direction = run->picture.diffuse
+                        ? scattered(normal, (Ints)load(points->keys + at), level)
+                        : vec_along(direction, normal, -2 * dot(direction, normal));
+        rays[at / LANES] = (Ray){get(points->points, at), direction,
                                  pick(lanes_below((int32_t)(points->count - at)), ENDLESS, NO_RAY)};
     }
 }
 
-static void follow(const Run *run, Ray *rays, Tally *tally) {
+static void follow(const Run *run, Ray *rays, uint32_t first_key, Tally *tally) {
     Hit hits[PACKETS];
     HitPoints points;
     points.count = BUNDLE_RAYS;
+    for (uint32_t at = 0; at < BUNDLE_RAYS; at += LANES)
+        store(points.keys + at, (Lanes)(lane_numbers() + (int32_t)(first_key + at)));
     for (uint32_t level = 0; level < run->picture.depth && points.count; level++) {
-        RayKind kind = level ? RAYS_REFLECTED : RAYS_EYE;
+        RayKind kind = level ? RAYS_BOUNCED : RAYS_EYE;
         if (level)
-            reflect(&points, rays);
+            bounce(run, &points, level, rays);
         tally->rays += points.count;
         tally->seconds[kind] -= stopwatch(run);
         run->tracer->find_nearest(run->tracer, kind, rays, packets_for(points.count), hits);
@@ -140,7 +155,8 @@ static void trace_row(void *context, size_t row, size_t worker) {
     for (uint32_t left = 0; left < run->picture.side; left += TILE) {
         for (uint32_t first = 0; first < TILE * TILE; first += BUNDLE_RAYS) {
             aim(run, left, (uint32_t)row * TILE, first, rays);
-            follow(run, rays, &run->tallies[worker]);
+            uint32_t first_key = ((uint32_t)row * run->picture.side + left) * TILE + first;
+            follow(run, rays, first_key, &run->tallies[worker]);
         }
     }
     set_flush_to_zero(false);

@@ -7,7 +7,7 @@
 enum { LIGHTS = 2 };
 
 /* Kinds of ray, from the most coherent to the least. A tracer may treat each in its own way. */
-typedef enum { RAYS_EYE, RAYS_SHADOW, RAYS_REFLECTED, RAYS_LATE_SHADOW, RAY_KINDS } RayKind;
+typedef enum { RAYS_EYE, RAYS_SHADOW, RAYS_BOUNCED, RAYS_LATE_SHADOW, RAY_KINDS } RayKind;
 
 /* A mesh that fits the unit ball. */
 typedef struct {
@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     uint32_t side;  /* of the picture, a multiple of 16 */
     uint32_t depth; /* surfaces along a path */
+    bool diffuse;   /* they scatter rays by the cosine, and otherwise mirror them */
 } Picture;
 
 typedef struct Tracer Tracer;

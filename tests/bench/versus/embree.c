@@ -229,7 +229,7 @@ static void run_quality(const Contest *contest, RTCDevice device, enum RTCBuildQ
         choose_modes(contest, &embree, picture);
         char settings[64];
         char *end = stpcpy(settings, qualities[quality]);
-        for (int kind = 0; kind < (picture.depth > 1 ? RAY_KINDS : RAYS_REFLECTED); kind++) {
+        for (int kind = 0; kind < (picture.depth > 1 ? RAY_KINDS : RAYS_BOUNCED); kind++) {
             Mode mode = embree.modes[kind];
             end += sprintf(end, " %d%s%s", mode.width, mode.stream ? "s" : "",
                            mode.coherent ? "c" : "");

@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "contest.h"
 
-static const char USAGE[] = "usage: raypost|embree MESH RUNS SIDExDEPTH...";
+static const char USAGE[] = "usage: raypost|embree MESH RUNS SIDExDEPTH[d]...";
 static const double SECONDS_A_RUN = 0.06; /* that a timer may spend, on average */
 
 bool timer_wants_run(const Timer *timer, const Contest *contest) {
@@ -40,10 +40,11 @@ void trace_and_report(const Contest *contest, const Tracer *tracer, Picture pict
         timer_stop(&timer);
     }
     require_success(contest->job);
-    printf("{\"tracer\": \"%s\", \"side\": %u, \"depth\": %u, \"build\": %.6f, \"trace\": %.6f, "
+    printf("{\"tracer\": \"%s\", \"side\": %u, \"depth\": %u, \"diffuse\": %d, "
+           "\"build\": %.6f, \"trace\": %.6f, "
            "\"rays\": %zu, \"hits\": %zu, \"lit\": %zu, \"settings\": \"%s\"}\n",
-           name, picture.side, picture.depth, build_seconds, timer.best, tally.rays, tally.hits,
-           tally.lit, settings);
+           name, picture.side, picture.depth, picture.diffuse, build_seconds, timer.best,
+           tally.rays, tally.hits, tally.lit, settings);
 }
 
 /* One spare item follows, since Embree reads a vertex as four floats. */
@@ -83,9 +84,11 @@ int main(int argc, char **argv) {
     size_t count = (size_t)argc - 4;
     Picture *pictures = job_alloc(&job, count, sizeof *pictures);
     require_success(&job);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         if (sscanf(argv[4 + i], "%ux%u", &pictures[i].side, &pictures[i].depth) != 2)
             errx(2, "%s", USAGE);
+        pictures[i].diffuse = strchr(argv[4 + i], 'd') != NULL;
+    }
     Contest contest = {&job, read_subject(&job, argv[2]), pictures, count, atoi(argv[3])};
     if (strcmp(argv[1], "embree") == 0)
         run_embree(&contest);

@@ -1,4 +1,4 @@
-/* raypost's side: world_build, trace_nearest and trace_shadows, just as a render calls them. */
+/* raypost's side: world_build, trace_closest and trace_shadows, just as a render calls them. */
 #include "contest.h"
 #include "raypost.h"
 #include "scene/prepare.h"
