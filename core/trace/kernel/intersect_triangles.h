@@ -7,7 +7,6 @@
 
 /* A leaf's triangles, and the rays to test against them, in the leaf's space. */
 typedef struct {
-    _Alignas(64) float normals[3][MAX_LEAF_TRIANGLES];
     PacketSet packets[MAX_LEAF_TRIANGLES]; /* that may cross each triangle */
     BvhChild leaf;
     const Ray *rays;
@@ -20,8 +19,8 @@ INLINE void corners_in_lanes(const BvhChild *leaf, size_t first, Vec corners[3])
 #pragma GCC unroll 3
     for (size_t i = 0; i < 3; i++) {
         const float *x = leaf->triangles + 3 * i * count + first;
-        corners[i] =
-            vec_pick(used, (Vec){load(x), load(x + count), load(x + 2 * count)}, vec_of(ZERO));
+        corners[i] = (Vec){zero_unless(used, load(x)), zero_unless(used, load(x + count)),
+                           zero_unless(used, load(x + 2 * count))};
     }
 }
 
@@ -34,19 +33,14 @@ INLINE void corners_of_one(const BvhChild *leaf, size_t index, Vec corners[3]) {
     }
 }
 
-/* For each of the triangles in the lanes, the packets with a ray that crosses it. */
-INLINE Ints cull_by_rays(const Query *query, const TriangleTest *test, const Vec corners[3],
-                         Vec normal, const ActiveRays *active) {
+/* For each of the triangles in the lanes, the packets with a ray whose line crosses it. */
+INLINE Ints cull_by_rays(const TriangleTest *test, const Vec corners[3], const ActiveRays *active) {
     Ints packets = {0};
     for (size_t i = 0; i < active->count; i++) {
-        size_t number = (uint32_t)active->rays[i], packet = number / LANES, lane = number % LANES;
-        const Ray *rays = &test->rays[packet];
-        Shear shear = shear_of_lane(&test->shears[packet], lane);
-        Lanes distance = triangle_distance(corners, normal, vec_of_lane(&rays->origin, lane),
-                                           vec_of_lane(&rays->direction, lane));
-        Mask reached = positive(distance) & at_most(distance, splat(query->t_max.rays[number]));
-        Mask crossed = triangle_project(&shear, corners, reached).inside;
-        packets = pick_int(crossed, packets | (int32_t)(1U << packet), packets);
+        size_t ray = (uint32_t)active->rays[i];
+        Shear shear = shear_of_lane(&test->shears[ray / LANES], ray % LANES);
+        Mask crossed = triangle_project(&shear, corners, ALL_LANES).inside;
+        packets |= (Ints)zero_unless(crossed, (Lanes)splat_int(packet_bit(ray)));
     }
     return packets;
 }
@@ -77,17 +71,19 @@ INLINE void intersect_triangle(Query *query, const TriangleTest *test, size_t in
     uint32_t word = word_at(leaf->triangles + TRIANGLE_NUMBER_ROW * leaf->count + index);
     uint32_t triangle = word % (1U << SURFACE_FLAGS_SHIFT);
     uint32_t flags = flags_of(query->world, leaf->object, triangle, word);
-    Vec corners[3], normal = vec_of_column(test->normals, index);
+    Vec corners[3];
     corners_of_one(leaf, index, corners);
+    Vec normal = triangle_normal(corners);
     FOR_EACH_BIT (packet, test->packets[index]) {
-        ProjectedTriangle projected =
-            triangle_project(&test->shears[packet], corners, active->lanes[packet]);
         const Ray *ray = &test->rays[packet];
         Lanes distance = triangle_distance(corners, normal, ray->origin, ray->direction);
+        Mask reached = active->lanes[packet] & within_t_max(query, packet, distance);
+        if (!any(reached))
+            continue;
+        ProjectedTriangle projected = triangle_project(&test->shears[packet], corners, reached);
         Lanes area = projected.areas[0] + projected.areas[1] + projected.areas[2];
         Lanes slope = dot(normal, ray->direction);
-        Candidate candidate = {.lanes = projected.inside & ~equal(area, ZERO) &
-                                        within_t_max(query, packet, distance),
+        Candidate candidate = {.lanes = projected.inside & ~equal(area, ZERO),
                                .entering = negative(leaf->mirrored ? -slope : slope),
                                .distance = distance,
                                .u = projected.areas[1] * (1 / area),
@@ -106,26 +102,29 @@ INLINE void intersect_triangle(Query *query, const TriangleTest *test, size_t in
     }
 }
 
-INLINE void intersect_triangles(Query *query, TriangleTest *test, const ActiveRays *active,
-                                bool shadows) {
+/* Fills in `packets`, and returns the triangles that have any. */
+INLINE uint32_t cull_triangles(TriangleTest *test, const ActiveRays *active) {
     uint32_t count = test->leaf.count, chosen = 0;
     uint32_t ray_tests = active->count * ((count + LANES - 1) / LANES);
-    bool by_rays = ray_tests < count * (uint32_t)__builtin_popcount(active->packets);
+    if (ray_tests >= count * (uint32_t)__builtin_popcount(active->packets)) {
+        for (size_t index = 0; index < count; index++) {
+            test->packets[index] = cull_by_packets(test, index, active);
+            chosen |= (uint32_t)(test->packets[index] != 0) << index;
+        }
+        return chosen;
+    }
     for (size_t first = 0; first < count; first += LANES) {
         Vec corners[3];
         corners_in_lanes(&test->leaf, first, corners);
-        Vec normal = triangle_normal(corners);
-        vec_store_rows(test->normals, first, normal);
-        if (by_rays) {
-            Ints packets = cull_by_rays(query, test, corners, normal, active);
-            store(test->packets + first, (Lanes)packets);
-            chosen |= bits_of(~equal_int(packets, splat_int(0))) << first;
-        }
+        Ints packets = cull_by_rays(test, corners, active);
+        store(test->packets + first, (Lanes)packets);
+        chosen |= bits_of(~equal_int(packets, splat_int(0))) << first;
     }
-    for (size_t index = 0; !by_rays && index < count; index++) {
-        test->packets[index] = cull_by_packets(test, index, active);
-        chosen |= (uint32_t)(test->packets[index] != 0) << index;
-    }
-    FOR_EACH_BIT (index, chosen)
+    return chosen & ((1U << count) - 1);
+}
+
+INLINE void intersect_triangles(Query *query, TriangleTest *test, const ActiveRays *active,
+                                bool shadows) {
+    FOR_EACH_BIT (index, cull_triangles(test, active))
         intersect_triangle(query, test, index, active, shadows);
 }

@@ -11,6 +11,8 @@
 
 #ifdef __SSE2__
 #include <immintrin.h>
+#elif defined(KERNEL_NEON)
+#include <arm_neon.h>
 #endif
 
 #if defined(__AVX512F__)
@@ -21,6 +23,9 @@ enum { LANES = 16 };
 #define KERNEL_NAME "avx2"
 #define INTRINSIC(name) _mm256_##name
 enum { LANES = 8 };
+#elif defined(KERNEL_NEON)
+#define KERNEL_NAME "neon"
+enum { LANES = 4 };
 #else
 #define KERNEL_NAME "baseline"
 #define INTRINSIC(name) _mm_##name
@@ -115,6 +120,10 @@ INLINE Lanes pick(Mask mask, Lanes yes, Lanes no) {
     return _mm512_mask_blend_ps(mask, no, yes);
 }
 
+INLINE Lanes zero_unless(Mask mask, Lanes value) {
+    return pick(mask, value, (Lanes){0});
+}
+
 #else
 
 INLINE Mask less_int(Ints a, Ints b) {
@@ -128,6 +137,8 @@ INLINE Mask equal_int(Ints a, Ints b) {
 INLINE uint32_t bits_of(Mask mask) {
 #ifdef __SSE2__
     return (uint32_t)INTRINSIC(movemask_ps)((Lanes)mask);
+#elif defined(KERNEL_NEON)
+    return (uint32_t)vaddvq_s32(mask & (1 << lane_numbers()));
 #else
     Ints bits = mask & (1 << lane_numbers());
     return (uint32_t)(bits[0] | bits[1] | bits[2] | bits[3]);
@@ -147,9 +158,14 @@ INLINE Lanes pick(Mask mask, Lanes yes, Lanes no) {
 #endif
 }
 
+INLINE Lanes zero_unless(Mask mask, Lanes value) {
+    return (Lanes)(mask & (Ints)value);
+}
+
 #endif
 
-/* `min` and `max` give their second argument if either is NaN. */
+/* Where instruction sets disagree, x86 sets the rule. `min` and `max` give their second argument if
+ * either is NaN, and `truncated` gives INT32_MIN for NaN and for all that is out of range. */
 #ifdef __SSE2__
 
 INLINE Lanes min(Lanes a, Lanes b) {
@@ -164,6 +180,10 @@ INLINE Lanes square_root(Lanes a) {
     return INTRINSIC(sqrt_ps)(a);
 }
 
+INLINE Ints truncated(Lanes a) {
+    return (Ints)INTRINSIC(cvttps_epi32)(a);
+}
+
 #else
 
 INLINE Lanes min(Lanes a, Lanes b) {
@@ -175,9 +195,18 @@ INLINE Lanes max(Lanes a, Lanes b) {
 }
 
 INLINE Lanes square_root(Lanes a) {
+#ifdef KERNEL_NEON
+    return vsqrtq_f32(a);
+#else
     for (int lane = 0; lane < LANES; lane++)
         a[lane] = __builtin_sqrtf(a[lane]);
     return a;
+#endif
+}
+
+INLINE Ints truncated(Lanes a) {
+    Mask fits = (Lanes)((Ints)a & INT32_MAX) < 0x1p31f;
+    return __builtin_convertvector(pick(fits, a, splat(-0x1p31f)), Ints);
 }
 
 #endif
@@ -186,6 +215,8 @@ INLINE Lanes square_root(Lanes a) {
 INLINE Lanes mad(Lanes a, Lanes b, Lanes c) {
 #ifdef __AVX2__
     return INTRINSIC(fmadd_ps)(a, b, c);
+#elif defined(KERNEL_NEON)
+    return vfmaq_f32(c, a, b);
 #else
     return a * b + c;
 #endif
@@ -195,6 +226,8 @@ INLINE Lanes mad(Lanes a, Lanes b, Lanes c) {
 INLINE Lanes nmad(Lanes a, Lanes b, Lanes c) {
 #ifdef __AVX2__
     return INTRINSIC(fnmadd_ps)(a, b, c);
+#elif defined(KERNEL_NEON)
+    return vfmsq_f32(c, a, b);
 #else
     return c - a * b;
 #endif
@@ -202,9 +235,9 @@ INLINE Lanes nmad(Lanes a, Lanes b, Lanes c) {
 
 /* a * b - c * d, without the loss that cancellation brings. */
 INLINE Lanes product_difference(Lanes a, Lanes b, Lanes c, Lanes d) {
-#ifdef __AVX2__
+#if defined(__AVX2__) || defined(KERNEL_NEON)
     Lanes rounded = c * d;
-    return INTRINSIC(fmsub_ps)(a, b, rounded) + nmad(c, d, rounded);
+    return mad(a, b, -rounded) + nmad(c, d, rounded);
 #else
     typedef double Doubles __attribute__((vector_size(8 * LANES)));
     return __builtin_convertvector(
@@ -220,10 +253,27 @@ INLINE Lanes permute(Lanes value, Ints from) {
     return _mm512_permutexvar_ps((__m512i)from, value);
 #elif defined(__AVX2__)
     return _mm256_permutevar8x32_ps(value, (__m256i)from);
+#elif defined(KERNEL_NEON)
+    Ints bytes = (from & (LANES - 1)) * 0x04040404 + 0x03020100;
+    return (Lanes)vqtbl1q_u8((uint8x16_t)value, (uint8x16_t)bytes);
 #else
     from &= LANES - 1;
     return (Lanes){value[from[0]], value[from[1]], value[from[2]], value[from[3]]};
 #endif
+}
+
+/* Lane i gets lane i ^ step, for a constant power of two. */
+INLINE Lanes swap_lanes(Lanes value, int32_t step) {
+#ifdef __AVX2__
+    if (step == 1)
+        return INTRINSIC(permute_ps)(value, 0xb1);
+    if (step == 2)
+        return INTRINSIC(permute_ps)(value, 0x4e);
+#ifndef __AVX512F__
+    return _mm256_permute2f128_ps(value, value, 1);
+#endif
+#endif
+    return permute(value, lane_numbers() ^ step);
 }
 
 /* Every index must be in range. */

@@ -56,10 +56,6 @@ INLINE Lanes to_floats(Ints a) {
     return __builtin_convertvector(a, Lanes);
 }
 
-INLINE Ints truncated(Lanes a) {
-    return __builtin_convertvector(a, Ints);
-}
-
 INLINE Lanes absolute(Lanes a) {
     return (Lanes)((Ints)a & INT32_MAX);
 }
@@ -95,7 +91,7 @@ INLINE Lanes round_down(Lanes a) {
 INLINE float least_lane(Lanes a) {
 #pragma GCC unroll 4
     for (int32_t step = LANES / 2; step > 0; step /= 2)
-        a = min(a, permute(a, lane_numbers() ^ step));
+        a = min(a, swap_lanes(a, step));
     return a[0];
 }
 
@@ -106,7 +102,7 @@ INLINE float greatest_lane(Lanes a) {
 INLINE int32_t sum_of_lanes(Ints a) {
 #pragma GCC unroll 4
     for (int32_t step = LANES / 2; step > 0; step /= 2)
-        a += (Ints)permute((Lanes)a, lane_numbers() ^ step);
+        a += (Ints)swap_lanes((Lanes)a, step);
     return a[0];
 }
 

@@ -31,6 +31,10 @@ typedef struct {
     int32_t rays[BUNDLE_RAYS + LANES];
 } ActiveRays;
 
+INLINE int32_t packet_bit(size_t ray) {
+    return (int32_t)(1U << ray / LANES);
+}
+
 /* Which of the surfaces in one plane is seen: a cut-out label before its wall, a rug before the
  * endless floor, and either before the glass on it. Within a rank, a mesh's face that is turned
  * away comes last. While a query runs, both are kept above the object's number. */

@@ -76,8 +76,10 @@ INLINE uint32_t beam_intersect(const Beam *beam, const BvhNode *node, float t_ne
 enum { MIN_BEAM_RAYS = 8 };
 
 typedef struct {
-    RayValues inverse[3]; /* 1 / direction */
-    RayValues shift[3];   /* -origin / direction */
+    RayValues inverse[3];   /* 1 / direction */
+    RayValues speed[3];     /* its absolute value */
+    RayValues shift[3];     /* -origin / direction */
+    RayValues origin_error; /* what rounding may add to a coordinate in a slab test */
     Shear shears[PACKETS];
     PacketSet has_shear;
     Beam beam;
@@ -96,40 +98,50 @@ INLINE Mask is_hit(BoxInterval interval) {
     return at_most(interval.near, interval.far);
 }
 
+/* What a box test needs of a ray. */
+typedef struct {
+    Vec inverse, speed, shift;
+    Lanes t_max;
+} BoxRay;
+
+INLINE Vec vec_of_packet(const RayValues values[3], size_t packet) {
+    return (Vec){values[0].packets[packet], values[1].packets[packet], values[2].packets[packet]};
+}
+
+INLINE Vec vec_of_ray(const RayValues values[3], size_t ray) {
+    return vec_xyz(values[0].rays[ray], values[1].rays[ray], values[2].rays[ray]);
+}
+
+INLINE BoxRay box_ray_of_packet(const Traversal *traversal, size_t packet) {
+    return (BoxRay){
+        vec_of_packet(traversal->inverse, packet), vec_of_packet(traversal->speed, packet),
+        vec_of_packet(traversal->shift, packet), traversal->query->t_max.packets[packet]};
+}
+
+INLINE BoxRay box_ray_of_one(const Traversal *traversal, size_t ray) {
+    return (BoxRay){vec_of_ray(traversal->inverse, ray), vec_of_ray(traversal->speed, ray),
+                    vec_of_ray(traversal->shift, ray), splat(traversal->query->t_max.rays[ray])};
+}
+
 /* Rays and boxes may each be in the lanes, or one of them in all. */
-INLINE BoxInterval box_interval(Vec inverse, Vec shift, Lanes t_max, Vec center, Vec half_size) {
-    Vec middle = vec_mad(center, inverse, shift), speed = vec_abs(inverse);
+INLINE BoxInterval box_interval(const BoxRay *ray, Vec center, Vec half_size) {
+    Vec middle = vec_mad(center, ray->inverse, ray->shift), speed = ray->speed;
     Vec enter = {nmad(half_size.x, speed.x, middle.x), nmad(half_size.y, speed.y, middle.y),
                  nmad(half_size.z, speed.z, middle.z)};
     Vec leave = vec_mad(half_size, speed, middle);
     return (BoxInterval){max(max(enter.x, enter.y), max(enter.z, ZERO)),
-                         min(min(leave.x, leave.y), min(leave.z, t_max)) * BOX_SLACK};
+                         min(min(leave.x, leave.y), min(leave.z, ray->t_max)) * BOX_SLACK};
 }
 
-INLINE BoxInterval packet_interval(const Traversal *traversal, size_t packet, Vec center,
-                                   Vec half_size) {
-    const RayValues *inverse = traversal->inverse, *shift = traversal->shift;
-    return box_interval(
-        (Vec){inverse[0].packets[packet], inverse[1].packets[packet], inverse[2].packets[packet]},
-        (Vec){shift[0].packets[packet], shift[1].packets[packet], shift[2].packets[packet]},
-        traversal->query->t_max.packets[packet], center, half_size);
-}
-
-INLINE BoxInterval ray_interval(const Traversal *traversal, size_t ray, Vec center, Vec half_size) {
-    const RayValues *inverse = traversal->inverse, *shift = traversal->shift;
-    return box_interval(vec_xyz(inverse[0].rays[ray], inverse[1].rays[ray], inverse[2].rays[ray]),
-                        vec_xyz(shift[0].rays[ray], shift[1].rays[ray], shift[2].rays[ray]),
-                        splat(traversal->query->t_max.rays[ray]), center, half_size);
-}
-
-INLINE Mask touches_slab(const Ray *ray, BoxInterval interval, const Quad *slab) {
-    Vec normal = vec_of_quad(slab);
-    Lanes rate = dot(normal, ray->direction);
-    Lanes middle = mad(rate, (interval.near + interval.far) * 0.5f,
+INLINE Mask touches_slab(const Ray *ray, Lanes origin_error, BoxInterval interval,
+                         const Quad *slab) {
+    Vec normal = vec_of_quad(slab), size = vec_abs(normal);
+    Lanes rate = dot(normal, ray->direction), half_far = interval.far * 0.5f;
+    Lanes middle = mad(rate, mad(interval.near, splat(0.5f), half_far),
                        coordinate(normal, splat((*slab)[3]), ray->origin));
-    Lanes half_length = nmad(interval.near, splat(0.5f / BOX_SLACK), interval.far * 0.5f);
-    Lanes error = dot(vec_abs(normal), vec_abs(ray->origin)) * 0x1p-20f;
-    return at_most(absolute(middle), mad(absolute(rate), half_length, 1 + error));
+    Lanes half_length = nmad(interval.near, splat(0.5f / BOX_SLACK), half_far);
+    Lanes half_thickness = mad(size.x + size.y + size.z, origin_error, ONE);
+    return at_most(absolute(middle), mad(absolute(rate), half_length, half_thickness));
 }
 
 /* Returns the new count. */
@@ -142,6 +154,7 @@ INLINE void set_inverse(Traversal *traversal, int axis, size_t packet, Lanes ori
                         Lanes direction) {
     Lanes inverse = reciprocal(direction);
     traversal->inverse[axis].packets[packet] = inverse;
+    traversal->speed[axis].packets[packet] = absolute(inverse);
     traversal->shift[axis].packets[packet] = -origin * inverse;
 }
 
@@ -153,6 +166,7 @@ INLINE void traversal_begin(Traversal *traversal, PacketSet packets, ActiveRays 
         set_inverse(traversal, 0, packet, ray->origin.x, ray->direction.x);
         set_inverse(traversal, 1, packet, ray->origin.y, ray->direction.y);
         set_inverse(traversal, 2, packet, ray->origin.z, ray->direction.z);
+        traversal->origin_error.packets[packet] = vec_greatest(vec_abs(ray->origin)) * 0x1p-20f;
         count = list_rays(active, count, packet, positive(ray->t_max));
     }
     active->packets = packets;
@@ -169,13 +183,16 @@ INLINE bool traversal_enter(const Traversal *traversal, const BvhNode *node, siz
                             ChildKind kind, PacketSet packets, ActiveRays *active) {
     Vec center = vec_of_column(node->center, slot),
         half_size = vec_of_column(node->half_size, slot);
+    Quad slab = node->children[slot].slab;
     PacketSet entered = 0;
     uint32_t count = 0;
     FOR_EACH_BIT (packet, packets) {
-        BoxInterval interval = packet_interval(traversal, packet, center, half_size);
+        BoxRay ray = box_ray_of_packet(traversal, packet);
+        BoxInterval interval = box_interval(&ray, center, half_size);
         Mask lanes = is_hit(interval);
         if (kind == CHILD_TRIANGLES)
-            lanes &= touches_slab(&traversal->rays[packet], interval, &node->children[slot].slab);
+            lanes &= touches_slab(&traversal->rays[packet], traversal->origin_error.packets[packet],
+                                  interval, &slab);
         entered |= (PacketSet)any(lanes) << packet;
         active->lanes[packet] = lanes;
         if (kind != CHILD_OBJECT)
@@ -194,24 +211,45 @@ typedef struct {
     uint32_t slots, next_slot;
 } StackEntry;
 
-INLINE void choose_by_rays(const Traversal *traversal, const ActiveRays *active,
-                           StackEntry *entry) {
-    entry->slots = 0;
-    for (int first = 0; first < BVH_WIDTH; first += LANES) {
-        Vec center = vec_of_rows(entry->node->center, first);
-        Vec half_size = vec_of_rows(entry->node->half_size, first);
-        Lanes nearest = splat(INFINITY);
-        Ints packets = {0};
-        for (size_t i = 0; i < active->count; i++) {
-            size_t ray = (uint32_t)active->rays[i];
-            BoxInterval interval = ray_interval(traversal, ray, center, half_size);
-            nearest = pick(is_hit(interval), min(nearest, interval.near), nearest);
-            packets = pick_int(is_hit(interval), packets | (int32_t)(1U << ray / LANES), packets);
+/* Tests each ray against the first `width` slots. That and `shadows` are constants. */
+INLINE void choose_among(const Traversal *traversal, const ActiveRays *active, StackEntry *entry,
+                         int width, bool shadows) {
+    const BvhNode *node = entry->node;
+    Lanes nearest[BVH_WIDTH / LANES];
+    Ints packets[BVH_WIDTH / LANES] = {0};
+#pragma GCC unroll 4
+    for (int i = 0; i < BVH_WIDTH / LANES; i++)
+        nearest[i] = splat(INFINITY);
+    for (size_t r = 0; r < active->count; r++) {
+        size_t number = (uint32_t)active->rays[r];
+        BoxRay ray = box_ray_of_one(traversal, number);
+#pragma GCC unroll 4
+        for (int first = 0, i = 0; first < width; first += LANES, i++) {
+            BoxInterval interval = box_interval(&ray, vec_of_rows(node->center, first),
+                                                vec_of_rows(node->half_size, first));
+            Mask hit = is_hit(interval);
+            packets[i] |= (Ints)zero_unless(hit, (Lanes)splat_int(packet_bit(number)));
+            if (!shadows)
+                nearest[i] = pick(hit, min(nearest[i], interval.near), nearest[i]);
         }
-        store(entry->t_near + first, nearest);
-        store(entry->packets + first, (Lanes)packets);
-        entry->slots |= bits_of(~equal_int(packets, splat_int(0))) << first;
     }
+    entry->slots = 0;
+#pragma GCC unroll 4
+    for (int first = 0, i = 0; first < BVH_WIDTH; first += LANES, i++) {
+        store(entry->t_near + first, nearest[i]);
+        store(entry->packets + first, (Lanes)packets[i]);
+        entry->slots |= bits_of(~equal_int(packets[i], splat_int(0))) << first;
+    }
+}
+
+/* Slots are filled from the first on, so narrow lanes can often leave out half of them. */
+INLINE void choose_by_rays(const Traversal *traversal, const ActiveRays *active, StackEntry *entry,
+                           bool shadows) {
+    enum { HALF = BVH_WIDTH / 2 };
+    if ((int)LANES <= HALF && entry->node->half_size[0][HALF] < 0)
+        choose_among(traversal, active, entry, HALF, shadows);
+    else
+        choose_among(traversal, active, entry, BVH_WIDTH, shadows);
 }
 
 /* False if the beam lets so many children through that asking each ray is cheaper. */
@@ -223,7 +261,7 @@ INLINE bool choose_by_beam(const Traversal *traversal, const ActiveRays *active,
     for (int first = 0; first < BVH_WIDTH; first += LANES)
         store(entry->packets + first, (Lanes)splat_int((int32_t)active->packets));
     int packet_tests = __builtin_popcount(entry->slots) * __builtin_popcount(active->packets);
-    return 2 * packet_tests <= (int)active->count * (BVH_WIDTH / LANES);
+    return 3 * packet_tests <= 2 * (int)active->count * (BVH_WIDTH / LANES);
 }
 
 /* The nearest child comes first. Shadow rays keep the slots' own order, so that tints are
@@ -234,6 +272,7 @@ INLINE void choose_next_slot(StackEntry *entry, bool shadows) {
         return;
     }
     Lanes least = splat(INFINITY);
+#pragma GCC unroll 4
     for (int first = 0; first < BVH_WIDTH; first += LANES) {
         Ints key = ((Ints)load(entry->t_near + first) & -BVH_WIDTH) | (lane_numbers() + first);
         least = pick(mask_of(entry->slots >> first), min(least, (Lanes)key), least);
@@ -255,7 +294,7 @@ INLINE bool stack_entry_begin(StackEntry *entry, const Traversal *traversal, con
                               const ActiveRays *active, bool shadows) {
     entry->node = node;
     if (!choose_by_beam(traversal, active, entry))
-        choose_by_rays(traversal, active, entry);
+        choose_by_rays(traversal, active, entry, shadows);
     if (traversal->query->world->outgrows_cache)
         fetch_children(entry);
     choose_next_slot(entry, shadows);
