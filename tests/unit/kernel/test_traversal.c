@@ -221,6 +221,50 @@ static void the_first_of_many_coincident_shapes_wins_in_a_shallow_tree(void **st
     assert_int_equal(hit.object[0], 0);
 }
 
+/* With boxes that hold everything, children are visited in the order of their slots. */
+static BvhNode in_order(const BvhNode *node, int count, int permutation) {
+    BvhNode shuffled = *node;
+    for (int slot = 0; slot < count; permutation /= count - slot, slot++) {
+        BvhChild *other = &shuffled.children[slot + permutation % (count - slot)], child = *other;
+        *other = shuffled.children[slot];
+        shuffled.children[slot] = child;
+        for (int axis = 0; axis < 3; axis++)
+            shuffled.half_size[axis][slot] = 1e3f;
+    }
+    return shuffled;
+}
+
+/* Squares fan out from a hinge, the first listed the farthest. Next to the hinge all are tied.
+ * Further out each ties with its neighbours alone, and at last with none. */
+static void near_ties_give_the_same_hit_in_any_order_of_discovery(void **state) {
+    enum { SQUARES = 4, PERMUTATIONS = 24 };
+    Job *job = *state;
+    Scene scene = must_load(job, UPLOAD(TEXT("a.scn", "square\n"
+                                                      "square\nrotate 0.02 0 1 0\n"
+                                                      "square\nrotate 0.04 0 1 0\n"
+                                                      "square\nrotate 0.06 0 1 0\n")));
+    World world = world_of(job, &scene, 512);
+    const BvhNode *root = world.tree;
+    Ray rays[PACKETS];
+    Hit expected[PACKETS], hits[PACKETS];
+    for (int i = 0; i < BUNDLE_RAYS; i++)
+        set_ray(&world, rays, i, vec3(-0.45 * i / BUNDLE_RAYS, 0, 5), vec3(0, 0, -1), INFINITY);
+    trace_closest(job, &world, rays, first_packets(PACKETS), NULL, expected);
+    uint32_t winners = 0;
+    for (int permutation = 0; permutation < PERMUTATIONS; permutation++) {
+        BvhNode node = in_order(root, SQUARES, permutation);
+        world.tree = &node;
+        trace_closest(job, &world, rays, first_packets(PACKETS), NULL, hits);
+        for (int i = 0; i < BUNDLE_RAYS; i++) {
+            assert_true(was_found(hits, i));
+            assert_int_equal(hits[i / LANES].object[i % LANES],
+                             expected[i / LANES].object[i % LANES]);
+            winners |= 1U << hits[i / LANES].object[i % LANES];
+        }
+    }
+    assert_int_equal(winners, (1U << SQUARES) - 1);
+}
+
 static void rays_of_nan_hit_nothing_and_spare_their_neighbours(void **state) {
     Job *job = *state;
     Scene scene = must_load(job, UPLOAD(TEXT("a.scn", "sphere\nobj a.obj\ncone\nplane\nsquare\n"),
@@ -242,6 +286,7 @@ int main(void) {
         JOB_TEST(every_kernel_builds_the_same_tree),
         JOB_TEST(no_ray_slips_through_an_edge_or_a_corner),
         JOB_TEST(the_first_of_many_coincident_shapes_wins_in_a_shallow_tree),
+        JOB_TEST(near_ties_give_the_same_hit_in_any_order_of_discovery),
         JOB_TEST(rays_of_nan_hit_nothing_and_spare_their_neighbours),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
