@@ -1,9 +1,11 @@
 # libraypost.a. The files in trace/kernel/ are compiled once for each instruction set.
 
-KERNELS = baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null || uname -m)),avx2 avx512)
+MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null || uname -m)
+KERNELS = baseline $(if $(filter x86_64%,$(MACHINE)),avx2 avx512)$(if $(filter aarch64%,$(MACHINE)),neon)
 # Those that this machine's CPU runs, the widest last.
 CPU_FLAGS = $(shell grep -sm1 '^flags' /proc/cpuinfo)
-RUNNABLE_KERNELS = $(filter baseline $(CPU_FLAGS:avx512vl=avx512),$(KERNELS))
+RUNNABLE_KERNELS = $(filter baseline neon $(CPU_FLAGS:avx512vl=avx512),$(KERNELS))
+KERNEL_FLAGS_neon = -DKERNEL_NEON
 KERNEL_FLAGS_avx2 = -mavx2 -mfma -mbmi -mbmi2 -mpopcnt -mprfchw
 KERNEL_FLAGS_avx512 = $(KERNEL_FLAGS_avx2) -mavx512f -mavx512dq -mavx512bw -mavx512vl
 

@@ -36,9 +36,10 @@ static int run(const char *command, char **arguments) {
     const char *wanted = getenv("RAYPOST_KERNEL");
     const Kernel *kernel = kernel_choose(wanted && *wanted ? wanted : NULL);
     if (!kernel) {
-        complain("RAYPOST_KERNEL=%s is no kernel that this CPU runs; unset it, or try avx512, avx2 "
-                 "or baseline",
-                 wanted);
+        complain(
+            "RAYPOST_KERNEL=%s is no kernel that this CPU runs; unset it, or try avx512, avx2, "
+            "neon or baseline",
+            wanted);
         return EXIT_USAGE;
     }
     if (strcmp(command, "--version") == 0) {

@@ -12,6 +12,8 @@ const Kernel *kernel_choose(const char *name) {
                   __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
     const Kernel *usable[] = {avx512 ? &kernel_avx512 : NULL, avx2 ? &kernel_avx2 : NULL,
                               &kernel_baseline};
+#elif defined(__aarch64__)
+    const Kernel *usable[] = {&kernel_neon, &kernel_baseline};
 #else
     const Kernel *usable[] = {&kernel_baseline};
 #endif

@@ -22,4 +22,4 @@ struct Kernel {
     void (*integrator_free)(Job *job, Integrator *integrator);
 };
 
-extern const Kernel kernel_avx512, kernel_avx2, kernel_baseline;
+extern const Kernel kernel_avx512, kernel_avx2, kernel_neon, kernel_baseline;

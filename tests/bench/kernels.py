@@ -5,9 +5,9 @@ from statistics import geometric_mean
 from bench import dialects, meshes, race, samples
 from bench.measure import Work, time_request
 from bench.report import ms, table, times
-from support import Server
+from support import Server, run as run_raypost
 
-KERNELS = ["avx512", "avx2", "baseline"]
+KERNELS = ["avx512", "avx2", "neon", "baseline"]
 
 
 def cases(bench):
@@ -20,8 +20,8 @@ def cases(bench):
 
 
 def usable_kernels():
-    with Server() as server:
-        return KERNELS[KERNELS.index(server.get("/healthz").json()["kernel"]):]
+    return [name for name in KERNELS
+            if run_raypost("--version", env={"RAYPOST_KERNEL": name}).returncode == 0]
 
 
 def run(bench):

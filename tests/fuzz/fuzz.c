@@ -39,7 +39,7 @@ static size_t pick(size_t *dice, size_t choices) {
 }
 
 void trial_begin(Trial *trial, size_t size) {
-    static const char *const kernels[] = {"baseline", "avx2", "avx512"};
+    static const char *const kernels[] = {"baseline", "neon", "avx2", "avx512"};
     size_t dice = size * 2654435761U >> 8;
     *trial = (Trial){.budget = {.limit = MEMORY_ALLOWED}};
     job_begin(&trial->job, &trial->budget, NULL, DEFAULT_LIMITS);

@@ -1,5 +1,6 @@
 """Every kernel against the reference renderer, and against each other."""
 import os
+from itertools import combinations
 
 import pytest
 
@@ -22,12 +23,16 @@ def test_a_random_scene_matches_the_reference(kernels, tmp_path, seed):
 
 
 def assert_kernels_agree(kernels, files, **options):
+    """Those that fuse multiply-adds draw the same pixels, and the baseline nearly so."""
+    if len(kernels) < 2:
+        pytest.skip("this CPU runs only one kernel")
     pictures = {name: server.render(files, **options).pixels("RGBA")
                 for name, server in kernels.items()}
+    baseline = pictures.pop("baseline")
     for name, picture in pictures.items():
-        assert share_off(picture, pictures["baseline"]) <= 0.002, name
-    if "avx512" in pictures:
-        assert (pictures["avx512"] == pictures["avx2"]).all()
+        assert share_off(picture, baseline) <= 0.002, name
+    for first, second in combinations(pictures, 2):
+        assert (pictures[first] == pictures[second]).all(), (first, second)
 
 
 @pytest.mark.parametrize("look", ["classic", "studio"])
@@ -38,8 +43,12 @@ def test_kernels_agree_on_random_scenes(kernels, tmp_path, seed, look):
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.name)
-def test_kernels_and_worker_counts_agree_on_the_examples(kernels, start_server, example):
+def test_kernels_agree_on_the_examples(kernels, example):
+    assert_kernels_agree(kernels, read_folder(example), size=200)
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.name)
+def test_worker_counts_agree_on_the_examples(start_server, example):
     files = read_folder(example)
-    assert_kernels_agree(kernels, files, size=200)
     replies = [start_server("--workers", count).render(files, size=333) for count in (1, 5)]
     assert replies[0].status == 200 and replies[0].body == replies[1].body

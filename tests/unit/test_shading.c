@@ -41,7 +41,7 @@ static void check_on(Job *job, const Kernel *kernel, const Case *expected, Filte
 }
 
 static void check(Job *job, const Case *cases, size_t count, Filter filter) {
-    static const char *const kernels[] = {"baseline", "avx2", "avx512"};
+    static const char *const kernels[] = {"baseline", "neon", "avx2", "avx512"};
     for (size_t k = 0; k < COUNT_OF(kernels); k++)
         for (size_t i = 0; kernel_choose(kernels[k]) && i < count; i++)
             check_on(job, kernel_choose(kernels[k]), &cases[i], filter);

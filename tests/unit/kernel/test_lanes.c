@@ -60,12 +60,33 @@ static void packing_keeps_order_and_unpacking_undoes_it(void **state) {
     }
 }
 
+/* Volatile, so that the instructions run and the compiler's own arithmetic doesn't. */
+static void every_instruction_set_treats_odd_numbers_alike(void **state) {
+    (void)state;
+    static const volatile float no_int[] = {NAN, INFINITY, -INFINITY, 0x1p31f, -3e9f};
+    for (size_t i = 0; i < COUNT_OF(no_int); i++)
+        assert_int_equal(truncated(splat(no_int[i]))[0], INT32_MIN);
+    Lanes nan = splat(no_int[0]);
+    assert_true(min(nan, ONE)[0] == 1 && isnan(min(ONE, nan)[0]));
+    assert_true(max(nan, ONE)[0] == 1 && isnan(max(ONE, nan)[0]));
+}
+
+static void all_but_the_baseline_fuse_a_multiply_and_add(void **state) {
+    (void)state;
+    Lanes a = splat(1 + 0x1p-12f), rounded = splat(1 + 0x1p-11f);
+    float error = strcmp(KERNEL_NAME, "baseline") == 0 ? 0 : 0x1p-24f;
+    assert_near(mad(a, a, -rounded)[0], error, 0);
+    assert_near(nmad(a, a, rounded)[0], -error, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(powers_match_the_library),
         cmocka_unit_test(angles_match_the_library),
         cmocka_unit_test(every_srgb_byte_survives_the_round_trip),
         cmocka_unit_test(packing_keeps_order_and_unpacking_undoes_it),
+        cmocka_unit_test(every_instruction_set_treats_odd_numbers_alike),
+        cmocka_unit_test(all_but_the_baseline_fuse_a_multiply_and_add),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
