@@ -50,7 +50,7 @@ static bool describe(Job *job, const Scene *scene, const Sheet *sheet, NameList 
                      Report *report) {
     *report = (Report){.main_file = scene->main_file,
                        .studio = scene->studio,
-                       .z_up = scene->z_up,
+                       .up = scene->up,
                        .width = sheet->encoding.width,
                        .height = sheet->encoding.height,
                        .shapes = scene->shapes.count,

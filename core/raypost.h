@@ -22,7 +22,8 @@
 /* What a request holds, found without rendering it. */
 typedef struct {
     const char *main_file;
-    bool studio, z_up;
+    bool studio;
+    UpAxis up;
     uint32_t width, height; /* of the whole picture */
     size_t shapes, triangles, lights;
     Bounds bounds; /* of the finite shapes; empty if there are none */

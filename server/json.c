@@ -119,7 +119,7 @@ bool json_add_roles(cJSON *object, const Report *report) {
 
 bool json_add_report(cJSON *object, const Report *report) {
     return add_subject(object, report) &&
-           cJSON_AddStringToObject(object, "up", report->z_up ? "z" : "y") &&
+           cJSON_AddStringToObject(object, "up", (const char *[]){UP_AXIS_NAMES}[report->up]) &&
            cJSON_AddNumberToObject(object, "width", report->width) &&
            cJSON_AddNumberToObject(object, "height", report->height) &&
            cJSON_AddNumberToObject(object, "shapes", (double)report->shapes) &&

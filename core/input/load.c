@@ -5,7 +5,7 @@
 #include "input/files/path.h"
 #include "input/main_file.h"
 #include "input/scene/assemble.h"
-#include "input/scene/scene_file.h"
+#include "input/scene/parts.h"
 
 static bool describe_model(Job *job, const Asset *asset, ModelInfo *info) {
     *info =
@@ -26,7 +26,7 @@ static bool load_lone_model(Placer *placer, uint32_t file) {
     placer->scene->studio = import->options->look != LOOK_CLASSIC;
     return asset_read(import, file, 0, asset) && choose_camera(import, asset, placer->scene) &&
            (!asset->bind || asset->bind(import, asset, true)) &&
-           place_copy(placer, &model, &copy, 0) && placer_finish(placer) &&
+           place_copy(placer, &model, &copy, (Place){asset->path, 0}) && placer_finish(placer) &&
            describe_model(import->job, asset, &placer->scene->model) &&
            missing_check(import->missing);
 }
@@ -97,26 +97,15 @@ bool scene_load(Job *job, const FileSource *source, const Options *options, Scen
     return false;
 }
 
-bool scene_list_models(Job *job, const FileSource *source, NameList *models) {
+bool scene_list_parts(Job *job, const FileSource *source, NameList *paths) {
     FileSet fileset;
     MainFile main;
-    ReferenceList names = {0};
-    Bytes text;
-    if (!fileset_open(job, source, &fileset) || !main_file_choose(&fileset, "", &main))
+    FileList parts = {0};
+    if (!fileset_open(job, source, &fileset) || !main_file_choose(&fileset, "", &main) ||
+        (main.is_scene && !scene_find_parts(&fileset, main.file, true, &parts)))
         return false;
-    const char *path = fileset_path(&fileset, main.file);
-    if (main.is_scene && !(fileset_read_text(&fileset, main.file, &text) &&
-                           scene_file_models(job, path, text, &names)))
-        return false;
-    for (size_t i = 0; i < names.count; i++) {
-        uint32_t file;
-        if (!fileset_find(&fileset, (Place){path, names.items[i].line}, names.items[i].name, &file))
+    for (size_t i = 0; i < parts.count; i++)
+        if (!list_push(job, paths, fileset_path(&fileset, parts.items[i])))
             return false;
-        if (file == NO_INDEX || fileset.files.items[file].used)
-            continue;
-        fileset.files.items[file].used = true;
-        if (!list_push(job, models, fileset_path(&fileset, file)))
-            return false;
-    }
     return true;
 }

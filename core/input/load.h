@@ -11,6 +11,6 @@
 bool scene_load(Job *job, const FileSource *source, const Options *options, Scene *scene,
                 NameList *unused);
 
-/* Adds the paths of the models that the main file names, if it is a scene. It reads no other file,
- * and passes over whatever is wrong with the scene. */
-bool scene_list_models(Job *job, const FileSource *source, NameList *models);
+/* Adds the paths of the models that the main file names and of the files that it includes, if it is
+ * a scene. It reads no model, and passes over whatever is wrong with the scene. */
+bool scene_list_parts(Job *job, const FileSource *source, NameList *paths);

@@ -2,6 +2,7 @@
 
 #include "input/asset/read.h"
 #include "input/files/path.h"
+#include "input/scene/parts.h"
 #include "input/scene/scene_file.h"
 
 static FileKind kind_by_content(Bytes content) {
@@ -32,7 +33,7 @@ static bool came_as_scene(const FileEntry *file) {
 }
 
 static bool is_scene(const FileEntry *file) {
-    return file->kind == FILE_SCENE;
+    return file->kind == FILE_SCENE && !file->included;
 }
 
 /* A download often has one model in several formats, and these two are the plainest. */
@@ -70,11 +71,28 @@ static bool fail_with_choices(const FileSet *fileset, Problem *problem, FileTest
     return job_fail_with(fileset->job, problem);
 }
 
+/* Only where there are several scenes to choose from. */
+static bool mark_included(FileSet *fileset) {
+    Listing scenes = {0};
+    select_files(fileset, is_scene, &scenes);
+    for (uint32_t i = 0; scenes.count > 1 && i < fileset->files.count; i++) {
+        FileList parts = {0};
+        if (is_scene(&fileset->files.items[i]) && !scene_find_parts(fileset, i, false, &parts))
+            return false;
+        for (size_t part = 0; part < parts.count; part++)
+            fileset->files.items[parts.items[part]].included = true;
+        job_free(fileset->job, parts.items);
+    }
+    return true;
+}
+
 /* Leaves NO_INDEX if there is no candidate at all. */
-static bool choose_only(const FileSet *fileset, uint32_t *file) {
+static bool choose_only(FileSet *fileset, uint32_t *file) {
     static FileTest *const RANKS[] = {came_as_scene, is_scene, is_obj_or_stl, is_renderable};
     for (size_t rank = 0; rank < COUNT_OF(RANKS) && *file == NO_INDEX; rank++) {
         Listing candidates = {0};
+        if (RANKS[rank] == is_scene && !mark_included(fileset))
+            return false;
         *file = select_files(fileset, RANKS[rank], &candidates);
         if (candidates.count > 1) {
             Problem problem;

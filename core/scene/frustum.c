@@ -16,7 +16,7 @@ static double number_or(Number number, double fallback) {
 }
 
 Affine scene_axes(const Scene *scene) {
-    return scene->z_up ? affine_rotation(-90, vec3(1, 0, 0)) : affine_identity();
+    return upright_axes(scene->up);
 }
 
 Angles angles_choose(const Scene *scene, const Options *options) {

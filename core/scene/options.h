@@ -4,11 +4,11 @@
 #include "base/bytes.h"
 #include "base/job.h"
 #include "image/picture_format.h"
+#include "scene/up_axis.h"
 
 typedef enum { FILTER_AUTO, FILTER_NEAREST, FILTER_BILINEAR, FILTER_BICUBIC } Filter;
 typedef enum { COLORS_AUTO, COLORS_SRGB, COLORS_LINEAR } ColorSpace;
 typedef enum { LOOK_AUTO, LOOK_CLASSIC, LOOK_STUDIO } Look;
-typedef enum { UP_AUTO, UP_Y, UP_Z } UpAxis;
 typedef enum { PROJECTION_AUTO, PROJECTION_PERSPECTIVE, PROJECTION_ORTHOGRAPHIC } Projection;
 typedef enum { COMPRESSION_FAST, COMPRESSION_SMALL } Compression;
 typedef enum { TONEMAP_AUTO, TONEMAP_NEUTRAL, TONEMAP_NONE } ToneMap;

@@ -3,6 +3,7 @@
 
 #include "scene/material.h"
 #include "scene/mesh.h"
+#include "scene/up_axis.h"
 
 enum { DEFAULT_SIDE = 512, DEFAULT_DEPTH = 16, MAX_DEPTH = 32, MAX_SAMPLES = 256 };
 
@@ -18,9 +19,10 @@ typedef enum {
 
 typedef struct {
     ShapeKind kind;
-    uint32_t material; /* index in Scene.materials */
-    bool recolored;    /* by `color`, which also overrides a mesh's own materials */
-    Affine to_world;   /* finite and invertible */
+    uint32_t material;        /* index in Scene.materials */
+    bool recolored;           /* by `color`, which also overrides a mesh's own materials */
+    uint32_t material_offset; /* added to a mesh's own, where `paint` has made copies of them */
+    Affine to_world;          /* finite and invertible */
     union {
         double taper;      /* a cylinder's radius at z = 1 */
         uint32_t triangle; /* index in Scene.triangles */
@@ -82,7 +84,7 @@ typedef struct {
     bool has_camera, has_background, has_ambient, has_gamma;
     EnvironmentSource environment;
     bool studio;
-    bool z_up; /* the automatic camera's up axis is z, not y */
+    UpAxis up; /* of the automatic camera, the floor and the environment; UP_AUTO is y */
 
     Bounds bounds; /* of the finite shapes, once the scene is prepared; empty if there are none */
 

@@ -2,7 +2,7 @@
 
 #include "image/srgb.h"
 
-enum { DEFAULT_SAMPLES = 4 };
+enum { DEFAULT_SAMPLES = 4, SOFT_SHADOW_SAMPLES = 64 };
 
 static bool choose_size(Job *job, const Scene *scene, const Options *options, View *view) {
     double width = options->width, height = options->height;
@@ -46,12 +46,22 @@ static void choose_background(const Scene *scene, const Background *option, View
     view->transparent = option->kind == BACKGROUND_TRANSPARENT || (view->has_backdrop && !colored);
 }
 
+/* A shadow ray meets one point of a light, so a penumbra takes many. */
+static bool has_soft_shadows(const Scene *scene) {
+    for (size_t i = 0; i < scene->lights.count; i++)
+        if (scene->lights.items[i].radius > 0)
+            return true;
+    return false;
+}
+
 bool view_plan(Job *job, const Scene *scene, const Options *options, View *view) {
-    bool physical = scene_is_physical(scene);
+    bool physical = scene_is_physical(scene), soft = has_soft_shadows(scene);
     *view = (View){
         .depth = options->depth ? options->depth : scene->depth,
-        .samples = options->samples ? options->samples : DEFAULT_SAMPLES,
-        .adaptive = physical && !options->samples,
+        .samples = options->samples ? options->samples
+                   : soft           ? SOFT_SHADOW_SAMPLES
+                                    : DEFAULT_SAMPLES,
+        .adaptive = physical && !soft && !options->samples,
         .bicubic = options->filter == FILTER_BICUBIC,
         .exposure = (float)exp2(options->exposure.value),
         .tone_mapped =

@@ -52,6 +52,7 @@ Object object_for(const World *world, const Shape *shape, bool instanced) {
     Object object = {.geometry = geometry_of(shape, instanced),
                      .flags = (uint8_t)surface_flags(world, shape->material),
                      .material = shape->material,
+                     .material_offset = shape->material_offset,
                      .recolored = shape->recolored};
     if (shape->kind == SHAPE_CYLINDER)
         object.taper = (float)shape->taper;

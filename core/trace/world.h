@@ -36,7 +36,7 @@ typedef struct {
     bool mirrored;  /* its triangles wind the other way in the world */
     bool turned;    /* its normals differ from those in its own space */
     Float3 to_world[3];
-    uint32_t material;
+    uint32_t material, material_offset; /* as in Shape */
     const Mesh *mesh;
     const Triangle *triangle; /* a lone one */
     const BvhNode *tree;      /* an instance's, in its own space */
@@ -87,7 +87,7 @@ static inline uint32_t object_material(const Object *object, uint32_t triangle) 
     if (!object->mesh || !object->mesh->materials || object->recolored)
         return object->material;
     uint32_t own = object->mesh->materials[triangle];
-    return own == NO_INDEX ? object->material : own;
+    return own == NO_INDEX ? object->material : own + object->material_offset;
 }
 
 /* A mesh to be put in a tree. */

@@ -57,14 +57,14 @@ static bool add_found(Plan *plan, Input input, const Found *file) {
     return add_input(plan, input);
 }
 
-/* Adds the real places of the models that a scene names. A bad scene is reported when its turn
- * comes to be rendered. */
+/* Adds the real places of the files that a scene draws or includes. A bad scene is reported when
+ * its turn comes to be rendered. */
 static bool note_parts(Plan *plan, const Input *scene, NameTable *parts) {
     Job job, *arena = arena_of(plan);
     DiskView view;
     Run run;
     plan_begin_job(plan, scene, &job, &view);
-    work_on(plan->invocation, &view, ACTION_LIST_MODELS, &run);
+    work_on(plan->invocation, &view, ACTION_LIST_PARTS, &run);
     for (size_t i = 0; i < run.names.count; i++) {
         const char *real = real_path(arena, run.names.items[i]);
         if (real)
@@ -78,19 +78,19 @@ static bool is_a(const Input *input, FileKind kind) {
     return !input->obstacle && file_type_by_name(input->path).kind == kind;
 }
 
-/* Drops the models that were found in folders and that a scene names. */
+/* Drops the files that were found in folders and that a scene names. */
 static bool drop_parts_of_scenes(Plan *plan) {
     Input *inputs = plan->inputs.items;
     size_t count = plan->inputs.count, kept = 0;
-    bool has_models = false;
-    for (size_t i = 0; i < count && !has_models; i++)
-        has_models = !inputs[i].named && is_a(&inputs[i], FILE_MODEL);
+    bool has_found = false;
+    for (size_t i = 0; i < count && count > 1 && !has_found; i++)
+        has_found = !inputs[i].named;
     NameTable parts = {0};
-    for (size_t i = 0; i < count && has_models; i++)
+    for (size_t i = 0; i < count && has_found; i++)
         if (is_a(&inputs[i], FILE_SCENE) && !note_parts(plan, &inputs[i], &parts))
             return false;
     for (size_t i = 0; i < count; i++) {
-        bool may_be_part = parts.names.count && !inputs[i].named && is_a(&inputs[i], FILE_MODEL);
+        bool may_be_part = parts.names.count && !inputs[i].named && !inputs[i].obstacle;
         const char *real = may_be_part ? real_path(arena_of(plan), inputs[i].path) : NULL;
         if (!real || names_find(&parts, bytes_of(real)) == NO_INDEX)
             inputs[kept++] = inputs[i];

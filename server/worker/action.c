@@ -15,11 +15,11 @@ static bool inspect(Job *job, const FileSource *source, const Options *options) 
     return true;
 }
 
-static bool list_models(Job *job, const FileSource *source) {
-    NameList models = {0};
-    scene_list_models(job, source, &models);
-    for (size_t i = 0; i < models.count; i++)
-        channel_send(MESSAGE_NAME, 0, bytes_of(models.items[i]));
+static bool list_parts(Job *job, const FileSource *source) {
+    NameList parts = {0};
+    scene_list_parts(job, source, &parts);
+    for (size_t i = 0; i < parts.count; i++)
+        channel_send(MESSAGE_NAME, 0, bytes_of(parts.items[i]));
     return job_continues(job);
 }
 
@@ -38,8 +38,8 @@ bool action_on_files(Job *job, const Kernel *kernel, Action action, const FileSo
                      const Options *options) {
     if (action == ACTION_INSPECT)
         return inspect(job, source, options);
-    if (action == ACTION_LIST_MODELS)
-        return list_models(job, source);
+    if (action == ACTION_LIST_PARTS)
+        return list_parts(job, source);
     Report report, *roles = action == ACTION_RENDER_WITH_ROLES ? &report : NULL;
     Bytes picture;
     if (!raypost_inspect_and_render(job, kernel, source, options, roles, &picture))

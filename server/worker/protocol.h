@@ -28,7 +28,7 @@ typedef enum {
     ACTION_RENDER,            /* yields a picture */
     ACTION_RENDER_WITH_ROLES, /* yields a picture, and one line of JSON on its files */
     ACTION_INSPECT,           /* yields a report */
-    ACTION_LIST_MODELS, /* yields the names of those that a scene uses, even if it then fails */
+    ACTION_LIST_PARTS,        /* yields the names of a scene's models and included files */
 } Action;
 
 /* It is followed by a text: an upload's content type, or the name of an input on the disk. An

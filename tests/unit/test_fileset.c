@@ -88,7 +88,7 @@ static void names_find_their_files(void **state) {
                                            {"C:\\home\\Z\\Y\\m.obj", "z/y/M.obj"}};
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         NameList models = {0};
-        assert_true(scene_list_models(*state, naming(CASES[i][0]), &models));
+        assert_true(scene_list_parts(*state, naming(CASES[i][0]), &models));
         assert_int_equal(models.count, 1);
         assert_string_equal(models.items[0], CASES[i][1]);
     }
@@ -143,7 +143,7 @@ static void the_main_file(void **state) {
 
 static void content_decides_without_an_extension(void **state) {
     assert_true(must_load(*state, UPLOAD(TEXT("", "mtllib a.mtl\n" TRIANGLE_OBJ))).studio);
-    assert_true(must_load(*state, UPLOAD(TEXT("", TRIANGLE_STL))).z_up);
+    assert_true(must_load(*state, UPLOAD(TEXT("", TRIANGLE_STL))).up == UP_Z);
     assert_false(must_load(*state, UPLOAD(TEXT("", "# mine\n#\n\ncube"))).studio);
     assert_false(must_load(*state, UPLOAD(BINARY("", "\xff\xfe"
                                                      "c\0u\0b\0e\0")))

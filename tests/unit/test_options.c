@@ -69,7 +69,7 @@ static void bad_values_say_what_is_allowed(void **state) {
     assert_refused(job, "azimuth", "1e999", "a number");
     assert_refused(job, "zoom", "0,5", "from 0.01 to 100");
     assert_refused(job, "elevation", "91", "from -90 to 90");
-    assert_refused(job, "up", "x", "auto, y or z");
+    assert_refused(job, "up", "w", "auto, x, y, z, -x, -y or -z");
     assert_refused(job, "look", "auto", "be classic or studio");
     assert_refused(job, "shadow", "maybe", "false or true");
     assert_refused(job, "background", "#fff", "rrggbb");

@@ -206,7 +206,7 @@ static void refusals_name_their_limits(void **state) {
     refused_under(*state, limits, "cube\ncube\ncube\ncube");
     assert_limit(*state, LIMIT_PRIMITIVES, 4);
     refused_under(*state, limits, "model m.obj\nmodel m.obj\nmodel m.obj");
-    assert_limit(*state, LIMIT_PRIMITIVES, 1);
+    assert_limit(*state, LIMIT_PRIMITIVES, 3);
 }
 
 static void a_file_named_again_shares_its_mesh(void **state) {
@@ -221,17 +221,20 @@ static void a_file_named_again_shares_its_mesh(void **state) {
 static void the_look_and_the_up_axis(void **state) {
     SourceFile stl = TEXT("m.stl", TRIANGLE_STL);
     Scene scene = must_load(*state, UPLOAD(stl));
-    assert_true(scene.studio && scene.z_up);
+    assert_true(scene.studio && scene.up == UP_Z);
     scene = must_load_with(*state, UPLOAD(stl), (Options){.look = LOOK_CLASSIC, .up = UP_Y});
-    assert_false(scene.studio || scene.z_up);
-    assert_true(must_load(*state, UPLOAD(stl, TEXT("a.scn", "studio\nmodel m.stl"))).z_up);
-    assert_false(must_load(*state, UPLOAD(stl, TEXT("a.scn", "model m.stl"))).z_up);
-    assert_false(
-        must_load(*state, UPLOAD(stl, TEXT("a.scn", "studio\nmodel m.stl\nscale 2"))).z_up);
+    assert_false(scene.studio || scene.up == UP_Z);
+    assert_true(must_load(*state, UPLOAD(stl, TEXT("a.scn", "studio\nmodel m.stl"))).up == UP_Z);
+    assert_false(must_load(*state, UPLOAD(stl, TEXT("a.scn", "model m.stl"))).up == UP_Z);
+    assert_false(must_load(*state, UPLOAD(stl, TEXT("a.scn", "studio\nmodel m.stl\nscale 2"))).up ==
+                 UP_Z);
 
-    assert_true(must_load(*state, UPLOAD(TEXT("", "v 0 -1 0\nv 1 1 0\nv 0 0 1\nf 1 2 3\n"))).z_up);
-    assert_false(must_load(*state, UPLOAD(TEXT("", "v 0 0 0\nv 1 1 0\nv 0 0 1\nf 1 2 3\n"))).z_up);
-    assert_false(must_load(*state, UPLOAD(TEXT("", "v 0 -1 0\nv 1 1 0\nv 0 2 0\nf 1 2 3\n"))).z_up);
+    assert_true(must_load(*state, UPLOAD(TEXT("", "v 0 -1 0\nv 1 1 0\nv 0 0 1\nf 1 2 3\n"))).up ==
+                UP_Z);
+    assert_false(must_load(*state, UPLOAD(TEXT("", "v 0 0 0\nv 1 1 0\nv 0 0 1\nf 1 2 3\n"))).up ==
+                 UP_Z);
+    assert_false(must_load(*state, UPLOAD(TEXT("", "v 0 -1 0\nv 1 1 0\nv 0 2 0\nf 1 2 3\n"))).up ==
+                 UP_Z);
 }
 
 static void a_turn_by_nothing_needs_no_axis(void **state) {

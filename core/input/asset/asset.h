@@ -43,9 +43,15 @@ typedef struct {
     ImageNeed need;
 } ImageSource;
 
+/* Of all the shapes that have a material. */
+typedef struct {
+    bool on_curved_shape;
+    bool unpainted; /* some shape shows its own colour */
+} MaterialUse;
+
 /* Completes a material that depends on what its images turn out to hold. By now each texture's
  * `image` is an index in the scene's images, and the slot of an image that was lost is empty. */
-typedef bool MaterialRules(const Import *import, const void *origin, bool on_curved_shape,
+typedef bool MaterialRules(const Import *import, const void *origin, MaterialUse use,
                            Material *material);
 
 typedef struct {
@@ -74,7 +80,7 @@ struct Asset {
     /* Set before the reader is called. */
     const char *path;
     const ModelFormat *format;
-    size_t line; /* where the scene first names it, or 0 */
+    size_t order; /* of the scene's directive that first names it, or 0 */
 
     LIST(Mesh) meshes; /* their `materials` are indices in the list below, or NO_INDEX */
     LIST(AssetInstance) instances;

@@ -12,9 +12,9 @@ static Color clay_color(const HexColor *option, bool linear) {
                   : color;
 }
 
-static bool make_clay(const Import *import, const void *origin, bool on_curved_shape,
+static bool make_clay(const Import *import, const void *origin, MaterialUse use,
                       Material *material) {
-    (void)origin, (void)on_curved_shape;
+    (void)origin, (void)use;
     Color color = clay_color(&import->options->color, import->scene->studio);
     if (scene_is_physical(import->scene)) {
         *material = material_metallic_roughness();
@@ -30,9 +30,9 @@ static bool make_clay(const Import *import, const void *origin, bool on_curved_s
     return true;
 }
 
-static bool make_white(const Import *import, const void *origin, bool on_curved_shape,
+static bool make_white(const Import *import, const void *origin, MaterialUse use,
                        Material *material) {
-    (void)origin, (void)on_curved_shape;
+    (void)origin, (void)use;
     *material = material_phong();
     material->color = material->specular_color = color_grey(1);
     material->phong = (Phong){.ambient = color_grey(1), .highlight = true, .reflects = true};

@@ -10,9 +10,10 @@ bool materials_use(MaterialSet *set, const Asset *asset, const AssetMaterial *so
     const void *origin = source->origin ? source->origin : source;
     uint32_t number = names_add_copy(job, &set->origins, BYTES_OF_VALUE(origin));
     if (number == NO_INDEX || (number == set->used.count &&
-                               !list_push(job, &set->used, (UsedMaterial){asset, *source, false})))
+                               !list_push(job, &set->used, (UsedMaterial){asset, *source, {0}})))
         return false;
-    set->used.items[number].on_curved_shape |= on_curved_shape;
+    set->used.items[number].use.on_curved_shape |= on_curved_shape;
+    set->used.items[number].use.unpainted |= !set->painting;
     *index = (uint32_t)set->scene->materials.count + number;
     return true;
 }
@@ -75,7 +76,7 @@ static bool complete(MaterialSet *set, UsedMaterial *used) {
             texture->nearest = has_hard_texels(import, source, slot);
     }
     return (!source->rules ||
-            source->rules(import, source->origin, used->on_curved_shape, &source->material)) &&
+            source->rules(import, source->origin, used->use, &source->material)) &&
            list_push(import->job, &set->scene->materials, source->material);
 }
 

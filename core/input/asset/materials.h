@@ -7,7 +7,7 @@
 typedef struct {
     const Asset *asset; /* whose images it names */
     AssetMaterial source;
-    bool on_curved_shape;
+    MaterialUse use;
 } UsedMaterial;
 
 typedef struct {
@@ -15,6 +15,7 @@ typedef struct {
     ImageSet images;
     LIST(UsedMaterial) used; /* they follow those that the scene has already */
     NameTable origins;       /* numbered as `used` */
+    bool painting;           /* the shape that is being placed will get another colour */
 } MaterialSet;
 
 /* `index` becomes the material's in the scene. The source's address must stay its own, unless it

@@ -28,10 +28,10 @@ static bool use_material(Placer *placer, const Asset *asset, bool on_curved_shap
         return materials_use(&placer->materials, asset, &asset->materials.items[*index],
                              on_curved_shape, index);
     const Import *import = placer->import;
-    AssetMaterial fallback =
-        placer->scene->studio || import->lone_model || import->options->color.given
-            ? default_clay()
-            : default_white();
+    AssetMaterial fallback = placer->scene->studio || import->lone_model ||
+                                     import->options->color.given || placer->materials.painting
+                                 ? default_clay()
+                                 : default_white();
     return materials_use(&placer->materials, asset, &fallback, on_curved_shape, index);
 }
 
@@ -139,7 +139,7 @@ static bool place_instance(Placer *placer, Prototype *prototype, const AssetInst
            add_shape(placer, &shape, place);
 }
 
-static bool place_light(Placer *placer, Light light, const Affine *map, Place place) {
+bool place_light(Placer *placer, Light light, const Affine *map, Place place) {
     Job *job = placer->import->job;
     if (placer->scene->lights.count >= job->limits.max_lights)
         return job_fail_limit(job, LIMIT_LIGHTS, place,
@@ -152,7 +152,7 @@ static bool place_light(Placer *placer, Light light, const Affine *map, Place pl
         light.axis = vec3_unit(affine_direction(map, light.axis));
     light.fade *= scale;
     light.range *= scale;
-    light.from_model = true;
+    light.radius *= light.kind == LIGHT_POINT ? scale : 1;
     return list_push(job, &placer->scene->lights, light);
 }
 
@@ -175,18 +175,20 @@ static bool open_prototype(Job *job, Prototype *prototype) {
     return true;
 }
 
-bool place_copy(Placer *placer, Prototype *prototype, const Shape *copy, size_t line) {
+bool place_copy(Placer *placer, Prototype *prototype, const Shape *copy, Place place) {
     const Asset *asset = &prototype->asset;
-    Place place = {placer->scene->main_file, line};
     bool is_first = !placer->scene->shapes.count;
     if (!prototype->meshes && !open_prototype(placer->import->job, prototype))
         return false;
     for (size_t i = 0; i < asset->instances.count; i++)
         if (!place_instance(placer, prototype, &asset->instances.items[i], *copy, place))
             return false;
-    for (size_t i = 0; i < asset->lights.count; i++)
-        if (!place_light(placer, asset->lights.items[i], &copy->to_world, place))
+    for (size_t i = 0; i < asset->lights.count; i++) {
+        Light light = asset->lights.items[i];
+        light.from_model = true;
+        if (!place_light(placer, light, &copy->to_world, place))
             return false;
+    }
     placer->sole = is_first && is_identity(&copy->to_world) ? asset : NULL;
     return true;
 }
@@ -199,8 +201,8 @@ bool place_environment(Placer *placer, ImageSource source, double strength, doub
 
 bool placer_finish(Placer *placer) {
     Scene *scene = placer->scene;
-    scene->z_up = choose_z_up(placer->import, placer->sole);
-    if (!materials_finish(&placer->materials))
+    if (!choose_up_axis(placer->import, placer->sole, &scene->up) ||
+        !materials_finish(&placer->materials))
         return false;
     scene->environment.image = images_result(&placer->materials.images, placer->environment);
     scene->environment.given = scene->environment.image != NO_INDEX;

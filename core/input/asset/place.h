@@ -35,8 +35,11 @@ void placer_start(Placer *placer, Import *import, Scene *scene);
  * of a recolored shape is one in the scene already. */
 bool place_shape(Placer *placer, Shape shape);
 
-/* The copy's transform and material apply to all the asset's instances. `line` is the scene's. */
-bool place_copy(Placer *placer, Prototype *prototype, const Shape *copy, size_t line);
+/* The copy's transform and material apply to all the asset's instances. */
+bool place_copy(Placer *placer, Prototype *prototype, const Shape *copy, Place place);
+
+/* Adds a light, moved by the map. */
+bool place_light(Placer *placer, Light light, const Affine *map, Place place);
 
 /* Asks for the image of the scene's environment. */
 bool place_environment(Placer *placer, ImageSource source, double strength, double degrees);

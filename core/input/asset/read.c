@@ -66,7 +66,7 @@ static bool fail_empty(Job *job, const char *path, size_t warning) {
                     told ? ": " : "", told ? job->warnings[warning].text : "");
 }
 
-bool asset_read(Import *import, uint32_t file, size_t line, Asset *asset) {
+bool asset_read(Import *import, uint32_t file, size_t order, Asset *asset) {
     FileSet *fileset = import->fileset;
     const char *path = fileset_path(fileset, file);
     size_t earlier_warnings = import->job->warning_count;
@@ -74,7 +74,7 @@ bool asset_read(Import *import, uint32_t file, size_t line, Asset *asset) {
     fileset->files.items[file].used = true;
     if (!fileset_read(fileset, file, &content) || !check_renderable(import->job, path, content))
         return false;
-    *asset = (Asset){path, format_of(path, content), line, .default_material = NO_INDEX};
+    *asset = (Asset){path, format_of(path, content), order, .default_material = NO_INDEX};
     if (!asset->format->read(import, content, asset))
         return false;
     for (size_t i = 0; i < asset->variants.count; i++)

@@ -3,8 +3,8 @@
 
 #include "input/asset/asset.h"
 
-/* `line` is where a scene names the file, or 0. */
-bool asset_read(Import *import, uint32_t file, size_t line, Asset *asset);
+/* `order` is that of the scene's directive that names the file, or 0. */
+bool asset_read(Import *import, uint32_t file, size_t order, Asset *asset);
 
 /* Fails with FAULT_UNSUPPORTED if the name or the content shows another format than a scene's or a
  * model's. */

@@ -1,7 +1,13 @@
+/* Which way is up in a model. */
 #pragma once
 
 #include "input/asset/asset.h"
 
-/* Whether the automatic camera takes z for up, and not y. The scene's shapes are placed by now, and
- * `sole` is the asset that they all come from untransformed, or NULL. */
-bool choose_z_up(const Import *import, const Asset *sole);
+/* Tight bounds of its instances, once they are turned. */
+bool asset_bounds(Job *job, const Asset *asset, Affine turn, Bounds *bounds);
+
+/* What its format says, or else what its maker and its shape suggest. */
+bool asset_up_axis(Job *job, const Asset *asset, UpAxis *up);
+
+/* For the scene. `sole` is the asset that all its shapes come from untransformed, or NULL. */
+bool choose_up_axis(const Import *import, const Asset *sole, UpAxis *up);

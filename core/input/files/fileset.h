@@ -13,6 +13,7 @@ typedef struct {
     bool owned;    /* the content is in the job's memory */
     bool gzipped;  /* by its name it may be, and it has not been read yet */
     bool used;
+    bool included; /* by a scene, so it is not the main file */
 } FileEntry;
 
 /* A file is known by its index. With a disk, the list grows as names are looked up. */

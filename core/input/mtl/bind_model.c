@@ -24,7 +24,7 @@ static bool find_definition(const ModelBinding *model, Bytes name, const Definit
         return false;
     const Definition *first = library_set_find(set, name);
     const NamedLibrary *in_scene = first ? library_list_entry(&set->scene, first->library) : NULL;
-    *definition = own && !(in_scene && in_scene->line < model->asset->line) ? own : first;
+    *definition = own && !(in_scene && in_scene->order < model->asset->order) ? own : first;
     return true;
 }
 
@@ -135,6 +135,5 @@ bool mtl_open_model(Import *import, Asset *asset, const MtlReferences *reference
     *model = (ModelBinding){library_set(import), .references = *references};
     asset->bind = bind_model;
     asset->bind_context = model;
-    return model->set &&
-           mtllib_read(model->set, asset->path, &references->libraries, &model->libraries);
+    return model->set && mtllib_read(model->set, &references->libraries, &model->libraries);
 }

@@ -13,14 +13,25 @@ static void make_literal(const LibraryList *list) {
         list->found.items[i].library->literal = true;
 }
 
-bool mtl_open_scene(Import *import, const MtlReferences *references) {
+bool mtl_read_own(Import *import, Lexer *lexer, Library **library) {
     LibrarySet *set = library_set(import);
-    return set && mtllib_read(set, import->scene->main_file, &references->libraries, &set->scene);
+    if (!set || !(*library || (*library = job_calloc(import->job, 1, sizeof(Library)))))
+        return false;
+    (*library)->file = lexer->file;
+    return mtl_read_embedded(lexer, *library, &set->skipped_keywords);
+}
+
+bool mtl_open_scene(Import *import, const OwnLibraries *own, const MtlReferences *references) {
+    LibrarySet *set = library_set(import);
+    for (size_t i = 0; set && i < own->count; i++)
+        if (own->items[i] && !library_list_adopt(set, &set->scene, own->items[i]))
+            return false;
+    return set && mtllib_read(set, &references->libraries, &set->scene);
 }
 
 static bool fail_unknown(const LibrarySet *set, Reference wanted) {
     Job *job = set->import->job;
-    Place place = {set->scene.file, wanted.line};
+    Place place = reference_place(wanted);
     Guess guess = {.typed = wanted.name};
     Listing listing = {0};
     for (size_t i = 0; i < set->names.names.count && i < MOST_NAMES_COMPARED; i++) {
@@ -34,8 +45,9 @@ static bool fail_unknown(const LibrarySet *set, Reference wanted) {
         return job_fail(job, FAULT_CONTENT, place, "unknown material '%.*s': expected one of %s",
                         QUOTE(wanted.name), listing.text);
     return job_fail(job, FAULT_CONTENT, place, "unknown material '%.*s': %s", QUOTE(wanted.name),
-                    set->all.count ? "the MTL file has no 'newmtl' line at all; define it there"
-                                   : "expected an MTL file that defines it, named by 'mtllib'");
+                    set->all.count
+                        ? "the MTL file has no 'newmtl' line at all; define it there"
+                        : "expected 'newmtl' for it, here or in an MTL file named by 'mtllib'");
 }
 
 /* The first definition in any library, spares last. */
@@ -62,7 +74,7 @@ static bool raise_deferred_errors(const LibrarySet *set) {
 }
 
 bool mtl_bind_scene(Import *import, const MtlReferences *references, bool has_models,
-                    bool lacks_model, Asset *own) {
+                    bool lacks_file, Asset *own) {
     LibrarySet *set = import->libraries;
     /* Other spares wait until a name needs them, but the `mtl` field was sent to be read. */
     if ((import->fileset->has_mtl_field && !spares_read(set)) ||
@@ -74,7 +86,7 @@ bool mtl_bind_scene(Import *import, const MtlReferences *references, bool has_mo
     if (!raise_deferred_errors(set))
         return false;
 
-    bool excused = lacks_model || (set->scene.absent.count && !set->scene.takes_spares);
+    bool excused = lacks_file || (set->scene.absent.count && !set->scene.takes_spares);
     for (size_t i = 0; i < references->materials.count; i++)
         if (!job_continues(import->job) ||
             !bind_name(set, references->materials.items[i], excused, own))

@@ -29,16 +29,24 @@ static bool read_library(LibrarySet *set, uint32_t file) {
     return library && list_push(fileset->job, &set->all, library) && enter_names(set, library);
 }
 
-bool library_list_add(LibrarySet *set, LibraryList *list, uint32_t file, size_t line) {
+static bool enter_in_list(Job *job, LibraryList *list, NamedLibrary named) {
+    uint32_t index = names_add(job, &list->paths, bytes_of(named.library->file));
+    return index < list->found.count || (index != NO_INDEX && list_push(job, &list->found, named));
+}
+
+bool library_list_add(LibrarySet *set, LibraryList *list, uint32_t file, size_t order) {
     Job *job = set->import->job;
-    Bytes path = bytes_of(fileset_path(set->import->fileset, file));
-    uint32_t in_set = names_add(job, &set->paths, path);
-    if (in_set == NO_INDEX || (in_set == set->all.count && !read_library(set, file)))
-        return false;
-    uint32_t in_list = names_add(job, &list->paths, path);
-    return in_list < list->found.count ||
-           (in_list != NO_INDEX &&
-            list_push(job, &list->found, (NamedLibrary){set->all.items[in_set], line}));
+    uint32_t index =
+        names_add(job, &set->paths, bytes_of(fileset_path(set->import->fileset, file)));
+    return index != NO_INDEX && (index < set->all.count || read_library(set, file)) &&
+           enter_in_list(job, list, (NamedLibrary){set->all.items[index], order});
+}
+
+bool library_list_adopt(LibrarySet *set, LibraryList *list, Library *library) {
+    Job *job = set->import->job;
+    return names_add(job, &set->paths, bytes_of(library->file)) != NO_INDEX &&
+           list_push(job, &set->all, library) && enter_names(set, library) &&
+           enter_in_list(job, list, (NamedLibrary){library, 0});
 }
 
 const Definition *library_set_find(const LibrarySet *set, Bytes name) {

@@ -7,12 +7,11 @@
 
 typedef struct {
     Library *library;
-    size_t line; /* of the `mtllib` */
+    size_t order; /* of a scene's `mtllib` among its directives; otherwise 0 */
 } NamedLibrary;
 
 /* The libraries that one scene or model names, in that order. */
 typedef struct {
-    const char *file;
     LIST(NamedLibrary) found;
     NameTable paths; /* numbered as `found` */
     ReferenceList absent;
@@ -36,7 +35,10 @@ typedef struct LibrarySet {
 LibrarySet *library_set(Import *import);
 
 /* Adds a file to a list that lacks it, and reads it if it is new to the set. */
-bool library_list_add(LibrarySet *set, LibraryList *list, uint32_t file, size_t line);
+bool library_list_add(LibrarySet *set, LibraryList *list, uint32_t file, size_t order);
+
+/* Adds a library that the set lacks, and that is read already. */
+bool library_list_adopt(LibrarySet *set, LibraryList *list, Library *library);
 
 /* These give NULL if there is none. */
 const Definition *library_set_find(const LibrarySet *set, Bytes name);

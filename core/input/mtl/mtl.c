@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/spelling.h"
 #include "input/mtl/map_line.h"
 
 typedef enum { LINE_NEWMTL, LINE_COLOR, LINE_SCALAR, LINE_MAP, LINE_UNUSED } LineKind;
@@ -202,12 +201,16 @@ static bool read_map(MtlReader *reader, const Keyword *keyword) {
     return list_push(reader->job, &reader->library->maps, line);
 }
 
+void mtl_offer_keywords(Guess *guess) {
+    for (size_t i = 0; i < COUNT_OF(KEYWORDS) && KEYWORDS[i].kind != LINE_UNUSED; i++)
+        guess_offer(guess, KEYWORDS[i].word);
+}
+
 static bool skip_unknown(MtlReader *reader) {
     Guess guess = {.typed = reader->lexer.keyword};
     if (reader->deferred_error.text && names_find(reader->skipped, guess.typed) != NO_INDEX)
         return true;
-    for (size_t i = 0; i < COUNT_OF(KEYWORDS) && KEYWORDS[i].kind != LINE_UNUSED; i++)
-        guess_offer(&guess, KEYWORDS[i].word);
+    mtl_offer_keywords(&guess);
     char advice[128] = "expected one such as newmtl, Ka, Kd, Ks, Ns or map_Kd";
     if (guess.nearest.data)
         snprintf(advice, sizeof advice, "did you mean '%s'?", guess.nearest.data);
@@ -220,6 +223,10 @@ static const Keyword *find_keyword(Bytes word) {
         if (known->word.size == word.size && word_is(word, known->word.data))
             return known;
     return NULL;
+}
+
+bool mtl_is_keyword(Bytes word) {
+    return find_keyword(word) != NULL;
 }
 
 static bool read_line(MtlReader *reader) {
@@ -268,6 +275,17 @@ Library *mtl_read(Job *job, const char *file, Bytes text, NameTable *skipped) {
         if (!read_line(&reader))
             return NULL;
     return job_continues(job) && close_material(&reader) ? library : NULL;
+}
+
+bool mtl_read_embedded(Lexer *lexer, Library *library, NameTable *skipped) {
+    MtlReader reader = {*lexer, lexer->job, library, .skipped = skipped};
+    do {
+        if (!read_line(&reader))
+            return false;
+        *lexer = reader.lexer;
+    } while (lexer_next(&reader.lexer) &&
+             (reader.lexer.keyword.data[0] == '#' || mtl_is_keyword(reader.lexer.keyword)));
+    return job_continues(lexer->job) && close_material(&reader);
 }
 
 const Definition *mtl_for_image(Job *job, const char *path) {

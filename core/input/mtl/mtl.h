@@ -2,6 +2,8 @@
 #pragma once
 
 #include "base/names.h"
+#include "base/spelling.h"
+#include "input/text/lexer.h"
 #include "scene/material.h"
 
 /* The first four are numbered as the slots of their maps. */
@@ -72,6 +74,15 @@ struct Library {
 /* Reads decoded text, which must outlive the library. `skipped` holds the keywords that have been
  * warned of. NULL on failure. */
 Library *mtl_read(Job *job, const char *file, Bytes text, NameTable *skipped);
+
+/* Adds the materials that start at the lexer's `newmtl` line, in text of another kind. It leaves
+ * the lexer at their last line. */
+bool mtl_read_embedded(Lexer *lexer, Library *library, NameTable *skipped);
+
+bool mtl_is_keyword(Bytes word);
+
+/* Those that raypost draws. */
+void mtl_offer_keywords(Guess *guess);
 
 /* A nameless material with this image as its `map_Kd`. NULL on failure. */
 const Definition *mtl_for_image(Job *job, const char *path);

@@ -3,15 +3,16 @@
 #include "input/files/path.h"
 #include "input/text/lexer.h"
 
-static bool add_name(LibrarySet *set, LibraryList *list, Bytes name, size_t line) {
+/* `name` is a part of the line. */
+static bool add_name(LibrarySet *set, LibraryList *list, Bytes name, Reference line) {
     Job *job = set->import->job;
     uint32_t file;
-    name = path_in_line(name);
+    line.name = path_in_line(name);
     if (!job_continues(job) ||
-        !fileset_find(set->import->fileset, (Place){list->file, line}, name, &file))
+        !fileset_find(set->import->fileset, reference_place(line), line.name, &file))
         return false;
-    return file == NO_INDEX ? list_push(job, &list->absent, (Reference){name, line})
-                            : library_list_add(set, list, file, line);
+    return file == NO_INDEX ? list_push(job, &list->absent, line)
+                            : library_list_add(set, list, file, line.order);
 }
 
 static bool has_mtl_extension(Bytes word) {
@@ -47,28 +48,27 @@ static bool is_word_list(FileSet *fileset, Place place, Bytes name, bool *verdic
 
 static bool add_line(LibrarySet *set, LibraryList *list, Reference line) {
     FileSet *fileset = set->import->fileset;
-    Place place = {list->file, line.line};
+    Place place = reference_place(line);
     Bytes rest = path_without_comment(line.name);
     uint32_t file;
     if (!fileset_find_exactly(fileset, place, rest, &file))
         return false;
     if (file != NO_INDEX)
-        return library_list_add(set, list, file, line.line);
+        return library_list_add(set, list, file, line.order);
     while (rest.size) {
         Bytes name = take_name(&rest, true);
         bool is_list;
         if (!is_word_list(fileset, place, name, &is_list) ||
-            (!is_list && !add_name(set, list, name, line.line)))
+            (!is_list && !add_name(set, list, name, line)))
             return false;
         while (is_list && name.size)
-            if (!add_name(set, list, take_name(&name, false), line.line))
+            if (!add_name(set, list, take_name(&name, false), line))
                 return false;
     }
     return true;
 }
 
-bool mtllib_read(LibrarySet *set, const char *file, const ReferenceList *lines, LibraryList *list) {
-    *list = (LibraryList){.file = file};
+bool mtllib_read(LibrarySet *set, const ReferenceList *lines, LibraryList *list) {
     for (size_t i = 0; i < lines->count; i++)
         if (!job_continues(set->import->job) || !add_line(set, list, lines->items[i]))
             return false;

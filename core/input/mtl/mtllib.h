@@ -3,5 +3,5 @@
 
 #include "input/mtl/library_set.h"
 
-/* Fills the list with what the lines of `file` name. Each is the whole rest of its line. */
-bool mtllib_read(LibrarySet *set, const char *file, const ReferenceList *lines, LibraryList *list);
+/* Adds what the lines name to the list. Each is the whole rest of its line. */
+bool mtllib_read(LibrarySet *set, const ReferenceList *lines, LibraryList *list);

@@ -5,7 +5,7 @@
 #include "input/mtl/physical.h"
 #include "input/mtl/surprises.h"
 
-static bool complete_material(const Import *import, const void *origin, bool on_curved_shape,
+static bool complete_material(const Import *import, const void *origin, MaterialUse use,
                               Material *material) {
     const Definition *definition = origin;
     mtl_apply_common(import->scene, definition, material);
@@ -14,7 +14,7 @@ static bool complete_material(const Import *import, const void *origin, bool on_
     else
         mtl_apply_phong(definition, material);
     return !definition_is_literal(definition) ||
-           mtl_warn_of_surprises(import->job, import->scene, definition, material, on_curved_shape);
+           mtl_warn_of_surprises(import->job, import->scene, definition, material, use);
 }
 
 static ImageNeed image_need(const Definition *definition, TextureSlot slot) {

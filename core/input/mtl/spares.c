@@ -70,7 +70,7 @@ bool spares_replace_absent(LibrarySet *set, LibraryList *list, bool needed) {
     for (size_t i = 0; i < list->absent.count; i++) {
         Reference absent = list->absent.items[i];
         if (!job_continues(set->import->job) ||
-            !tell_of_absent(set, (Place){list->file, absent.line}, absent.name, needed))
+            !tell_of_absent(set, reference_place(absent), absent.name, needed))
             return false;
     }
     list->takes_spares = list->absent.count && set->spares.found.count;

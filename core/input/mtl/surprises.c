@@ -55,8 +55,8 @@ static bool has_only_ka(const Material *material) {
            color_is_black(material->emission) && !material_transmits(material);
 }
 
-static bool warn_of_lighting(Job *job, const Scene *scene, const Definition *definition,
-                             const Material *material) {
+static bool warn_of_black(Job *job, const Scene *scene, const Definition *definition,
+                          const Material *material) {
     Place place = definition_place(definition, definition->line);
     bool lit = scene->studio || scene->lights.count;
     if (!lit && !scene->has_ambient && color_is_black(material->phong.ambient) &&
@@ -70,8 +70,14 @@ static bool warn_of_lighting(Job *job, const Scene *scene, const Definition *def
                         "'%.*s' is drawn black, because it has Ka but no Kd, and no light has an "
                         "ambient part; give it a Kd, or add 'ambient'",
                         QUOTE(definition->name));
-    if (lit && !color_is_black(material->specular_color) && material->phong.exponent == 0 &&
-        !material_texture(material, TEXTURE_EXPONENT))
+    return true;
+}
+
+static bool warn_of_highlight(Job *job, const Scene *scene, const Definition *definition,
+                              const Material *material) {
+    Place place = definition_place(definition, definition->line);
+    if ((scene->studio || scene->lights.count) && !color_is_black(material->specular_color) &&
+        material->phong.exponent == 0 && !material_texture(material, TEXTURE_EXPONENT))
         return job_warn(job, place,
                         "'%.*s' has Ks with Ns 0, so its highlight covers all that is lit; add an "
                         "exponent such as 'Ns 50'",
@@ -101,10 +107,12 @@ static bool warn_of_bump(Job *job, const Scene *scene, const Definition *definit
 }
 
 bool mtl_warn_of_surprises(Job *job, const Scene *scene, const Definition *definition,
-                           const Material *material, bool on_curved_shape) {
-    return warn_of_idle_maps(job, definition, material) && warn_of_bytes(job, definition) &&
+                           const Material *material, MaterialUse use) {
+    return (!use.unpainted || warn_of_idle_maps(job, definition, material)) &&
+           warn_of_bytes(job, definition) &&
            (material->model != REFLECTION_PHONG ||
-            (warn_of_lighting(job, scene, definition, material) &&
+            ((!use.unpainted || warn_of_black(job, scene, definition, material)) &&
+             warn_of_highlight(job, scene, definition, material) &&
              warn_of_pbr_keys(job, definition))) &&
-           (!on_curved_shape || warn_of_bump(job, scene, definition, material));
+           (!use.on_curved_shape || warn_of_bump(job, scene, definition, material));
 }

@@ -32,7 +32,7 @@ static bool note_skipped(Job *job, ReferenceList *skipped, Bytes keyword, size_t
             return true;
     }
     return skipped->count == MAX_SKIPPED_KINDS ||
-           list_push(job, skipped, (Reference){keyword, line});
+           list_push(job, skipped, (Reference){.name = keyword, .line = line});
 }
 
 static uint32_t read_group(Lexer *lexer) {
@@ -46,7 +46,7 @@ static uint32_t read_group(Lexer *lexer) {
 }
 
 static bool read_reference(Lexer *lexer, Reference *reference) {
-    reference->line = lexer->line;
+    *reference = (Reference){.line = lexer->line, .file = lexer->file};
     return lexer_name(lexer, &reference->name) &&
            (reference->name.size <= MAX_NAME_BYTES ||
             lexer_refuse(lexer, FAULT_LIMIT, "a name may have at most %d bytes", MAX_NAME_BYTES));
@@ -152,8 +152,10 @@ static bool merge_names(Merging *merging, ObjChunk *chunk, size_t lines_before) 
     Job *job = merging->job;
     for (size_t i = 0; i < chunk->runs.count; i++) {
         ObjRun *run = &chunk->runs.items[i];
-        if (run->usemtl.name.data)
-            merging->usemtl = (Reference){run->usemtl.name, lines_before + run->usemtl.line};
+        if (run->usemtl.name.data) {
+            merging->usemtl = run->usemtl;
+            merging->usemtl.line += lines_before;
+        }
         if (run->group != SAME_GROUP)
             merging->group = run->group;
         if (i + 1 < chunk->runs.count && !settle_run(merging, run))

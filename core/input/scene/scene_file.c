@@ -19,7 +19,7 @@ typedef struct {
     Handler *handle;
     const char *form;
     unsigned counts;
-    bool changes_shape;
+    bool changes_shape, changes_light;
 } Directive;
 
 static Handler scene_usemtl, scene_mtllib;
@@ -38,15 +38,23 @@ static const Directive DIRECTIVES[] = {
     DIRECTIVE(scale, N(1) | N(3), "x [y z]", .changes_shape = true),
     DIRECTIVE(rotate, N(4), "angle x y z", .changes_shape = true),
     DIRECTIVE(color, N(3), "r g b", .changes_shape = true),
+    DIRECTIVE(paint, N(3), "r g b", .changes_shape = true),
+    DIRECTIVE(use, OWN_WORDS, "NAME"),
     DIRECTIVE(triangle, N(9), "ax ay az bx by bz cx cy cz"),
     DIRECTIVE(tapered_cylinder, N(0) | N(1), "[top_radius]"),
-    DIRECTIVE(cylinder, N(0), ""),
+    DIRECTIVE(cylinder, N(0) | N(7) | N(8), "[ax ay az bx by bz radius [radius_at_b]]"),
     DIRECTIVE(cone, N(0), ""),
     DIRECTIVE(cube, N(0), ""),
     DIRECTIVE(square, N(0), ""),
     DIRECTIVE(plane, N(0), ""),
     DIRECTIVE(model, OWN_WORDS, "FILE"),
-    {{"obj", 3}, scene_model, "FILE", OWN_WORDS, false},
+    {{"obj", 3}, scene_model, "FILE", OWN_WORDS, false, false},
+    DIRECTIVE(fit, N(1), "height", .changes_shape = true),
+    DIRECTIVE(group, N(0), ""),
+    DIRECTIVE(define, OWN_WORDS, "NAME"),
+    DIRECTIVE(end, N(0), ""),
+    DIRECTIVE(include, OWN_WORDS, "FILE"),
+    DIRECTIVE(newmtl, OWN_WORDS, "NAME"),
     DIRECTIVE(mtllib, OWN_WORDS, "FILE..."),
     DIRECTIVE(image, OWN_WORDS, "width height [name]"),
     DIRECTIVE(camera, N(10), "px py pz dx dy dz ux uy uz fov"),
@@ -55,6 +63,9 @@ static const Directive DIRECTIVES[] = {
     DIRECTIVE(background, N(3), "r g b"),
     DIRECTIVE(light, N(6) | N(12), "x y z r g b' or 'light x y z ar ag ab dr dg db sr sg sb"),
     DIRECTIVE(sun, N(6), "dx dy dz r g b"),
+    DIRECTIVE(radius, N(1), "size", .changes_light = true),
+    DIRECTIVE(spot, N(4) | N(5), "dx dy dz angle [blend]", .changes_light = true),
+    DIRECTIVE(fade, N(1), "distance", .changes_light = true),
     DIRECTIVE(ambient, N(3), "r g b"),
     DIRECTIVE(depth, N(1), "surfaces"),
     DIRECTIVE(gamma, N(1), "value"),
@@ -78,8 +89,17 @@ static Guess nearest_directive(Bytes keyword) {
     return guess;
 }
 
-static bool fail_unknown(const Lexer *lexer) {
+/* Short MTL keywords are near to much, so they are offered only once the scene has a material. */
+static bool fail_unknown(const SceneReader *reader) {
+    const Lexer *lexer = &reader->lexer;
+    if (mtl_is_keyword(lexer->keyword))
+        return lexer_fail(lexer,
+                          "'%.*s' belongs to no material: expected it under 'newmtl NAME', before "
+                          "another directive ends that",
+                          QUOTE(lexer->keyword));
     Guess guess = nearest_directive(lexer->keyword);
+    if (reader->graph->own_libraries.items[reader->source])
+        mtl_offer_keywords(&guess);
     if (guess.nearest.data)
         return lexer_fail(lexer, "unknown keyword '%.*s'; did you mean '%s'?",
                           QUOTE(lexer->keyword), guess.nearest.data);
@@ -132,92 +152,130 @@ bool reader_direction(const SceneReader *reader, const char *what, Vec3 *directi
     return true;
 }
 
-bool reader_reference(SceneReader *reader, NameTable *table, ReferenceList *list, Bytes name,
+bool reader_check_name(const SceneReader *reader, Bytes name) {
+    return name.size || lexer_fail(&reader->lexer, "the name is missing: expected '%.*s %s'",
+                                   QUOTE(reader->lexer.keyword), reader->form);
+}
+
+/* Lists the name if its number is new. */
+static bool add_reference(SceneReader *reader, ReferenceList *list, Bytes name, uint32_t index) {
+    return index < list->count ||
+           (index != NO_INDEX &&
+            list_push(reader->job, list,
+                      (Reference){name, reader->lexer.line, reader->lexer.file, reader->order}));
+}
+
+bool reader_file_name(SceneReader *reader, NameTable *table, ReferenceList *list, Bytes name,
                       uint32_t *index) {
-    if (name.size == 0)
-        return lexer_fail(&reader->lexer, "the name is missing: expected '%.*s %s'",
-                          QUOTE(reader->lexer.keyword), reader->form);
-    *index = names_add(reader->job, table, name);
-    return *index < list->count ||
-           (*index != NO_INDEX &&
-            list_push(reader->job, list, (Reference){name, reader->lexer.line}));
+    if (!reader_check_name(reader, name))
+        return false;
+    uint32_t key[] = {reader->source, names_add(reader->job, &reader->spellings, name)};
+    *index = names_add_copy(reader->job, table, BYTES_OF_VALUE(key));
+    return key[1] != NO_INDEX && add_reference(reader, list, name, *index);
 }
 
 /* Transforms stand below their shape, so newcomers put `usemtl` there too. */
-static bool warn_if_usemtl_is_idle(SceneReader *reader) {
-    if (!reader->idle_usemtl || reader->told_of_usemtl)
+bool reader_warn_of_idle_usemtl(SceneReader *reader) {
+    if (!reader->idle_usemtl.line || reader->told_of_usemtl)
         return true;
     reader->told_of_usemtl = true;
-    return job_warn(reader->job, (Place){reader->lexer.file, reader->idle_usemtl},
+    return job_warn(reader->job, reader->idle_usemtl,
                     "no shape follows this 'usemtl', so it has no effect; put it above the shapes "
                     "that it is meant for");
 }
 
 static bool scene_usemtl(SceneReader *reader) {
     Bytes name;
-    if (!warn_if_usemtl_is_idle(reader))
+    if (!reader_warn_of_idle_usemtl(reader) || !lexer_name(&reader->lexer, &name) ||
+        !reader_check_name(reader, name))
         return false;
-    reader->idle_usemtl = reader->lexer.line;
-    return lexer_name(&reader->lexer, &name) &&
-           reader_reference(reader, &reader->materials, &reader->names->mtl.materials, name,
-                            &reader->material);
+    reader->idle_usemtl = lexer_place(&reader->lexer);
+    reader->material = names_add(reader->job, &reader->materials, name);
+    return add_reference(reader, &reader->graph->mtl.materials, name, reader->material);
 }
 
 static bool scene_mtllib(SceneReader *reader) {
     Bytes line;
     uint32_t index;
     return lexer_name(&reader->lexer, &line) &&
-           reader_reference(reader, &reader->libraries, &reader->names->mtl.libraries, line,
+           reader_file_name(reader, &reader->libraries, &reader->graph->mtl.libraries, line,
                             &index);
+}
+
+/* A line that changes something needs that to be open, and any other closes it. */
+static bool prepare_for(SceneReader *reader, const Directive *directive) {
+    if (!directive->changes_shape && !directive->changes_light)
+        return reader_close_node(reader);
+    const char *what = directive->changes_shape ? "shape" : "light";
+    return (directive->changes_shape ? reader->is_open : reader->light_is_open) ||
+           lexer_fail(&reader->lexer,
+                      "'%s' has no open %s to change: expected it right after a %s, before a lone "
+                      "# or another directive closes that",
+                      directive->keyword.data, what, what);
 }
 
 static bool read_directive(SceneReader *reader) {
     Lexer *lexer = &reader->lexer;
     if (lexer->keyword.data[0] == '#')
-        return scene_close_shape(reader);
+        return reader_close_node(reader);
     const Directive *directive = find_directive(lexer->keyword);
     if (!directive)
-        return fail_unknown(lexer);
-    if (directive->changes_shape && !reader->is_open)
-        return lexer_fail(lexer,
-                          "'%s' has no open shape to change: expected it right after a shape, "
-                          "before a lone # or another directive closes that",
-                          directive->keyword.data);
+        return fail_unknown(reader);
     reader->form = directive->form;
-    return (directive->changes_shape || scene_close_shape(reader)) &&
+    return prepare_for(reader, directive) &&
            (directive->counts == OWN_WORDS || read_numbers(reader, directive->counts)) &&
            directive->handle(reader);
 }
 
-bool scene_file_read(Job *job, const char *file, Bytes text, Scene *scene, SceneNames *names) {
-    SceneReader reader = {.lexer = lexer_start(job, file, text),
-                          .job = job,
-                          .scene = scene,
-                          .names = names,
-                          .material = NO_INDEX};
-    job->progress.total = text.size;
-    for (size_t count = 1; lexer_next(&reader.lexer); count++) {
-        if (!read_directive(&reader))
+bool reader_directives(SceneReader *reader) {
+    Progress *progress = &reader->job->progress;
+    const char *reported = reader->lexer.at;
+    progress->total += (size_t)(reader->lexer.end - reported);
+    while (lexer_next(&reader->lexer)) {
+        if (++reader->order % DIRECTIVES_A_REPORT == 0) {
+            progress->done += (size_t)(reader->lexer.at - reported);
+            reported = reader->lexer.at;
+        }
+        if (!read_directive(reader))
             return false;
-        if (count % DIRECTIVES_A_REPORT == 0)
-            job->progress.done = (size_t)(reader.lexer.at - text.data);
     }
-    job->progress.done = text.size;
-    if (!job_continues(job) || !scene_close_shape(&reader) || !warn_if_usemtl_is_idle(&reader))
-        return false;
-    return reader.saw_shape ||
-           job_fail(job, FAULT_CONTENT, (Place){file, reader.lexer.line ? reader.lexer.line : 1},
-                    "the scene has no shapes: expected at least one, such as 'sphere' or "
-                    "'model FILE'");
+    progress->done += (size_t)(reader->lexer.end - reported);
+    return job_continues(reader->job);
 }
 
-bool scene_file_models(Job *job, const char *file, Bytes text, ReferenceList *models) {
+/* A scene whose only spheres have no radius is empty, but no mistake. */
+static bool check_shapes(const SceneReader *reader) {
+    const SceneGraph *graph = reader->graph;
+    bool only_defines = reader->named_groups.count && !graph->totals.shapes;
+    if (graph->lacks_file || (reader->saw_shape && !only_defines))
+        return true;
+    return job_fail(reader->job, FAULT_CONTENT,
+                    (Place){reader->lexer.file, reader->lexer.line ? reader->lexer.line : 1},
+                    "the scene has no shapes: expected at least one, such as 'sphere' or '%s'",
+                    only_defines ? "use NAME" : "model FILE");
+}
+
+bool scene_file_read(Import *import, uint32_t file, Scene *scene, SceneGraph *graph) {
+    SceneReader reader = {
+        .import = import, .job = import->job, .scene = scene, .graph = graph, .material = NO_INDEX};
+    *graph = (SceneGraph){.totals = totals_of_nothing()};
+    import->job->progress.total = import->job->progress.done = 0;
+    return reader_read_file(&reader, file) && reader_warn_of_idle_usemtl(&reader) &&
+           check_shapes(&reader);
+}
+
+bool scene_file_parts(Job *job, const char *file, Bytes text, ReferenceList *includes,
+                      ReferenceList *models) {
     for (Lexer lexer = lexer_start(job, file, text); lexer_next(&lexer);) {
         const Directive *directive = find_directive(lexer.keyword);
+        Handler *handle = directive ? directive->handle : NULL;
+        ReferenceList *list = handle == scene_include ? includes
+                              : handle == scene_model ? models
+                                                      : NULL;
         Bytes rest;
-        if (directive && directive->handle == scene_model &&
+        if (list &&
             !(lexer_name(&lexer, &rest) &&
-              list_push(job, models, (Reference){path_in_line(rest), lexer.line})))
+              list_push(job, list, (Reference){path_in_line(rest), lexer.line, .file = file})))
             return false;
     }
     return job_continues(job);

@@ -1,4 +1,4 @@
-/* The directives that set the picture, the camera and the lights. */
+/* The directives that set the picture, the camera and the light from all around. */
 #include "input/scene/scene_reader.h"
 
 #include "input/files/path.h"
@@ -81,30 +81,6 @@ bool scene_ambient(SceneReader *reader) {
     return reader_color(reader, 0, &reader->scene->ambient);
 }
 
-static bool add_light(SceneReader *reader, LightKind kind, Vec3 place) {
-    Job *job = reader->job;
-    if (reader->scene->lights.count >= job->limits.max_lights)
-        return job_fail_limit(job, LIMIT_LIGHTS, lexer_place(&reader->lexer),
-                              "the scene has more than %zu lights; use fewer",
-                              job->limits.max_lights);
-    Light light = {.kind = kind, .place = place};
-    bool in_full = reader->count == 12;
-    return (!in_full || reader_color(reader, 3, &light.ambient)) &&
-           reader_color(reader, in_full ? 6 : 3, &light.diffuse) &&
-           reader_color(reader, in_full ? 9 : 3, &light.specular) &&
-           list_push(job, &reader->scene->lights, light);
-}
-
-bool scene_light(SceneReader *reader) {
-    return add_light(reader, LIGHT_POINT, reader_vector(reader, 0));
-}
-
-bool scene_sun(SceneReader *reader) {
-    Vec3 towards = reader_vector(reader, 0);
-    return reader_direction(reader, "the way to the sun", &towards) &&
-           add_light(reader, LIGHT_SUN, towards);
-}
-
 bool scene_depth(SceneReader *reader) {
     double depth = reader->numbers[0];
     if (depth < 1 || depth > MAX_DEPTH || depth != floor(depth))
@@ -155,9 +131,9 @@ bool scene_environment(SceneReader *reader) {
         strength = both ? before : last;
         degrees = both ? last : 0;
     }
-    reader->names->environment = (Reference){path_in_line(rest), lexer->line};
-    reader->names->environment_strength = strength;
-    reader->names->environment_degrees = fmod(degrees, 360);
+    reader->graph->environment = (Reference){path_in_line(rest), lexer->line, .file = lexer->file};
+    reader->graph->environment_strength = strength;
+    reader->graph->environment_degrees = fmod(degrees, 360);
     return (strength >= 0 && strength <= MAX_MAGNITUDE) ||
            lexer_fail(lexer, "the strength is %g: expected 0 to %g", strength, MAX_MAGNITUDE);
 }

@@ -1,4 +1,4 @@
-/* The directives that open a shape, and the lines that change it. */
+/* The directives that open a shape. */
 #include "input/scene/scene_reader.h"
 
 #include "input/files/path.h"
@@ -6,46 +6,38 @@
 #define DEFAULT_TAPER 0.5
 
 static bool open_shape(SceneReader *reader, ShapeKind kind) {
-    Job *job = reader->job;
-    if (reader->scene->shapes.count >= job->limits.max_primitives)
-        return fail_primitives(job, lexer_place(&reader->lexer));
-    OpenShape *open = &reader->open;
-    open->shape = (Shape){.kind = kind, .material = reader->material};
-    open->shape.to_world = affine_identity();
-    open->center = vec3(0, 0, 0);
-    open->radius = open->largest = open->smallest = open->volume = 1;
-    reader->is_open = reader->saw_shape = true;
-    reader->idle_usemtl = 0;
+    reader_open_node(reader, NODE_SHAPE, (Totals){.shapes = 1, .smallest = 1, .largest = 1});
+    reader->open.node.shape.kind = kind;
+    reader->saw_shape = true;
     return true;
 }
 
-static bool stretch(SceneReader *reader, double smallest, double largest) {
-    OpenShape *open = &reader->open;
-    open->smallest *= smallest;
-    open->largest *= largest;
-    return (open->smallest >= 1 / MAX_MAGNITUDE && open->largest <= MAX_MAGNITUDE) ||
-           lexer_fail(
-               &reader->lexer, "this makes the shape too %s: expected a size from %g to %g in all",
-               open->largest > MAX_MAGNITUDE ? "large" : "small", 1 / MAX_MAGNITUDE, MAX_MAGNITUDE);
+static bool check_radius(const SceneReader *reader, double radius) {
+    return radius >= 0 ||
+           lexer_fail(&reader->lexer, "the radius %g is negative: expected 0 or more", radius);
 }
 
-static bool recolor(SceneReader *reader, size_t first) {
-    reader->open.shape.recolored = true;
-    return reader_color(reader, first, &reader->open.color);
+/* The map scales by `radius` across and by `length` along. Without a radius, nothing is drawn. */
+static bool place_by_itself(SceneReader *reader, Affine map, double radius, double length) {
+    OpenNode *open = &reader->open;
+    if (radius == 0) {
+        open->totals.shapes = 0;
+        return true;
+    }
+    open->own = map;
+    open->has_own = true;
+    return reader_stretch(reader, fmin(radius, length), fmax(radius, length));
 }
 
 bool scene_sphere(SceneReader *reader) {
-    if (!open_shape(reader, SHAPE_SPHERE))
-        return false;
+    open_shape(reader, SHAPE_SPHERE);
     if (reader->count == 0)
         return true;
     double radius = reader->numbers[3];
-    if (radius < 0)
-        return lexer_fail(&reader->lexer, "the radius %g is negative: expected 0 or more", radius);
-    reader->open.center = reader_vector(reader, 0);
-    reader->open.radius = radius;
-    return (radius == 0 || stretch(reader, radius, radius)) &&
-           (reader->count == 4 || recolor(reader, 4));
+    Affine map = affine_scaling(vec3(radius, radius, radius));
+    map.shift = reader_vector(reader, 0);
+    return check_radius(reader, radius) && place_by_itself(reader, map, radius, radius) &&
+           (reader->count == 4 || reader_recolor(reader, 4));
 }
 
 bool scene_plane(SceneReader *reader) {
@@ -63,18 +55,41 @@ bool scene_cube(SceneReader *reader) {
 static bool open_cylinder(SceneReader *reader, double taper) {
     if (taper < 0)
         return lexer_fail(&reader->lexer, "the taper %g is negative: expected 0 or more", taper);
-    if (!open_shape(reader, SHAPE_CYLINDER))
-        return false;
-    reader->open.shape.taper = taper;
-    return stretch(reader, 1, taper > 1 ? taper : 1);
+    open_shape(reader, SHAPE_CYLINDER);
+    reader->open.node.shape.taper = taper;
+    return reader_stretch(reader, 1, taper > 1 ? taper : 1);
 }
 
 bool scene_tapered_cylinder(SceneReader *reader) {
     return open_cylinder(reader, reader->count ? reader->numbers[0] : DEFAULT_TAPER);
 }
 
+/* From the unit cylinder, without mirroring it. */
+static Affine rod_between(Vec3 from, Vec3 to, double radius) {
+    Vec3 along = vec3_sub(to, from), z = vec3_unit(along);
+    Vec3 x = vec3_unit(vec3_cross(fabs(z.y) < 0.9 ? vec3(0, 1, 0) : vec3(0, 0, -z.y), z));
+    Vec3 y = vec3_cross(z, x);
+    Affine map = {.shift = from};
+    for (int row = 0; row < 3; row++)
+        map.rows[row] = vec3(x.at[row] * radius, y.at[row] * radius, along.at[row]);
+    return map;
+}
+
+/* A rod starts at its wider end, so that either may be a point. */
 bool scene_cylinder(SceneReader *reader) {
-    return open_cylinder(reader, 1);
+    if (reader->count == 0)
+        return open_cylinder(reader, 1);
+    Vec3 ends[2] = {reader_vector(reader, 0), reader_vector(reader, 3)};
+    double radii[2] = {reader->numbers[6], reader->numbers[reader->count - 1]};
+    double length = vec3_length(vec3_sub(ends[1], ends[0]));
+    if (length == 0)
+        return lexer_fail(&reader->lexer, "both ends are at %g %g %g: expected two points",
+                          ends[0].x, ends[0].y, ends[0].z);
+    int wide = radii[1] > radii[0];
+    return check_radius(reader, radii[!wide]) &&
+           open_cylinder(reader, radii[wide] > 0 ? radii[!wide] / radii[wide] : 1) &&
+           place_by_itself(reader, rod_between(ends[wide], ends[!wide], radii[wide]), radii[wide],
+                           length);
 }
 
 bool scene_cone(SceneReader *reader) {
@@ -82,109 +97,35 @@ bool scene_cone(SceneReader *reader) {
 }
 
 bool scene_triangle(SceneReader *reader) {
-    if (!open_shape(reader, SHAPE_TRIANGLE))
-        return false;
     Triangle triangle;
     double reach = 1;
     for (size_t i = 0; i < 3; i++) {
         triangle.corners[i] = reader_vector(reader, 3 * i);
         reach = fmax(reach, largest_magnitude(triangle.corners[i]));
     }
-    reader->open.shape.triangle = (uint32_t)reader->scene->triangles.count;
-    return stretch(reader, 1, reach) && list_push(reader->job, &reader->scene->triangles, triangle);
+    open_shape(reader, SHAPE_TRIANGLE);
+    reader->open.node.shape.triangle = (uint32_t)reader->graph->triangles.count;
+    return reader_stretch(reader, 1, reach) &&
+           list_push(reader->job, &reader->graph->triangles, triangle);
 }
 
 bool scene_model(SceneReader *reader) {
     Bytes rest;
     return open_shape(reader, SHAPE_MESH) && lexer_name(&reader->lexer, &rest) &&
-           reader_reference(reader, &reader->models, &reader->names->models, path_in_line(rest),
-                            &reader->open.shape.mesh);
+           reader_file_name(reader, &reader->models, &reader->graph->models, path_in_line(rest),
+                            &reader->open.node.shape.mesh);
 }
 
-bool scene_color(SceneReader *reader) {
-    return recolor(reader, 0);
-}
-
-/* Each step goes on the inner side of the map so far, so the last one acts first. */
-
-static bool move_by(SceneReader *reader, Vec3 offset) {
-    Affine *map = &reader->open.shape.to_world;
-    map->shift = affine_point(map, offset);
-    return largest_magnitude(map->shift) <= MAX_MAGNITUDE ||
-           lexer_fail(&reader->lexer,
-                      "the shape ends up too far away: expected it within %g of the origin",
-                      MAX_MAGNITUDE);
-}
-
-static void scale_by(Affine *map, Vec3 factors) {
-    for (int row = 0; row < 3; row++)
-        for (int column = 0; column < 3; column++)
-            map->rows[row].at[column] *= factors.at[column];
-}
-
-/* Rounding can flatten a shape that is turned between very uneven scales. */
-static bool check_invertible(const SceneReader *reader) {
-    const OpenShape *open = &reader->open;
-    return open->largest < 1000 * open->smallest ||
-           fabs(affine_determinant(&open->shape.to_world) / open->volume - 1) < 0.001 ||
-           lexer_fail(&reader->lexer,
-                      "the shape is scaled too unevenly to be turned: expected factors that are "
-                      "closer to one another");
-}
-
-bool scene_translate(SceneReader *reader) {
-    return move_by(reader, reader_vector(reader, 0));
-}
-
-bool scene_scale(SceneReader *reader) {
-    double first = reader->numbers[0];
-    Vec3 factors = reader->count == 3 ? reader_vector(reader, 0) : vec3(first, first, first);
-    double smallest = fabs(first);
-    for (int axis = 1; axis < 3; axis++)
-        smallest = fabs(factors.at[axis]) < smallest ? fabs(factors.at[axis]) : smallest;
-    if (smallest == 0)
-        return lexer_fail(&reader->lexer, "the scale is zero: expected factors other than 0");
-    scale_by(&reader->open.shape.to_world, factors);
-    reader->open.volume *= factors.x * factors.y * factors.z;
-    return stretch(reader, smallest, largest_magnitude(factors)) && check_invertible(reader);
-}
-
-bool scene_rotate(SceneReader *reader) {
-    Vec3 axis = reader_vector(reader, 1);
-    if (fmod(reader->numbers[0], 360) == 0 && largest_magnitude(axis) == 0)
-        return true;
-    if (!reader_direction(reader, "the axis", &axis))
-        return false;
-    Affine *map = &reader->open.shape.to_world, turn = affine_rotation(reader->numbers[0], axis);
-    *map = affine_compose(map, &turn);
-    return check_invertible(reader);
-}
-
-/* A run of shapes in one colour shares one material. */
-static bool add_color(SceneReader *reader, Color color, uint32_t *index) {
-    Scene *scene = reader->scene;
-    size_t count = scene->materials.count;
-    Color last = count ? scene->materials.items[count - 1].color : color_grey(-1);
-    bool repeated = last.r == color.r && last.g == color.g && last.b == color.b;
-    *index = (uint32_t)count - repeated;
-    Material material = material_phong();
-    material.color = color;
-    material.unlit = true;
-    material.vertex_colors = VERTEX_COLORS_IGNORE;
-    return repeated || list_push(reader->job, &scene->materials, material);
-}
-
-bool scene_close_shape(SceneReader *reader) {
-    OpenShape *open = &reader->open;
-    bool drawn = reader->is_open && open->radius > 0;
-    reader->is_open = false;
-    if (!drawn)
-        return true;
-    if (open->shape.kind == SHAPE_SPHERE) {
-        if (!move_by(reader, open->center))
-            return false;
-        scale_by(&open->shape.to_world, vec3(open->radius, open->radius, open->radius));
-    }
-    return (!open->shape.recolored || add_color(reader, open->color, &open->shape.material)) &&
-           list_push(reader->job, &reader->scene->shapes, open->shape);
+bool scene_fit(SceneReader *reader) {
+    Node *node = &reader->open.node;
+    double height = reader->numbers[0];
+    if (node->kind != NODE_SHAPE || node->shape.kind != SHAPE_MESH)
+        return lexer_fail(&reader->lexer,
+                          "'fit' is for a model: expected it under a 'model' line; other shapes "
+                          "take 'scale'");
+    if (height < 1 / MAX_MAGNITUDE)
+        return lexer_fail(&reader->lexer, "the height is %g: expected a height above 0", height);
+    node->fit = height;
+    node->place = lexer_place(&reader->lexer);
+    return true;
 }
