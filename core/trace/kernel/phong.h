@@ -14,14 +14,17 @@ typedef struct {
     Mask highlight, reflects, refracts;
 } PhongBsdf;
 
-/* Kd (N.L) and Ks (N.H)^Ns. The latter is ((N.H)^2)^(Ns/2), so that H needn't be made a unit. */
+/* Kd (N.L) and Ks (N.H)^Ns. The latter is ((N.H)^2)^(Ns/2), so that H needn't be made a unit. As
+ * x^n is at most e^(n (x - 1)), most packets can tell without a power that it is below e^-24. */
 INLINE Reflectance phong_evaluate(const PhongBsdf *bsdf, Vec wo, Vec wi) {
     Reflectance result = {vec_scale(bsdf->kd, dot(bsdf->normal, wi)), vec_of(ZERO)};
-    if (any(bsdf->highlight)) {
-        Vec halfway = vec_add(wi, wo);
-        Lanes along = max(dot(bsdf->normal, halfway), ZERO);
-        Lanes lobe = power(min(along * along / dot(halfway, halfway), ONE), bsdf->ns * 0.5f);
-        result.specular = vec_scale(bsdf->ks, pick(bsdf->highlight, lobe, ZERO));
+    Vec halfway = vec_add(wi, wo);
+    Lanes along = max(dot(bsdf->normal, halfway), ZERO), whole = dot(halfway, halfway);
+    Lanes exponent = bsdf->ns * 0.5f;
+    Mask shines = bsdf->highlight & at_most(exponent * nmad(along, along, whole), 24 * whole);
+    if (any(shines)) {
+        Lanes lobe = power(min(along * along / whole, ONE), exponent);
+        result.specular = vec_scale(bsdf->ks, zero_unless(shines, lobe));
     }
     return result;
 }

@@ -36,12 +36,13 @@ INLINE void beam_around(Beam *beam, const Ray *rays, PacketSet packets) {
     Vec high[2] = {vec_of(splat(-INFINITY)), vec_of(splat(-INFINITY))};
     FOR_EACH_BIT (packet, packets) {
         const Ray *ray = &rays[packet];
-        Mask live = positive(ray->t_max);
-        Vec ends[2] = {ray->origin, vec_along(ray->origin, ray->direction, ray->t_max)};
+        /* Lanes without a ray hold NaN, which `min` and `max` pass over. */
+        Vec origin = vec_pick(positive(ray->t_max), ray->origin, vec_of(splat(NAN)));
+        Vec ends[2] = {origin, vec_along(origin, ray->direction, ray->t_max)};
 #pragma GCC unroll 2
         for (int i = 0; i < 2; i++) {
-            low[i] = vec_pick(live, vec_min(ends[i], low[i]), low[i]);
-            high[i] = vec_pick(live, vec_max(ends[i], high[i]), high[i]);
+            low[i] = vec_min(ends[i], low[i]);
+            high[i] = vec_max(ends[i], high[i]);
         }
     }
     beam_set_axis(beam, 0, (Lanes[]){low[0].x, low[1].x}, (Lanes[]){high[0].x, high[1].x});

@@ -55,7 +55,7 @@ INLINE void descend(Traversal *traversal, const BvhNode *root, PacketSet packets
         const BvhNode *node = top[-1].node;
         uint32_t slot = stack_entry_take(&top[-1], shadows);
         const BvhChild *child = &node->children[slot];
-        packets = top[-1].packets[slot];
+        packets = top[-1].packets[slot] & query->live;
         top -= top[-1].slots == 0;
         if (child->kind == CHILD_TRIANGLES) {
             if (traversal_enter(traversal, node, slot, CHILD_TRIANGLES, packets, &active))
