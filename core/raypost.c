@@ -50,6 +50,7 @@ static bool describe(Job *job, const Scene *scene, const Sheet *sheet, NameList 
                      Report *report) {
     *report = (Report){.main_file = scene->main_file,
                        .studio = scene->studio,
+                       .photo = scene->photo,
                        .up = scene->up,
                        .width = sheet->encoding.width,
                        .height = sheet->encoding.height,

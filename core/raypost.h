@@ -22,7 +22,7 @@
 /* What a request holds, found without rendering it. */
 typedef struct {
     const char *main_file;
-    bool studio;
+    bool studio, photo;
     UpAxis up;
     uint32_t width, height; /* of the whole picture */
     size_t shapes, triangles, lights;

@@ -105,7 +105,10 @@ static bool add_model(cJSON *object, const ModelInfo *model) {
 
 static bool add_subject(cJSON *object, const Report *report) {
     return json_add(object, "main", json_text(report->main_file)) &&
-           cJSON_AddStringToObject(object, "look", report->studio ? "studio" : "classic");
+           cJSON_AddStringToObject(object, "look",
+                                   report->photo    ? "photo"
+                                   : report->studio ? "studio"
+                                                    : "classic");
 }
 
 static bool add_files(cJSON *object, const Report *report) {

@@ -24,6 +24,7 @@ static bool load_lone_model(Placer *placer, uint32_t file) {
     Shape copy = {.kind = SHAPE_MESH, .material = NO_INDEX, .to_world = affine_identity()};
     import->lone_model = true;
     placer->scene->studio = import->options->look != LOOK_CLASSIC;
+    placer->scene->photo = import->options->look == LOOK_PHOTO;
     return asset_read(import, file, 0, asset) && choose_camera(import, asset, placer->scene) &&
            (!asset->bind || asset->bind(import, asset, true)) &&
            place_copy(placer, &model, &copy, (Place){asset->path, 0}) && placer_finish(placer) &&

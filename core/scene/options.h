@@ -8,7 +8,7 @@
 
 typedef enum { FILTER_AUTO, FILTER_NEAREST, FILTER_BILINEAR, FILTER_BICUBIC } Filter;
 typedef enum { COLORS_AUTO, COLORS_SRGB, COLORS_LINEAR } ColorSpace;
-typedef enum { LOOK_AUTO, LOOK_CLASSIC, LOOK_STUDIO } Look;
+typedef enum { LOOK_AUTO, LOOK_CLASSIC, LOOK_STUDIO, LOOK_PHOTO } Look;
 typedef enum { PROJECTION_AUTO, PROJECTION_PERSPECTIVE, PROJECTION_ORTHOGRAPHIC } Projection;
 typedef enum { COMPRESSION_FAST, COMPRESSION_SMALL } Compression;
 typedef enum { TONEMAP_AUTO, TONEMAP_NEUTRAL, TONEMAP_NONE } ToneMap;
@@ -57,6 +57,7 @@ typedef struct {
     ColorSpace colors;
     char environment[MAX_NAME_BYTES + 1];
     Look look;
+    Switch denoise;
     Number azimuth, elevation, zoom;
     UpAxis up;
     Projection projection;

@@ -5,7 +5,8 @@
 #include "scene/mesh.h"
 #include "scene/up_axis.h"
 
-enum { DEFAULT_SIDE = 512, DEFAULT_DEPTH = 16, MAX_DEPTH = 32, MAX_SAMPLES = 256 };
+enum { DEFAULT_SIDE = 512, DEFAULT_DEPTH = 16, MAX_DEPTH = 32 };
+enum { MAX_SAMPLES = 256, MAX_PHOTO_SAMPLES = 4096 };
 
 typedef enum {
     SHAPE_SPHERE,
@@ -39,6 +40,12 @@ typedef struct {
     double fov;         /* full vertical angle, in degrees */
     double height;      /* of an orthographic view; 0 for perspective */
 } Camera;
+
+/* A thin lens, in the scene's units. */
+typedef struct {
+    double distance; /* from the eye to what is sharp, along the gaze */
+    double aperture; /* its diameter; at 0 all is sharp */
+} Focus;
 
 typedef enum { LIGHT_POINT, LIGHT_SUN } LightKind;
 
@@ -78,13 +85,15 @@ typedef struct {
     const char *main_file;
     ModelInfo model;
     uint32_t width, height, depth;
+    uint32_t samples; /* 0 leaves them to the look */
     double gamma;
+    Focus focus;
     Camera camera; /* without has_camera, only `height` counts */
     Color background, ambient;
     bool has_camera, has_background, has_ambient, has_gamma;
     EnvironmentSource environment;
-    bool studio;
-    UpAxis up; /* of the automatic camera, the floor and the environment; UP_AUTO is y */
+    bool studio, photo; /* a photo is taken in the studio */
+    UpAxis up;          /* of the automatic camera, the floor and the environment; UP_AUTO is y */
 
     Bounds bounds; /* of the finite shapes, once the scene is prepared; empty if there are none */
 

@@ -54,21 +54,39 @@ static bool has_soft_shadows(const Scene *scene) {
     return false;
 }
 
+/* A photo's scene can still be drawn in another look, with as many samples as that has. */
+static bool choose_samples(Job *job, const Scene *scene, const Options *options, View *view) {
+    uint32_t samples = options->samples ? options->samples : scene->samples;
+    if (scene->photo) {
+        view->photo = (PhotoPlan){true, options->denoise != SWITCH_OFF, samples,
+                                  options_give_angles(options) ? (Focus){0} : scene->focus};
+        return true;
+    }
+    if (options->samples > MAX_SAMPLES)
+        return job_fail(job, FAULT_OPTION, NOWHERE,
+                        "samples must be from 1 to %d outside the photo look, not %u", MAX_SAMPLES,
+                        options->samples);
+    if (samples)
+        view->samples = samples < MAX_SAMPLES ? samples : MAX_SAMPLES;
+    else if (has_soft_shadows(scene))
+        view->samples = SOFT_SHADOW_SAMPLES;
+    else
+        view->adaptive = scene_is_physical(scene);
+    return true;
+}
+
 bool view_plan(Job *job, const Scene *scene, const Options *options, View *view) {
-    bool physical = scene_is_physical(scene), soft = has_soft_shadows(scene);
+    bool physical = scene_is_physical(scene);
     *view = (View){
         .depth = options->depth ? options->depth : scene->depth,
-        .samples = options->samples ? options->samples
-                   : soft           ? SOFT_SHADOW_SAMPLES
-                                    : DEFAULT_SAMPLES,
-        .adaptive = physical && !soft && !options->samples,
+        .samples = DEFAULT_SAMPLES,
         .bicubic = options->filter == FILTER_BICUBIC,
         .exposure = (float)exp2(options->exposure.value),
         .tone_mapped =
             options->tonemap == TONEMAP_AUTO ? physical : options->tonemap == TONEMAP_NEUTRAL,
         .gamma = physical && !scene->has_gamma ? 0 : scene->gamma,
     };
-    if (!choose_size(job, scene, options, view) ||
+    if (!choose_samples(job, scene, options, view) || !choose_size(job, scene, options, view) ||
         !frustum_choose(job, scene, options, (double)view->width / view->height, &view->frustum))
         return false;
     choose_background(scene, &options->background, view);

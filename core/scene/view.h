@@ -3,10 +3,18 @@
 
 #include "scene/lighting.h"
 
+/* How the photo look samples a view. */
+typedef struct {
+    bool used, denoised;
+    uint32_t samples; /* a pixel; 0 to give each as many as it needs */
+    Focus focus;
+} PhotoPlan;
+
 typedef struct {
     uint32_t width, height, depth;
     uint32_t samples;
-    bool adaptive; /* a pixel takes fewer samples, or more, as it needs */
+    bool adaptive;   /* a pixel takes fewer samples, or more, as it needs */
+    PhotoPlan photo; /* if that is used, it counts instead of those two */
     bool bicubic;
     Frustum frustum;
     Lighting lighting;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "base/pool.h"
+#include "trace/emitters.h"
+#include "trace/photo.h"
 #include "trace/tiling.h"
 
 struct Kernel {
@@ -20,6 +22,12 @@ struct Kernel {
     TileTask *occlusion_trace, *occlusion_smooth, *render_tile;
 
     void (*integrator_free)(Job *job, Integrator *integrator);
+
+    /* The photo look's; see kernel/path_lights.h, photo_samples.h and denoise.h. */
+    void (*probe_emitters)(const Render *render, EmitterProbe *probes, size_t count);
+    bool (*photo_sample)(const Photo *photo, PhotoTile *tile, uint32_t batch, size_t worker);
+    void (*photo_denoise)(const Photo *photo, uint32_t pass, uint32_t y);
+    void (*photo_develop)(const Photo *photo, uint32_t x, uint32_t y);
 };
 
 extern const Kernel kernel_avx512, kernel_avx2, kernel_neon, kernel_baseline;

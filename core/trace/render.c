@@ -28,7 +28,9 @@ static bool set_up(Render *render) {
 
 static bool expose_film(Render *render, BandSink sink) {
     Film *film = &render->film;
-    bool going = film_begin(render->job, render->view, film);
+    render->job->progress.total += tile_count(render->view->width, render->view->height);
+    bool going = (!render->world->physical || occlusion_measure(render)) &&
+                 film_begin(render->job, render->view, film);
     while (going && film->rows) {
         Tiling band = {render->view->width, film->first_row, film->rows,
                        parts_of(16, render->view->samples)};
@@ -51,9 +53,7 @@ static void clean_up(Render *render) {
 
 bool render_view(Job *job, const World *world, const View *view, BandSink sink) {
     Render render = {.job = job, .world = world, .view = view};
-    job->progress.total += tile_count(view->width, view->height);
-    if (!set_up(&render) || (world->physical && !occlusion_measure(&render)) ||
-        !expose_film(&render, sink))
+    if (!set_up(&render) || !(view->photo.used ? photo_expose : expose_film)(&render, sink))
         return false;
     clean_up(&render);
     return true;

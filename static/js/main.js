@@ -122,7 +122,7 @@ function showWorkspace() {
     choose: ({ name }) => chooseMain(name),
     remove: (entry) => changeFiles(withoutFile(workspace, entry)),
   });
-  allowOrbit(report?.look === "studio");
+  allowOrbit(report?.look === "studio" || report?.look === "photo");
   markExample(workspace.example);
   find("undo-bar", HTMLElement).hidden = !putAside.length;
 }

@@ -14,9 +14,10 @@ static const char SCENE_TEXT[] = "lookat 0 2 6 0 0 0\nlight 4 6 5 1 1 1\nmtllib 
                                  "usemtl glass\nsphere 0 1 0 1\nmodel a.stl\nscale 2 1 1\n#\n"
                                  "usemtl wood\nplane\nrotate -90 1 0 0\ncone\ncolor 1 0 0\n"
                                  "triangle 0 0 1 1 0 1 0 1 1\nmodel a.obj\ntranslate -1 0 2\n";
-static const char MTL_TEXT[] = "newmtl glass\nKs .1\nNs 90\nTf 1 1 1\nNi 1.5\nnorm a.ppm\n"
-                               "newmtl wood\nKd .5 .4 .3\nmap_Kd -s 2 2 a.jpg\nbump a.jpg -bm 2\n"
-                               "newmtl leaf\nillum 2\nd .9\nmap_Kd a.png\nmap_Ks gone.png\nPr 1\n";
+static const char MTL_TEXT[] =
+    "newmtl glass\nKs .1\nNs 90\nTf 1 1 1\nNi 1.5\nnorm a.ppm\n"
+    "newmtl wood\nKd .5 .4 .3\nKe 1 1 1\nmap_Kd -s 2 2 a.jpg\nbump a.jpg -bm 2\n"
+    "newmtl leaf\nillum 2\nd .9\nmap_Kd a.png\nmap_Ks gone.png\nPr 1\n";
 static const char OBJ_TEXT[] = "mtllib a.mtl\nv 0 0 0\nv 2 0 0\nv 1 .5 0\nv 1 2 1 1 0 0\n"
                                "vt 0 0\nvt 1 1\nvn 0 0 1\nusemtl leaf\nf 1/1 2/2 3/1 4/2\n"
                                "usemtl wood\ns 1\nf -1//1 -2//1 -4//1\n";
@@ -55,6 +56,7 @@ static FileSource samples(SourceFile files[FILE_COUNT]) {
 static const Options WAYS[] = {
     {.size = 6, .look = LOOK_CLASSIC, .missing = MISSING_SKIP},
     {.size = 6, .look = LOOK_STUDIO},
+    {.size = 6, .look = LOOK_PHOTO, .samples = 12},
     {.size = 6, .main = "a.obj", .compression = COMPRESSION_SMALL},
 };
 

@@ -64,13 +64,13 @@ static void bad_values_say_what_is_allowed(void **state) {
     static const char *const NO_WIDTHS[] = {"0", "-1", "1.5", "12px", "0x10", "inf", "1 2", "."};
     for (size_t i = 0; i < COUNT_OF(NO_WIDTHS); i++)
         assert_refused(job, "width", NO_WIDTHS[i], "a whole number from 1 up");
-    assert_refused(job, "samples", "257", "from 1 to 256, not \"257\"");
+    assert_refused(job, "samples", "4097", "from 1 to 4096, not \"4097\"");
     assert_refused(job, "azimuth", "nan", "a number");
     assert_refused(job, "azimuth", "1e999", "a number");
     assert_refused(job, "zoom", "0,5", "from 0.01 to 100");
     assert_refused(job, "elevation", "91", "from -90 to 90");
     assert_refused(job, "up", "w", "auto, x, y, z, -x, -y or -z");
-    assert_refused(job, "look", "auto", "be classic or studio");
+    assert_refused(job, "look", "auto", "be classic, studio or photo");
     assert_refused(job, "shadow", "maybe", "false or true");
     assert_refused(job, "background", "#fff", "rrggbb");
     assert_refused(job, "background", "-12345", "rrggbb");

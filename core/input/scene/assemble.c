@@ -195,8 +195,10 @@ bool scene_assemble(Placer *placer, uint32_t file) {
     SceneAssembly assembly = {.placer = placer, .import = import};
     if (!scene_file_read(import, file, scene, &assembly.graph))
         return false;
-    if (import->options->look != LOOK_AUTO)
+    if (import->options->look != LOOK_AUTO) {
         scene->studio = import->options->look != LOOK_CLASSIC;
+        scene->photo = import->options->look == LOOK_PHOTO;
+    }
     assembly.shape_count = assembly.graph.totals.shapes;
     if (!mtl_open_scene(import, &assembly.graph.own_libraries, &assembly.graph.mtl) ||
         !read_models(&assembly) || !bind_materials(&assembly) || !place_nodes(&assembly) ||

@@ -70,6 +70,9 @@ static const Directive DIRECTIVES[] = {
     DIRECTIVE(depth, N(1), "surfaces"),
     DIRECTIVE(gamma, N(1), "value"),
     DIRECTIVE(studio, N(0), ""),
+    DIRECTIVE(photo, N(0), ""),
+    DIRECTIVE(samples, N(1), "rays"),
+    DIRECTIVE(focus, N(2), "distance aperture"),
     DIRECTIVE(environment, OWN_WORDS, "FILE [strength [degrees]]"),
 };
 

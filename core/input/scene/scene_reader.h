@@ -74,7 +74,8 @@ typedef bool Handler(SceneReader *reader);
 
 /* In scene_settings.c. */
 Handler scene_image, scene_camera, scene_lookat, scene_orthographic, scene_background,
-    scene_ambient, scene_depth, scene_gamma, scene_studio, scene_environment;
+    scene_ambient, scene_depth, scene_gamma, scene_studio, scene_photo, scene_samples, scene_focus,
+    scene_environment;
 
 /* In scene_lights.c. */
 Handler scene_light, scene_sun, scene_radius, scene_spot, scene_fade;

@@ -104,6 +104,31 @@ bool scene_studio(SceneReader *reader) {
     return true;
 }
 
+bool scene_photo(SceneReader *reader) {
+    reader->scene->photo = true;
+    return scene_studio(reader);
+}
+
+bool scene_samples(SceneReader *reader) {
+    double samples = reader->numbers[0];
+    if (samples < 1 || samples > MAX_PHOTO_SAMPLES || samples != floor(samples))
+        return lexer_fail(&reader->lexer, "samples is %g: expected a whole number from 1 to %d",
+                          samples, MAX_PHOTO_SAMPLES);
+    reader->scene->samples = (uint32_t)samples;
+    return true;
+}
+
+bool scene_focus(SceneReader *reader) {
+    Focus focus = reader->scene->focus = (Focus){reader->numbers[0], reader->numbers[1]};
+    if (focus.distance < 1 / MAX_MAGNITUDE)
+        return lexer_fail(&reader->lexer, "the distance is %g: expected one above 0",
+                          focus.distance);
+    return (focus.aperture >= 0 && focus.aperture <= focus.distance) ||
+           lexer_fail(&reader->lexer,
+                      "the aperture is %g: expected the lens's diameter, from 0 to the distance",
+                      focus.aperture);
+}
+
 /* Takes a number off the end of the text, if another word is left before it. */
 static bool take_last_number(Bytes *text, double *value) {
     const char *end = text->data + text->size, *start = end;

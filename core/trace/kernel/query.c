@@ -1,11 +1,12 @@
 #include "trace/kernel/query.h"
 
+#include "trace/kernel/microfacet.h"
 #include "trace/kernel/texture.h"
 
 /* Less light than this counts as none, so a shadow ray ends within a bounded number of tints. */
 static const float MIN_PASSED = 0x1p-14f;
 
-/* What a face of physical glass passes, since it mirrors the rest. */
+/* What a face of physical glass passes, since it mirrors the rest. A photo asks Fresnel. */
 static const float FACE_PASSES = 0.96f;
 
 /* What light meets at a candidate. */
@@ -47,7 +48,7 @@ INLINE Coverage coverage_of(TextureContext *context, Mask entering, bool tinted)
     if (tinted) {
         Rgb color = textured_color(context, TEXTURE_COLOR, material->color);
         color = vec_pick(material->pbr.volume ? entering : ALL_LANES, color, vec_of(ONE));
-        coverage.tint = vec_scale(color, splat(FACE_PASSES));
+        coverage.tint = color;
     }
     return coverage;
 }
@@ -56,6 +57,19 @@ INLINE bool coverage_is_textured(const Material *material) {
     return material_texture(material, TEXTURE_OPACITY) ||
            (material->textured && material->model != REFLECTION_PHONG &&
             material_transmits(material));
+}
+
+static Lanes face_passes(const Query *query, size_t packet, const Hit *hit,
+                         const Material *material) {
+    if (!query->world->scene->photo)
+        return splat(FACE_PASSES);
+    if (query->volumes_block && material->pbr.volume)
+        return ZERO;
+    SurfaceInteraction si;
+    interaction_at(query->world, &query->rays[packet], hit, &si);
+    Lanes f0 = normal_reflectance(splat(fmaxf(material->ior, 1)));
+    Lanes cosine = absolute(dot(query->rays[packet].direction, si.shading_normal));
+    return 1 - mix(f0, saturate(f0 * 200), schlick_weight(cosine)) * material->pbr.specular;
 }
 
 static Coverage coverage_at(const Query *query, size_t packet, const Candidate *candidate,
@@ -75,7 +89,10 @@ static Coverage coverage_at(const Query *query, size_t packet, const Candidate *
     context.bicubic = false;
     if (coverage_is_textured(material))
         locate(query, packet, &context, &si);
-    return coverage_of(&context, candidate->entering, !query->hits);
+    Coverage coverage = coverage_of(&context, candidate->entering, !query->hits);
+    if (!query->hits && material->model != REFLECTION_PHONG && material_transmits(material))
+        coverage.tint = vec_scale(coverage.tint, face_passes(query, packet, &hit, material));
+    return coverage;
 }
 
 INLINE void dim(Query *query, size_t packet, Mask lanes, const Coverage *coverage) {

@@ -20,6 +20,7 @@ typedef struct {
     const RayCones *cones;
     uint32_t culled; /* SURFACE_SINGLE_SIDED if such back faces are passed, and otherwise 0 */
     Rgb *passed;     /* ...and this is for shadows */
+    bool volumes_block;
     PacketSet live;
 } Query;
 

@@ -144,10 +144,12 @@ void trace_closest(Job *job, const World *world, const Ray *rays, PacketSet pack
     }
 }
 
-void trace_shadows(Job *job, const World *world, const Ray *rays, PacketSet packets, Rgb *passed) {
+void trace_transmittance(Job *job, const World *world, const Ray *rays, PacketSet packets,
+                         bool volumes_block, Rgb *passed) {
     Query query;
     query.hits = NULL;
     query.passed = passed;
+    query.volumes_block = volumes_block;
     FOR_EACH_BIT (packet, packets)
         passed[packet] = vec_of(ONE);
     run_query(&query, job, world, rays, packets);

@@ -18,9 +18,15 @@ typedef struct {
 void trace_closest(Job *job, const World *world, const Ray *rays, PacketSet packets,
                    const RayCones *cones, Hit *hits) PER_KERNEL(trace_closest);
 
-/* The share of light that passes along each ray. It is 0 in lanes without one. */
-void trace_shadows(Job *job, const World *world, const Ray *rays, PacketSet packets, Rgb *passed)
-    PER_KERNEL(trace_shadows);
+/* The share of light that passes along each ray. It is 0 in lanes without one. Glass that would
+ * bend light either blocks it, or passes it unbent. */
+void trace_transmittance(Job *job, const World *world, const Ray *rays, PacketSet packets,
+                         bool volumes_block, Rgb *passed) PER_KERNEL(trace_transmittance);
+
+INLINE void trace_shadows(Job *job, const World *world, const Ray *rays, PacketSet packets,
+                          Rgb *passed) {
+    trace_transmittance(job, world, rays, packets, false, passed);
+}
 
 /* False only if no ray between the packet's rays, whose directions may have any length, can hit. */
 bool trace_may_hit(const World *world, const Ray *corners) PER_KERNEL(trace_may_hit);
