@@ -28,8 +28,8 @@ def draw(server, lines, material, light=None, **options):
 GREY = np.full((32, 64), 0.5)
 
 
-@pytest.mark.parametrize("material", ["Kd 1", "Kd 1\nPr .3", "Kd 1\nPr .7\nPm 1", "Kd 1\nPr 0\nPm 1",
-                                      "Kd 1\nPr .5\nPc 1", "Tf 1\nNi 1.5"])
+@pytest.mark.parametrize("material", ["Kd 1", "Kd 1\nPr .3", "Kd 1\nPr .7\nPm 1",
+                                      "Kd 1\nPr 0\nPm 1", "Kd 1\nPr .5\nPc 1", "Tf 1\nNi 1.5"])
 def test_a_white_ball_vanishes_in_a_furnace(server, material):
     picture = draw(server, ["sphere"], material, GREY, background="environment")
     assert abs(picture[..., :3] - 0.5).max() < 0.02

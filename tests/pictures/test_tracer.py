@@ -25,7 +25,8 @@ map_Kd a.ppm
 
 def draw(server, lines, files=(), **options):
     scene = "\n".join(["image 64 64", "mtllib a.mtl", "usemtl white", *lines, ""])
-    return server.render({"a.scn": scene, "a.mtl": LIBRARY, **dict(files)}, **options).pixels("RGBA")
+    files = {"a.scn": scene, "a.mtl": LIBRARY, **dict(files)}
+    return server.render(files, **options).pixels("RGBA")
 
 
 def grid(side):

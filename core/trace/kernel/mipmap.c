@@ -47,27 +47,35 @@ INLINE Ints wrap(Ints index, int32_t size, Mask repeat) {
     return pick_int(less_int(index, splat_int(size)), index, splat_int(size - 1));
 }
 
-/* Two linear taps, or Catmull and Rom's four. A `ramp` below 1 narrows the blend between two texels
- * to that share of one, which leaves them hard squares with smooth edges. */
-INLINE void taps_at(Lanes place, uint32_t size, Mask repeat, int count, const Lanes *ramp,
-                    Taps *taps) {
-    place = clamp(pick(repeat, place - round_down(place), place), -2, 3);
-    Lanes texel = mad(place, splat((float)size), splat(-0.5f)), base = round_down(texel);
-    Lanes f = texel - base;
+INLINE Lanes fraction_of(Lanes place, Mask repeat) {
+    return any(repeat) ? pick(repeat, place - round_down(place), place) : place;
+}
+
+/* A `ramp` below one texel narrows the blend between two to that, which leaves them hard squares
+ * with smooth edges. */
+INLINE void linear_taps(Lanes place, uint32_t size, Mask repeat, const Lanes *ramp, Taps *taps) {
+    Lanes texel = mad(saturate(fraction_of(place, repeat)), splat((float)size), splat(0.5f));
+    Ints after = truncated(texel), last = splat_int((int32_t)size - 1), zero = {0};
+    Lanes f = texel - to_floats(after);
     if (ramp)
         f = saturate((f - 0.5f) / clamp(*ramp * (float)size, 1e-6f, 1) + 0.5f);
-    if (count == 2) {
-        taps->weight[0] = 1 - f;
-        taps->weight[1] = f;
-    } else {
-        taps->weight[0] = ((2 - f) * f - 1) * f / 2;
-        taps->weight[1] = ((3 * f - 5) * f * f + 2) / 2;
-        taps->weight[2] = ((4 - 3 * f) * f + 1) * f / 2;
-        taps->weight[3] = (f - 1) * f * f / 2;
-    }
+    taps->weight[0] = 1 - f;
+    taps->weight[1] = f;
+    taps->index[0] = pick_int(equal_int(after, zero), pick_int(repeat, last, zero), after - 1);
+    taps->index[1] = pick_int(less_int(last, after), pick_int(repeat, zero, last), after);
+}
+
+/* Catmull and Rom's. */
+INLINE void cubic_taps(Lanes place, uint32_t size, Mask repeat, Taps *taps) {
+    Lanes texel = mad(clamp(fraction_of(place, repeat), -2, 3), splat((float)size), splat(-0.5f));
+    Lanes base = round_down(texel), f = texel - base;
+    taps->weight[0] = ((2 - f) * f - 1) * f / 2;
+    taps->weight[1] = ((3 * f - 5) * f * f + 2) / 2;
+    taps->weight[2] = ((4 - 3 * f) * f + 1) * f / 2;
+    taps->weight[3] = (f - 1) * f * f / 2;
 #pragma GCC unroll 4
-    for (int i = 0; i < count; i++)
-        taps->index[i] = wrap(truncated(base) + (i + 1 - count / 2), (int32_t)size, repeat);
+    for (int i = 0; i < MAX_TAPS; i++)
+        taps->index[i] = wrap(truncated(base) + (i - 1), (int32_t)size, repeat);
 }
 
 INLINE Rgba texel_at(const Image *image, Ints index, TexelKind kind) {
@@ -84,10 +92,15 @@ INLINE Rgba texel_at(const Image *image, Ints index, TexelKind kind) {
 INLINE Rgba read_taps(const Image *image, const MipmapPoint *point, TexelKind kind, bool cut_out,
                       int count) {
     Taps columns, rows;
-    taps_at(point->u, image->width, point->repeat_u, count, point->nearest ? &point->u_blur : NULL,
-            &columns);
-    taps_at(1 - point->v, image->height, point->repeat_v, count,
-            point->nearest ? &point->v_blur : NULL, &rows);
+    if (count == MAX_TAPS) {
+        cubic_taps(point->u, image->width, point->repeat_u, &columns);
+        cubic_taps(1 - point->v, image->height, point->repeat_v, &rows);
+    } else {
+        linear_taps(point->u, image->width, point->repeat_u, point->nearest ? &point->u_blur : NULL,
+                    &columns);
+        linear_taps(1 - point->v, image->height, point->repeat_v,
+                    point->nearest ? &point->v_blur : NULL, &rows);
+    }
     Blend blend = {0};
 #pragma GCC unroll 2
     for (int y = 0; y < count; y++)
@@ -110,7 +123,7 @@ static Rgba read_level(const Mipmap *mipmap, uint32_t level, const MipmapPoint *
     const Image *image = &mipmap->levels[level];
     TexelKind kind = kind_of(mipmap);
     if (point->bicubic && !point->nearest)
-        return read_taps(image, point, kind, mipmap->cut_out, 4);
+        return read_taps(image, point, kind, mipmap->cut_out, MAX_TAPS);
     if (kind == TEXELS_RGBE)
         return read_taps(image, point, TEXELS_RGBE, false, 2);
     if (point->alpha_only)
