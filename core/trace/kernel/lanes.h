@@ -276,15 +276,20 @@ INLINE Lanes swap_lanes(Lanes value, int32_t step) {
     return permute(value, lane_numbers() ^ step);
 }
 
-/* Every index must be in range. */
+/* Every index must be in range. AVX2's own gather is slower than this on most processors. */
 INLINE Ints gather(const uint32_t *words, Ints index) {
-#if defined(__AVX512F__)
+#ifdef __AVX512F__
     return (Ints)_mm512_i32gather_epi32((__m512i)index, words, 4);
-#elif defined(__AVX2__)
-    return (Ints)_mm256_i32gather_epi32((const int *)words, (__m256i)index, 4);
 #else
-    return (Ints){(int32_t)words[index[0]], (int32_t)words[index[1]], (int32_t)words[index[2]],
-                  (int32_t)words[index[3]]};
+    uint32_t at[LANES];
+    store(at, (Lanes)index);
+    __asm__("" : "+m"(at)); /* loading the indices is quicker than extracting them */
+#ifdef __AVX2__
+    return (Ints)(Words){words[at[0]], words[at[1]], words[at[2]], words[at[3]],
+                         words[at[4]], words[at[5]], words[at[6]], words[at[7]]};
+#else
+    return (Ints)(Words){words[at[0]], words[at[1]], words[at[2]], words[at[3]]};
+#endif
 #endif
 }
 
