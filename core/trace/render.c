@@ -14,12 +14,12 @@ static bool set_up(Render *render) {
     render->up = float3(view->floor.up);
     render->floor =
         (float)((view->floor.height - vec3_dot(world->origin, view->floor.up)) * world->scale);
-    const uint32_t counts[PASSES] = {1, view->samples, 8, 16, 64};
-    for (Pass pass = 0; pass < PASSES; pass++)
-        pixel_pattern_fill(&render->patterns[pass],
-                           view->adaptive || pass == PASS_USUAL ? counts[pass] : 0);
+    if (view->adaptive)
+        pixel_pattern_fill_progressive(&render->pattern);
+    else
+        pixel_pattern_fill(&render->pattern, view->samples);
     render->keeps_highlights = world->physical || view->tone_mapped;
-    render->draws_by_chance = world->physical && world->flags & SURFACE_NON_OPAQUE;
+    render->draws_by_chance = world->physical;
     for (size_t i = 0; i < world->scene->lights.count; i++)
         render->draws_by_chance |= world->scene->lights.items[i].radius > 0;
     render->threads = job_calloc(render->job, job_workers(render->job), sizeof(ThreadState));

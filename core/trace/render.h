@@ -7,11 +7,6 @@
 #include "trace/occlusion.h"
 #include "trace/pixel_pattern.h"
 
-/* The studio samples adaptively. A first pass takes one of each pixel's usual samples, which is
- * enough where its neighbours agree. The usual ones then decide whether a last pass takes more: for
- * an edge, for one within a texture or glass, where it shows less, or for rough glass. */
-typedef enum { PASS_SPARSE, PASS_USUAL, PASS_BUSY_EDGE, PASS_EDGE, PASS_FROSTED, PASSES } Pass;
-
 typedef struct Integrator Integrator;
 
 typedef struct {
@@ -33,9 +28,9 @@ struct Render {
     Float3 up;
     float floor;
 
-    PixelPattern patterns[PASSES]; /* a pass that the view doesn't make has no samples */
-    bool draws_by_chance;          /* something takes numbers from its samples' keys */
-    bool keeps_highlights;         /* light above 1 reaches the film */
+    PixelPattern pattern;
+    bool draws_by_chance;  /* something takes numbers from its samples' keys */
+    bool keeps_highlights; /* light above 1 reaches the film */
     OcclusionCache occlusion;
 };
 
