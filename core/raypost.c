@@ -1,5 +1,9 @@
 #include "raypost.h"
 
+#include <stdio.h>
+
+#include "diff/align.h"
+#include "diff/triptych.h"
 #include "scene/prepare.h"
 #include "scene/viewpoints.h"
 #include "sheet/sheet.h"
@@ -123,4 +127,63 @@ bool raypost_inspect_and_render(Job *job, const Kernel *kernel, const FileSource
 bool raypost_render(Job *job, const Kernel *kernel, const FileSource *source,
                     const Options *options, Bytes *picture) {
     return raypost_inspect_and_render(job, kernel, source, options, NULL, picture);
+}
+
+static ModelSize size_of(const Scene *scene) {
+    return (ModelSize){bounds_are_empty(scene->bounds) ? vec3(0, 0, 0) : bounds_size(scene->bounds),
+                       scene->model.unit, triangles_drawn(scene)};
+}
+
+/* Both are read for the studio, unless the options name a look, and with `against` set. */
+static bool load_revisions(Job *job, const FileSource *earlier, const FileSource *later,
+                           Options options, Scene *before, Scene *after, NameList *unused) {
+    options.look = options.look == LOOK_AUTO ? LOOK_STUDIO : options.look;
+    if (earlier)
+        snprintf(options.against, sizeof options.against, "%s", earlier->files->name);
+    Options first = options;
+    if (!earlier)
+        memcpy(first.main, options.against, sizeof first.main);
+    if (!scene_load(job, earlier ? earlier : later, &first, before, NULL) ||
+        !scene_load(job, later, &options, after, unused) || !meets_strictness(job, &options))
+        return false;
+    before->has_camera = after->has_camera = false;
+    return scene_prepare(job, before, &options) && scene_prepare(job, after, &options);
+}
+
+static bool compare(Job *job, Scene *before, const Scene *after, const Options *options,
+                    Comparison *comparison, Difference *difference) {
+    *difference = (Difference){.before = size_of(before), .after = size_of(after)};
+    if (!scenes_align(job, before, after) ||
+        !scenes_compare(job, before, after, angles_choose(after, options), comparison))
+        return false;
+    const Survey *survey = &comparison->survey;
+    difference->added_area = survey->areas[PATCH_ADDED];
+    difference->removed_area = survey->areas[PATCH_REMOVED];
+    difference->recolored_area = survey->areas[PATCH_RECOLORED];
+    difference->hidden_area = survey->hidden_area;
+    return true;
+}
+
+bool raypost_diff(Job *job, const Kernel *kernel, const FileSource *earlier,
+                  const FileSource *later, const Options *options, DrawWhen when,
+                  DiffResult *result) {
+    Scene before, after;
+    NameList unused = {0};
+    Comparison comparison;
+    Triptych triptych = {0};
+    *result = (DiffResult){0};
+    double start = job_clock(job);
+    bool done = sheet_foresee(job, options) &&
+                load_revisions(job, earlier, later, *options, &before, &after, &unused);
+    end_phase(job, PHASE_PARSE, &start);
+    done = done && compare(job, &before, &after, options, &comparison, &result->difference);
+    bool draws = done && (when == DRAW_IF_CHANGED ? difference_found(&result->difference)
+                                                  : when == DRAW_ALWAYS);
+    if (draws)
+        done = triptych_plan(job, &before, &after, &comparison, options, &triptych) &&
+               triptych_build(job, kernel, &triptych);
+    end_phase(job, PHASE_BUILD, &start);
+    done = done && (!draws || triptych_draw(job, &triptych, &result->picture));
+    end_phase(job, PHASE_RENDER, &start);
+    return done && describe(job, &after, &triptych.sheet, unused, &result->report);
 }

@@ -5,6 +5,7 @@
 #include "base/list.h"
 #include "base/pool.h"
 #include "base/vector.h"
+#include "diff/difference.h"
 #include "image/formats.h"
 #include "image/picture_format.h"
 #include "input/files/file_kind.h"
@@ -39,3 +40,17 @@ bool raypost_inspect(Job *job, const FileSource *source, const Options *options,
 /* Both at once, reading the files only once. The report may be NULL. */
 bool raypost_inspect_and_render(Job *job, const Kernel *kernel, const FileSource *source,
                                 const Options *options, Report *report, Bytes *picture);
+
+typedef enum { DRAW_NEVER, DRAW_IF_CHANGED, DRAW_ALWAYS } DrawWhen;
+
+typedef struct {
+    Report report; /* of the later model */
+    Difference difference;
+    Bytes picture; /* empty unless it was drawn */
+} DiffResult;
+
+/* Compares the main files of two sources. If `earlier` is NULL, the option `against` names the
+ * earlier model among the later one's files. */
+bool raypost_diff(Job *job, const Kernel *kernel, const FileSource *earlier,
+                  const FileSource *later, const Options *options, DrawWhen when,
+                  DiffResult *result);

@@ -8,4 +8,4 @@ enum { EXIT_USAGE = 2 };
 
 typedef int Command(const Kernel *kernel, char **arguments);
 
-Command command_serve, command_health, command_render, command_inspect;
+Command command_serve, command_health, command_render, command_diff, command_inspect;

@@ -70,7 +70,7 @@ static cJSON *json_text_or_null(const char *text) {
     return text ? json_text(text) : cJSON_CreateNull();
 }
 
-static const char *unit_name(double metres) {
+const char *unit_name(double metres) {
     static const struct {
         const char *name;
         double metres;
@@ -94,6 +94,26 @@ static bool add_dimensions(cJSON *object, Bounds bounds, double metres) {
                     bounds_are_empty(bounds) ? cJSON_CreateNull()
                                              : cJSON_CreateDoubleArray(size.at, 3)) &&
            json_add(object, "unit", json_text_or_null(unit));
+}
+
+static cJSON *json_size(const ModelSize *size) {
+    cJSON *object = cJSON_CreateObject();
+    return json_if(add_dimensions(object, (Bounds){.high = size->dimensions}, size->unit) &&
+                       cJSON_AddNumberToObject(object, "triangles", (double)size->triangles),
+                   object);
+}
+
+cJSON *json_difference(const Difference *difference) {
+    cJSON *object = cJSON_CreateObject();
+    return json_if(
+        cJSON_AddBoolToObject(object, "changed", difference_found(difference)) &&
+            cJSON_AddNumberToObject(object, "added_area", difference->added_area) &&
+            cJSON_AddNumberToObject(object, "removed_area", difference->removed_area) &&
+            cJSON_AddNumberToObject(object, "recolored_area", difference->recolored_area) &&
+            cJSON_AddNumberToObject(object, "hidden_area", difference->hidden_area) &&
+            json_add(object, "before", json_size(&difference->before)) &&
+            json_add(object, "after", json_size(&difference->after)),
+        object);
 }
 
 static bool add_model(cJSON *object, const ModelInfo *model) {

@@ -22,6 +22,11 @@ bool json_add_place(cJSON *object, Place place);
 /* Adds `warnings`, each with its `detail` and place, and `warning_count`. */
 bool json_add_warnings(cJSON *object, const Job *job);
 
+/* "mm" and the like, or NULL. */
+const char *unit_name(double metres);
+
+cJSON *json_difference(const Difference *difference);
+
 /* Adds what a report says, without the warnings. */
 bool json_add_report(cJSON *object, const Report *report);
 

@@ -13,6 +13,7 @@ static const struct {
 } COMMANDS[] = {
     {"serve", command_serve, "Serve the HTTP API and the upload page"},
     {"render", command_render, "Render scenes, models or whole folders"},
+    {"diff", command_diff, "Show what changed between two models"},
     {"inspect", command_inspect, "Print what a scene or model holds, as JSON"},
     {"health", command_health, "Ask a running server whether it is ready"},
 };

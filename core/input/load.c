@@ -44,6 +44,17 @@ static bool place_chosen_environment(Placer *placer, const Disk *disk) {
     return place_environment(placer, image, 1, 0);
 }
 
+/* The model that this one is compared against can't be the main one. */
+static bool set_aside_earlier(FileSet *fileset, const Options *options) {
+    uint32_t file = NO_INDEX;
+    if (*options->against && fileset->files.count > 1 &&
+        !fileset_find(fileset, NOWHERE, bytes_of(options->against), &file))
+        return false;
+    if (file != NO_INDEX)
+        fileset->files.items[file].used = true;
+    return true;
+}
+
 static bool load(FileSet *fileset, const Disk *disk, const Options *options, Scene *scene) {
     Job *job = fileset->job;
     MissingFiles missing = {
@@ -51,7 +62,7 @@ static bool load(FileSet *fileset, const Disk *disk, const Options *options, Sce
     Import import = {job, options, scene, .fileset = fileset, .missing = &missing};
     Placer placer;
     MainFile main;
-    if (!main_file_choose(fileset, options->main, &main))
+    if (!set_aside_earlier(fileset, options) || !main_file_choose(fileset, options->main, &main))
         return false;
     scene->main_file = fileset_path(fileset, main.file);
     placer_start(&placer, &import, scene);

@@ -55,7 +55,7 @@ static bool is_any(const FileEntry *file) {
 static uint32_t select_files(const FileSet *fileset, FileTest *passes, Listing *listing) {
     uint32_t first = NO_INDEX;
     for (uint32_t i = 0; i < fileset->files.count; i++) {
-        if (passes(&fileset->files.items[i])) {
+        if (passes(&fileset->files.items[i]) && !fileset->files.items[i].used) {
             first = first == NO_INDEX ? i : first;
             listing_add(listing, "%s", fileset_path(fileset, i));
         }

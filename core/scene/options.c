@@ -70,6 +70,8 @@ const OptionInfo OPTION_TABLE[] = {
     {CHOICE(compression, [COMPRESSION_FAST] = "fast", [COMPRESSION_SMALL] = "small"),
      .help = "Whether PNG and WebP save time or bytes (default fast)"},
     {FIELD(main, OPTION_FILE_NAME), .help = "The scene or model to render, among several"},
+    {FIELD(against, OPTION_FILE_NAME),
+     .help = "An earlier model among the files, to draw what changed"},
     {CHOICE(missing, [MISSING_FAIL] = "fail", [MISSING_SKIP] = "skip"),
      .help = "What to do about files that are absent (default fail)"},
     {SWITCH(strict), .help = "Make every warning an error (default false)"},

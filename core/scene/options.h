@@ -71,7 +71,7 @@ typedef struct {
     PictureFormat format;
     uint32_t quality;
     Compression compression;
-    char main[MAX_NAME_BYTES + 1];
+    char main[MAX_NAME_BYTES + 1], against[MAX_NAME_BYTES + 1];
     Missing missing;
     Switch strict;
 } Options;

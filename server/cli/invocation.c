@@ -62,6 +62,8 @@ static bool take_flag(const FileCommand *command, Invocation *invocation, char *
         return take_path(cursor, &invocation->root);
     if (command->writes && strcmp(flag, "--overwrite") == 0)
         return invocation->overwrite = true;
+    if (command->compares && strcmp(flag, "--exit-code") == 0)
+        return invocation->exit_code = true;
     if (flag_name(flag).size && !settings_have_flag(SCOPE_ALL, flag))
         return take_option(invocation, cursor);
     return settings_take_flag(&invocation->settings, SCOPE_JOBS, cursor);

@@ -9,7 +9,7 @@ typedef struct {
     Options options;
     NameList paths;
     const char *output, *out_dir, *root; /* NULL unless given */
-    bool overwrite;
+    bool overwrite, exit_code;
 
     Job arena; /* owns what lasts as long as the command, outside --max-memory */
     Budget arena_budget, budget;
@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     const char *introduction; /* of the help */
     bool writes;              /* takes -o, --out-dir and --overwrite */
+    bool compares;            /* takes --exit-code */
     int (*run)(Invocation *invocation);
 } FileCommand;
 

@@ -33,7 +33,7 @@ void output_guard_signals(void) {
     }
 }
 
-static bool is_standard_output(const char *output) {
+bool output_is_standard(const char *output) {
     return strcmp(output, "-") == 0 || strcmp(output, "/dev/stdout") == 0;
 }
 
@@ -53,7 +53,7 @@ static bool choose_format(const char *output, Options *options) {
 }
 
 bool output_choose(const char *output, Options *options) {
-    if (is_standard_output(output))
+    if (output_is_standard(output))
         return !isatty(STDOUT_FILENO) ||
                complain("a picture would garble the terminal; redirect it, or name a file with -o");
     struct stat status;
@@ -65,7 +65,7 @@ bool output_choose(const char *output, Options *options) {
 
 bool output_is_free(const Invocation *invocation, const DiskView *view) {
     const char *output = view->input->output;
-    if (view->output_is_source && !is_standard_output(output))
+    if (view->output_is_source && !output_is_standard(output))
         return job_fail(view->job, FAULT_AMBIGUOUS, NOWHERE,
                         "the picture would replace %s, which the input uses; choose another place "
                         "with -o or --out-dir",
@@ -134,7 +134,7 @@ static int write_picture(const Invocation *invocation, const DiskView *view, Byt
     struct stat status;
     if (!invocation->output)
         return replace_file(view->job, input->output, picture);
-    if (is_standard_output(input->output))
+    if (output_is_standard(input->output))
         return write_all(STDOUT_FILENO, picture);
     if (stat(input->output, &status) == 0 && !S_ISREG(status.st_mode))
         return write_and_close(open(input->output, O_WRONLY | O_CLOEXEC), picture);

@@ -7,6 +7,8 @@
 /* Makes the signals that end a process wait for the pictures being written. Call it once, first. */
 void output_guard_signals(void);
 
+bool output_is_standard(const char *output);
+
 /* Checks that -o names a place for a picture, and takes the format from its extension, if it has
  * one. False after a complaint. */
 bool output_choose(const char *output, Options *options);

@@ -19,13 +19,17 @@ static void keep_time(Run *run) {
                  READING_SECONDS);
 }
 
-bool work_on(Invocation *invocation, DiskView *view, Action action, Run *run) {
-    *run = (Run){.job = view->job,
+Run work_for(Invocation *invocation, DiskView *view, Action action) {
+    return (Run){.job = view->job,
                  .action = action,
                  .options = &view->options,
                  .broker = &view->broker,
                  .input = view->input->name,
                  .watch = keep_time,
                  .context = &invocation->settings};
+}
+
+bool work_on(Invocation *invocation, DiskView *view, Action action, Run *run) {
+    *run = work_for(invocation, view, action);
     return run_in_worker(&invocation->workers, run);
 }

@@ -83,6 +83,8 @@ static cJSON *result_json(const Request *request) {
     for (int phase = 0; whole && phase < PHASE_COUNT; phase++)
         whole =
             json_add(timings, PHASE_NAMES[phase], json_milliseconds(request->cost.seconds[phase]));
+    if (whole && request->run.has_difference)
+        whole = json_add(data, "difference", json_difference(&request->run.difference));
     const PictureFormatInfo *format =
         picture_format_info(picture_format_of(*request->run.pictures.items));
     return json_if(whole && cJSON_AddStringToObject(data, "format", format->name) &&

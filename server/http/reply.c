@@ -35,9 +35,9 @@ static void add_cors(Reply *reply, const Request *request) {
         return;
     reply_header(reply, "Access-Control-Allow-Origin", "%s",
                  guard_names_origin(guard, "*") ? "*" : origin);
-    reply_header(
-        reply, "Access-Control-Expose-Headers",
-        "Raypost-Warning, Raypost-Warning-Count, Retry-After, Server-Timing, X-Request-Id");
+    reply_header(reply, "Access-Control-Expose-Headers",
+                 "Raypost-Changed, Raypost-Difference, Raypost-Warning, Raypost-Warning-Count, "
+                 "Retry-After, Server-Timing, X-Request-Id");
 }
 
 void reply_begin(Reply *reply, const Request *request, Refusal outcome, const char *type) {

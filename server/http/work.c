@@ -8,10 +8,11 @@
 #include "http/problem.h"
 #include "http/reply.h"
 #include "http/routes.h"
+#include "json.h"
 #include "upload/field.h"
 
 /* Proxies refuse replies with large headers. */
-enum { WARNING_HEADERS_BYTES = 2048, MAX_WARNING_BYTES = 400 };
+enum { WARNING_HEADERS_BYTES = 2048, MAX_WARNING_BYTES = 400, MAX_DIFFERENCE_BYTES = 640 };
 
 static void await_turn(Run *run) {
     Request *request = run->context;
@@ -67,6 +68,15 @@ static void add_warnings(Reply *reply, const Job *job) {
     }
 }
 
+static void add_difference(Reply *reply, const Difference *difference) {
+    cJSON *object = json_difference(difference);
+    char text[MAX_DIFFERENCE_BYTES];
+    reply_header(reply, "Raypost-Changed", "%s", difference_found(difference) ? "true" : "false");
+    if (object && cJSON_PrintPreallocated(object, text, sizeof text, false))
+        reply_header(reply, "Raypost-Difference", "%s", text);
+    cJSON_Delete(object);
+}
+
 static bool join(Request *request) {
     return admission_join(&request->service->admission, &request->ticket, request->body.size);
 }
@@ -86,6 +96,8 @@ static bool run_and_reply(Request *request, Action action) {
                  seconds[PHASE_PARSE] * 1e3, seconds[PHASE_BUILD] * 1e3,
                  seconds[PHASE_RENDER] * 1e3);
     add_warnings(&reply, &request->job);
+    if (run->has_difference)
+        add_difference(&reply, &run->difference);
     reply.body = body;
     reply.body_lasts = true;
     return reply_send(&reply, request);

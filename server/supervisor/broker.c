@@ -36,20 +36,21 @@ static bool send_index(Attempt *attempt, const PathIndex *index) {
     return sent;
 }
 
-static bool send_listing(Attempt *attempt, FileBroker *broker, Reach reach) {
-    const PathIndex *index = broker->list(broker, reach);
+static bool send_listing(Attempt *attempt, FileBroker *broker, size_t which) {
+    const PathIndex *index = broker->list(broker, (Reach)(which % REACH_COUNT));
     if (!index)
         return job_continues(attempt->job) && respond(attempt, LISTING_NONE, 0, -1);
-    if (index == attempt->worker->listings[reach])
+    if (index == attempt->worker->listings[which])
         return respond(attempt, LISTING_SAME, 0, -1);
-    attempt->worker->listings[reach] = index;
+    attempt->worker->listings[which] = index;
     return send_index(attempt, index);
 }
 
 bool broker_respond(Attempt *attempt, Message message) {
-    FileBroker *broker = attempt->run->broker;
+    FileBroker *broker =
+        message.number < ASKS_FOR_EARLIER ? attempt->run->broker : attempt->run->earlier_broker;
     char path[PATH_MAX];
-    if (!broker || message.size >= sizeof path || message.number >= REACH_COUNT)
+    if (!broker || message.size >= sizeof path || message.number >= ASKS_FOR_EARLIER + REACH_COUNT)
         return attempt_reject(attempt, "question");
     if (!attempt_receive(attempt, path, message.size))
         return false;
@@ -57,5 +58,5 @@ bool broker_respond(Attempt *attempt, Message message) {
     if (message.kind == MESSAGE_HAS)
         return respond(attempt, broker->has(broker, path), 0, -1);
     return message.kind == MESSAGE_OPEN ? send_file(attempt, broker, path)
-                                        : send_listing(attempt, broker, (Reach)message.number);
+                                        : send_listing(attempt, broker, message.number);
 }

@@ -33,6 +33,22 @@ bool results_take_output(Attempt *attempt, Message message) {
                                   : attempt_reject(attempt, "report");
 }
 
+static bool is_sound(const ModelSize *size) {
+    return isfinite(vec3_length(size->dimensions) + size->unit);
+}
+
+bool results_take_difference(Attempt *attempt, Message message) {
+    Difference *found = &attempt->run->difference;
+    if (message.size != sizeof *found)
+        return attempt_reject(attempt, "difference");
+    attempt->run->has_difference = true;
+    return attempt_receive(attempt, found, sizeof *found) &&
+           ((is_sound(&found->before) && is_sound(&found->after) &&
+             isfinite(found->added_area + found->removed_area + found->recolored_area +
+                      found->hidden_area)) ||
+            attempt_reject(attempt, "difference"));
+}
+
 bool results_take_warning(Attempt *attempt, Message message) {
     char file[MAX_NAME_BYTES + 1 + MAX_DETAIL_BYTES];
     if (message.size >= sizeof file || attempt->job->warning_count >= MAX_WARNINGS_KEPT)
@@ -66,7 +82,10 @@ static bool take_problem(const Attempt *attempt, const Problem *theirs) {
 static bool has_all_outputs(const Run *run) {
     bool has_roles = run->action == ACTION_RENDER_WITH_ROLES;
     const Bytes *json = run->documents.items;
-    return run->pictures.count == (has_roles || run->action == ACTION_RENDER) &&
+    bool has_picture =
+        has_roles || run->action == ACTION_RENDER || run->action == ACTION_DIFF ||
+        (run->action == ACTION_DIFF_IF_CHANGED && difference_found(&run->difference));
+    return run->pictures.count == has_picture && (run->has_difference || !run->earlier_broker) &&
            run->documents.count == (has_roles || run->action == ACTION_INSPECT) &&
            !(has_roles && memchr(json->data, '\n', json->size));
 }

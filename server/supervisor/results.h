@@ -6,6 +6,7 @@
 /* For MESSAGE_PICTURE, MESSAGE_JSON and MESSAGE_NAME. */
 bool results_take_output(Attempt *attempt, Message message);
 
+bool results_take_difference(Attempt *attempt, Message message);
 bool results_take_warning(Attempt *attempt, Message message);
 
 /* For MESSAGE_END. True if the job succeeded. */

@@ -1,6 +1,7 @@
 #include "supervisor/run.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
 
@@ -32,6 +33,10 @@ static bool send_order(Attempt *attempt) {
     order->credit_step = credit_step(&attempt->workers->setup);
     order->credit = run->body_size + order->credit_step;
     memcpy(packet.text, text.data, order->text_size);
+    if (run->earlier_broker)
+        order->text_size =
+            (size_t)snprintf(packet.text, MAX_ORDER_TEXT, "%.*s%c%.*s", MAX_NAME_BYTES, run->input,
+                             '\0', MAX_NAME_BYTES, run->earlier_input);
     return attempt_set_credit(attempt, order->credit) &&
            attempt_send(attempt, &packet, sizeof *order + order->text_size,
                         run->body_size ? run->body : -1);
@@ -68,6 +73,8 @@ static bool handle(Attempt *attempt, Message message) {
     case MESSAGE_JSON:
     case MESSAGE_NAME:
         return results_take_output(attempt, message);
+    case MESSAGE_DIFFERENCE:
+        return results_take_difference(attempt, message);
     case MESSAGE_WARNING:
         return results_take_warning(attempt, message);
     default:

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/list.h"
+#include "diff/difference.h"
 #include "input/files/source.h"
 #include "supervisor/workers.h"
 
@@ -26,6 +27,8 @@ struct Run {
     /* An input on the disk, if there is a broker... */
     FileBroker *broker;
     const char *input;
+    FileBroker *earlier_broker; /* with a second input, for the actions that compare */
+    const char *earlier_input;
     /* ...or else an upload, with which the job is already charged. */
     Bytes content_type;
     int body;
@@ -42,6 +45,8 @@ struct Run {
      * characters but the tabs and line ends that indent it. */
     LIST(Bytes) pictures, documents;
     NameList names;
+    bool has_difference;
+    Difference difference; /* its numbers are finite */
 
     struct Attempt *attempt;
 };

@@ -12,7 +12,7 @@ typedef struct Worker {
     int socket;
     SharedPage *page;
     LibrarySet libraries;
-    const PathIndex *listings[REACH_COUNT]; /* the last that it was sent */
+    const PathIndex *listings[2 * REACH_COUNT]; /* the last that it was sent */
 
     pid_t pid; /* 0 until it has greeted, like the rest */
     bool confined;

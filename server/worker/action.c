@@ -34,12 +34,28 @@ static bool send_roles(Job *job, const Report *report) {
     return true;
 }
 
+bool action_compare(Job *job, const Kernel *kernel, Action action, const FileSource *earlier,
+                    const FileSource *later, const Options *options) {
+    DrawWhen when = action == ACTION_COMPARE           ? DRAW_NEVER
+                    : action == ACTION_DIFF_IF_CHANGED ? DRAW_IF_CHANGED
+                                                       : DRAW_ALWAYS;
+    DiffResult result;
+    if (!raypost_diff(job, kernel, earlier, later, options, when, &result))
+        return false;
+    channel_send(MESSAGE_DIFFERENCE, 0, BYTES_OF_VALUE(result.difference));
+    if (result.picture.size)
+        channel_send(MESSAGE_PICTURE, 0, result.picture);
+    return action != ACTION_RENDER_WITH_ROLES || send_roles(job, &result.report);
+}
+
 bool action_on_files(Job *job, const Kernel *kernel, Action action, const FileSource *source,
                      const Options *options) {
     if (action == ACTION_INSPECT)
         return inspect(job, source, options);
     if (action == ACTION_LIST_PARTS)
         return list_parts(job, source);
+    if (*options->against)
+        return action_compare(job, kernel, action, NULL, source, options);
     Report report, *roles = action == ACTION_RENDER_WITH_ROLES ? &report : NULL;
     Bytes picture;
     if (!raypost_inspect_and_render(job, kernel, source, options, roles, &picture))

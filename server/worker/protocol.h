@@ -29,10 +29,15 @@ typedef enum {
     ACTION_RENDER_WITH_ROLES, /* yields a picture, and one line of JSON on its files */
     ACTION_INSPECT,           /* yields a report */
     ACTION_LIST_PARTS,        /* yields the names of a scene's models and included files */
+    /* These compare two inputs, and yield a Difference, as does a render with `against`. */
+    ACTION_COMPARE,
+    ACTION_DIFF,            /* and a picture */
+    ACTION_DIFF_IF_CHANGED, /* and a picture, if there is a change */
 } Action;
 
-/* It is followed by a text: an upload's content type, or the name of an input on the disk. An
- * upload's body comes with it as a descriptor. */
+/* It is followed by a text: an upload's content type, or the name of an input on the disk,
+ * and after a NUL that of an earlier one, if any. An upload's body comes with it as a descriptor.
+ */
 typedef struct {
     Action action;
     Options options;
@@ -49,6 +54,7 @@ typedef enum {
     /* It is about to use library `number`. If it lacks that, it exits. */
     MESSAGE_LIBRARY,
 
+    /* For the earlier of two inputs, the `number` of these three has ASKS_FOR_EARLIER added. */
     MESSAGE_HAS,  /* a path. The response is 0 or 1 */
     MESSAGE_OPEN, /* a path. The response is the file's size, with a descriptor */
     MESSAGE_LIST, /* of Reach `number`. The response is a Listing */
@@ -56,6 +62,7 @@ typedef enum {
     MESSAGE_PICTURE, /* a job may yield any number of these three */
     MESSAGE_JSON,
     MESSAGE_NAME,
+    MESSAGE_DIFFERENCE,
     MESSAGE_WARNING, /* at line `number`: a file's name, a NUL and the text */
     MESSAGE_END,     /* `number` counts the warnings that weren't sent */
 } MessageKind;
@@ -76,4 +83,4 @@ typedef enum {
     LISTING_NEW,  /* each entry follows: a PathEntry, and its path and key with their NULs */
 } Listing;
 
-enum { MAX_ORDER_TEXT = 32 << 10, REACH_COUNT = REACH_ROOT + 1 };
+enum { MAX_ORDER_TEXT = 32 << 10, REACH_COUNT = REACH_ROOT + 1, ASKS_FOR_EARLIER = REACH_COUNT };

@@ -10,9 +10,12 @@
 
 enum { BYTES_A_READ = 2 << 20 };
 
+static size_t asker(const Disk *disk) {
+    return disk == &EARLIER_DISK ? ASKS_FOR_EARLIER : 0;
+}
+
 static bool has(const Disk *disk, const char *path) {
-    (void)disk;
-    return channel_ask(MESSAGE_HAS, 0, bytes_of(path), NULL).number;
+    return channel_ask(MESSAGE_HAS, asker(disk), bytes_of(path), NULL).number;
 }
 
 typedef struct {
@@ -34,9 +37,8 @@ static void read_part(void *context, size_t at, size_t end) {
 }
 
 static bool read_file(const Disk *disk, Job *job, const char *path, Bytes *content) {
-    (void)disk;
     Reading reading = {0};
-    size_t size = channel_ask(MESSAGE_OPEN, 0, bytes_of(path), &reading.file).number;
+    size_t size = channel_ask(MESSAGE_OPEN, asker(disk), bytes_of(path), &reading.file).number;
     reading.data = job_alloc(job, size, 1);
     job_parallel_ranges(job, size, BYTES_A_READ, read_part, &reading);
     close(reading.file);
@@ -72,14 +74,16 @@ static void receive_listing(KeptListing *kept, size_t size) {
 }
 
 static const PathIndex *list(const Disk *disk, Job *job, Reach reach) {
-    static KeptListing listings[REACH_COUNT];
-    (void)disk, (void)job;
+    static KeptListing listings[2 * REACH_COUNT];
+    (void)job;
+    size_t which = asker(disk) + reach;
     channel_lock();
-    Response response = channel_ask(MESSAGE_LIST, reach, bytes_of(""), NULL);
+    Response response = channel_ask(MESSAGE_LIST, which, bytes_of(""), NULL);
     if (response.number == LISTING_NEW)
-        receive_listing(&listings[reach], response.size);
+        receive_listing(&listings[which], response.size);
     channel_unlock();
-    return response.number == LISTING_NONE ? NULL : &listings[reach].index;
+    return response.number == LISTING_NONE ? NULL : &listings[which].index;
 }
 
 const Disk REMOTE_DISK = {.has = has, .read = read_file, .list = list};
+const Disk EARLIER_DISK = {.has = has, .read = read_file, .list = list};

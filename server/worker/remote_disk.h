@@ -4,3 +4,4 @@
 #include "input/files/source.h"
 
 extern const Disk REMOTE_DISK;
+extern const Disk EARLIER_DISK; /* as the earlier of two inputs sees it */

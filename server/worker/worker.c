@@ -57,7 +57,13 @@ static const void *load_library(Job *job, const char *name) {
 static void act_on_disk(Job *job, const Kernel *kernel, const Order *order, const char *name) {
     SourceFile input = {.name = name};
     FileSource source = {.files = &input, .count = 1, .disk = &REMOTE_DISK};
-    action_on_files(job, kernel, order->action, &source, &order->options);
+    size_t size = strlen(name);
+    SourceFile other = {.name = name + size + 1};
+    FileSource earlier = {.files = &other, .count = 1, .disk = &EARLIER_DISK};
+    if (size < order->text_size)
+        action_compare(job, kernel, order->action, &earlier, &source, &order->options);
+    else
+        action_on_files(job, kernel, order->action, &source, &order->options);
 }
 
 static void act_on_body(Job *job, const Kernel *kernel, const Order *order, Bytes type, int file) {

@@ -58,7 +58,7 @@ def test_named_views_share_one_scale(post):
     front, back, right, left, top, bottom = cells(frames(sheet)[0], 64)
     assert outline(front)[2:] == outline(right)[2:] == outline(left)[2:]
     assert outline(front)[:2] == outline(top)[:2] == outline(bottom)[:2]
-    assert front[50, 16, 3] and not front[50, 47, 3] and back[50, 47, 3]
+    assert front[50, 22, 3] and not front[50, 41, 3] and back[50, 41, 3]
 
 
 @pytest.mark.parametrize("projection", ["perspective", "orthographic"])

@@ -14,6 +14,7 @@ BELOW = {
     "input": {"base", "libraries", "image", "scene"},
     "trace": {"base", "image", "scene"},
     "sheet": {"base", "image", "scene", "trace"},
+    "diff": {"base", "image", "scene", "trace", "sheet"},
     "bake": {"base", "image", "scene", "trace"},
 }
 

@@ -82,8 +82,10 @@ double *pixels_per_uv(const Import *import, size_t count) {
     const Scene *scene = import->scene;
     Histogram *histograms = job_calloc(job, count, sizeof *histograms);
     double *pixels = histograms ? job_alloc(job, count, sizeof *pixels) : NULL;
-    double width =
-        import->lone_model && !scene->has_camera ? framed_width(scene, import->options) : 0;
+    /* A comparison needs every texel. */
+    double width = import->lone_model && !scene->has_camera && !*import->options->against
+                       ? framed_width(scene, import->options)
+                       : 0;
     if (pixels && width > 0)
         measure_shapes(scene, FRAME_FILL * picture_side(import->options) / width, histograms);
     for (size_t i = 0; pixels && i < count; i++)
