@@ -18,7 +18,7 @@
 #include "scene/options.h"
 #include "trace/kernel_choice.h"
 
-#define RAYPOST_VERSION "0.1.0"
+#define RAYPOST_VERSION "0.2.0"
 
 /* What a request holds, found without rendering it. */
 typedef struct {
