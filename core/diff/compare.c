@@ -9,6 +9,9 @@
  * the origin, a float's own steps count, up to the second. */
 static const double TOLERANCE = 1e-4, MAX_TOLERANCE = 1e-3;
 
+/* Less than a pixel of the usual picture. A curve with more facets moves by about this. */
+static const double SLIGHT_DISTANCE = 1.2e-3;
+
 /* In squares of the tolerance. Less change than this is taken for rounding. */
 static const double LEAST_AREA = 4;
 
@@ -49,14 +52,16 @@ static void revision_free(Job *job, Revision *revision) {
 }
 
 static void settle_areas(Comparison *comparison, double tolerance) {
-    Survey *survey = &comparison->survey;
-    double square = comparison->size * comparison->size, total = 0;
+    double *areas = comparison->survey.areas, square = comparison->size * comparison->size,
+           total = 0;
     for (PatchKind kind = PATCH_ADDED; kind < PATCH_KINDS; kind++) {
-        if (survey->areas[kind] < LEAST_AREA * tolerance * tolerance)
-            survey->areas[kind] = (double)(comparison->patches.of[kind].count = 0);
-        total += survey->areas[kind] *= square;
+        if (areas[kind] < LEAST_AREA * tolerance * tolerance)
+            areas[kind] = (double)(comparison->patches.of[kind].count = 0);
+        total += areas[kind] *= square;
     }
-    survey->hidden_area = fmin(survey->hidden_area * square, total);
+    areas[PATCH_ADDED] += areas[PATCH_SLIGHTLY_ADDED];
+    areas[PATCH_REMOVED] += areas[PATCH_SLIGHTLY_REMOVED];
+    comparison->survey.hidden_area = fmin(comparison->survey.hidden_area * square, total);
 }
 
 bool scenes_compare(Job *job, const Scene *before, const Scene *after, Angles usual,
@@ -79,6 +84,8 @@ bool scenes_compare(Job *job, const Scene *before, const Scene *after, Angles us
           job_parallel(job, 2, build_tree, &pair)) ||
         !overlay(job, new, old, tolerance, PATCH_ADDED, patches) ||
         !overlay(job, old, new, tolerance, PATCH_REMOVED, patches) ||
+        !overlay_grade(job, old, SLIGHT_DISTANCE, PATCH_ADDED, PATCH_SLIGHTLY_ADDED, patches) ||
+        !overlay_grade(job, new, SLIGHT_DISTANCE, PATCH_REMOVED, PATCH_SLIGHTLY_REMOVED, patches) ||
         !survey_patches(job, patches, old, new, tolerance, usual, &comparison->survey))
         return false;
     revision_free(job, old);

@@ -7,7 +7,7 @@ typedef struct {
     Patches patches; /* a patch's point p lies at origin + p * size in the scenes */
     Vec3 origin;
     double size;
-    Survey survey; /* with its areas in the scenes' unit */
+    Survey survey; /* in the scenes' unit, with slight areas counted in their main kind too */
 } Comparison;
 
 /* They are prepared and aligned. */

@@ -12,6 +12,7 @@ enum {
     SLIVER_WIDTH = 2,    /* in tolerances: where a face only brushes its match's neighbour */
     SAMPLE_SPACING = 25, /* in tolerances, between the points at which maps are compared */
     MAX_FAN = 32,
+    LEAST_GRADED = 12, /* in tolerances: a face with a shorter perimeter is graded whole */
 };
 
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
     const Revision *own, *other;
     double tolerance;
     PatchKind alone;
+    PatchKind shared; /* PATCH_KEPT compares materials, and PATCH_KINDS drops it */
     Patches *results; /* one for each task */
 } Overlay;
 
@@ -34,7 +36,8 @@ static Swatch swatch_of(const Revision *revision, uint32_t face) {
 }
 
 static void emit_face(const Cutter *cutter, PatchKind kind, Face face) {
-    if (kind != PATCH_KEPT || cutter->overlay->alone == PATCH_ADDED)
+    kind = kind == PATCH_KEPT ? cutter->overlay->shared : kind;
+    if (kind != PATCH_KINDS)
         (void)list_push(cutter->overlay->job, &cutter->patches->of[kind], face);
 }
 
@@ -69,8 +72,10 @@ static PatchKind sample(const Cutter *cutter, Swatch other, Face face) {
 /* For a piece that the other model has too, on this face. */
 static void emit_shared(const Cutter *cutter, const ConvexPolygon *piece, uint32_t face) {
     Swatch other = swatch_of(cutter->overlay->other, face);
-    if (cutter->overlay->alone != PATCH_ADDED)
+    if (cutter->overlay->shared != PATCH_KEPT) {
+        emit(cutter, PATCH_KEPT, piece);
         return;
+    }
     bool alike = swatches_share_factors(cutter->swatch, other),
          varies = swatch_varies(cutter->swatch) || swatch_varies(other);
     for (int i = 2; i < piece->count && job_continues(cutter->overlay->job); i++) {
@@ -107,8 +112,7 @@ static bool is_speck(const Overlay *overlay, const ConvexPolygon *piece) {
 }
 
 static bool is_sliver(const Overlay *overlay, const ConvexPolygon *piece) {
-    return 2 * polygon_area(piece) <
-           SLIVER_WIDTH * overlay->tolerance * polygon_perimeter(piece) * 1.1;
+    return 2 * polygon_area(piece) < SLIVER_WIDTH * overlay->tolerance * polygon_perimeter(piece);
 }
 
 static bool overlaps(const Overlay *overlay, const ConvexPolygon *piece, const Prism *prism) {
@@ -252,6 +256,30 @@ static void cut_faces(void *context, size_t begin, size_t end) {
     job_free(overlay->job, cutter.near.items);
 }
 
+static void grade_faces(void *context, size_t begin, size_t end) {
+    const Overlay *overlay = context;
+    Cutter cutter = {overlay, .patches = &overlay->results[begin / FACES_A_TASK]};
+    FaceList *near = &cutter.near;
+    const Face *faces = overlay->own->soup.faces;
+    for (size_t i = begin; i < end && face_tree_near(overlay->job, &overlay->other->tree, &faces[i],
+                                                     (float)overlay->tolerance, near);
+         i++) {
+        ConvexPolygon whole;
+        Prism prism;
+        polygon_from_face(&faces[i], &whole);
+        if (polygon_perimeter(&whole) > LEAST_GRADED * overlay->tolerance &&
+            !is_speck(overlay, &whole))
+            subtract(&cutter, &whole, near->items, near->count, 0);
+        else if (is_speck(overlay, &whole)
+                     ? near->count
+                     : take_pivot(overlay, &whole, near->items, &near->count, &prism))
+            emit_face(&cutter, overlay->shared, faces[i]);
+        else
+            emit_face(&cutter, overlay->alone, faces[i]);
+    }
+    job_free(overlay->job, near->items);
+}
+
 static bool collect(Job *job, const Patches *results, size_t count, PatchKind kind, Faces *all) {
     size_t total = 0;
     for (size_t i = 0; i < count; i++)
@@ -268,14 +296,30 @@ static bool collect(Job *job, const Patches *results, size_t count, PatchKind ki
     return true;
 }
 
+static bool run(Overlay overlay, RangeTask *task, Patches *patches) {
+    Job *job = overlay.job;
+    size_t count = overlay.own->soup.count, tasks = count / FACES_A_TASK + 1;
+    overlay.results = job_calloc(job, tasks, sizeof(Patches));
+    bool going = overlay.results && job_parallel_ranges(job, count, FACES_A_TASK, task, &overlay);
+    for (PatchKind kind = 0; going && kind < PATCH_KINDS; kind++)
+        going = collect(job, overlay.results, tasks, kind, &patches->of[kind]);
+    job_free(job, overlay.results);
+    return going;
+}
+
 bool overlay(Job *job, const Revision *own, const Revision *other, double tolerance,
              PatchKind alone, Patches *patches) {
-    size_t tasks = own->soup.count / FACES_A_TASK + 1;
-    Overlay work = {job, own, other, tolerance, alone, job_calloc(job, tasks, sizeof(Patches))};
-    bool going =
-        work.results && job_parallel_ranges(job, own->soup.count, FACES_A_TASK, cut_faces, &work);
-    for (PatchKind kind = 0; going && kind < PATCH_KINDS; kind++)
-        going = collect(job, work.results, tasks, kind, &patches->of[kind]);
-    job_free(job, work.results);
-    return going;
+    PatchKind shared = alone == PATCH_ADDED ? PATCH_KEPT : PATCH_KINDS;
+    return run((Overlay){job, own, other, tolerance, alone, .shared = shared}, cut_faces, patches);
+}
+
+bool overlay_grade(Job *job, const Revision *other, double distance, PatchKind kind,
+                   PatchKind slight, Patches *patches) {
+    Revision own = {
+        .soup = {.count = (uint32_t)patches->of[kind].count, .faces = patches->of[kind].items}};
+    patches->of[kind] = (Faces){0};
+    bool done =
+        run((Overlay){job, &own, other, distance, kind, .shared = slight}, grade_faces, patches);
+    job_free(job, own.soup.faces);
+    return done;
 }

@@ -4,7 +4,15 @@
 #include "diff/appearance.h"
 #include "diff/face_tree.h"
 
-typedef enum { PATCH_KEPT, PATCH_ADDED, PATCH_REMOVED, PATCH_RECOLORED, PATCH_KINDS } PatchKind;
+typedef enum {
+    PATCH_KEPT,
+    PATCH_ADDED,
+    PATCH_REMOVED,
+    PATCH_RECOLORED,
+    PATCH_SLIGHTLY_ADDED, /* these two lie so near the other model that they hardly show */
+    PATCH_SLIGHTLY_REMOVED,
+    PATCH_KINDS,
+} PatchKind;
 
 typedef LIST(Face) Faces;
 
@@ -24,3 +32,7 @@ typedef struct {
  * the kind `alone`, and the rest is added only if that is PATCH_ADDED. */
 bool overlay(Job *job, const Revision *own, const Revision *other, double tolerance,
              PatchKind alone, Patches *patches);
+
+/* Gives the kind `slight` to what lies of a kind within this distance from `other`. */
+bool overlay_grade(Job *job, const Revision *other, double distance, PatchKind kind,
+                   PatchKind slight, Patches *patches);

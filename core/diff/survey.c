@@ -12,12 +12,13 @@ enum {
 
 /* What a direction's showing counts for: a familiar view is easier to read. */
 static const double USUAL_WEIGHT = 1.25, BELOW_WEIGHT = 0.85;
-/* Covered surface still shows faintly. */
-static const double COVERED_WEIGHT = 0.1;
+/* Covered surface, and a slight change, show faintly. */
+static const double COVERED_WEIGHT = 0.1, SLIGHT_WEIGHT = 0.1;
 
 typedef struct {
     const Face *face;
     const FaceTree *model;
+    double weight;
     double shows[CANDIDATES];
     bool seen;
 } Sample;
@@ -62,12 +63,14 @@ static size_t place_samples(const Patches *patches, const Revision *before, cons
     size_t count = 0;
     double covered = 0;
     for (PatchKind kind = PATCH_ADDED; kind < PATCH_KINDS; kind++) {
+        bool removed = kind == PATCH_REMOVED || kind == PATCH_SLIGHTLY_REMOVED;
+        const FaceTree *model = removed ? &before->tree : &after->tree;
         for (size_t i = 0; i < patches->of[kind].count; i++) {
             const Face *face = &patches->of[kind].items[i];
             covered += area_of(face);
             while (count < SAMPLES && ((double)count + 0.5) * step < covered)
-                samples[count++] =
-                    (Sample){face, .model = kind == PATCH_REMOVED ? &before->tree : &after->tree};
+                samples[count++] = (Sample){
+                    face, model, .weight = kind >= PATCH_SLIGHTLY_ADDED ? SLIGHT_WEIGHT : 1};
         }
     }
     return count;
@@ -80,7 +83,7 @@ static Angles best_of(const Sample *samples, size_t count, Angles usual) {
         Angles angles = candidate(i, usual);
         double score = 0;
         for (size_t k = 0; k < count; k++)
-            score += samples[k].shows[i];
+            score += samples[k].weight * samples[k].shows[i];
         score *= i == 0 ? USUAL_WEIGHT : angles.elevation < 0 ? BELOW_WEIGHT : 1;
         if (score > most * 1.001) {
             most = score;

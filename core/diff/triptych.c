@@ -13,10 +13,11 @@ static const float XRAY_OPACITY = 0.3f, HIDDEN_XRAY_OPACITY = 0.7f;
 /* Some of a patch's colour is its own light, so that it shows in a groove too. The red leans to
  * magenta and is darker than the green, for eyes that confuse the two. */
 static const float GLOW = 0.25f;
-static const uint8_t PAINTS[PATCH_KINDS][3] = {[PATCH_KEPT] = {190, 195, 203},
-                                               [PATCH_ADDED] = {40, 200, 100},
-                                               [PATCH_REMOVED] = {228, 48, 66},
-                                               [PATCH_RECOLORED] = {255, 180, 20}};
+static const uint8_t PAINTS[PATCH_KINDS][3] = {
+    [PATCH_KEPT] = {190, 195, 203},           [PATCH_ADDED] = {40, 200, 100},
+    [PATCH_REMOVED] = {228, 48, 66},          [PATCH_RECOLORED] = {255, 180, 20},
+    [PATCH_SLIGHTLY_ADDED] = {160, 208, 182}, [PATCH_SLIGHTLY_REMOVED] = {220, 172, 180},
+};
 
 static const Label BEFORE = {"BEFORE", {87, 96, 106}}, AFTER = {"AFTER", {87, 96, 106}},
                    UNCHANGED = {"UNCHANGED", {87, 96, 106}}, HIDDEN = {"HIDDEN", {87, 96, 106}};
@@ -29,7 +30,7 @@ static Material material_for(PatchKind kind) {
     Color color = {srgb_decode((float)rgb[0] / 255), srgb_decode((float)rgb[1] / 255),
                    srgb_decode((float)rgb[2] / 255)};
     Material material = material_metallic_roughness();
-    float glow = kind == PATCH_KEPT ? 0 : GLOW;
+    float glow = kind == PATCH_KEPT || kind >= PATCH_SLIGHTLY_ADDED ? 0 : GLOW;
     material.color = color_scale(color, 1 - glow);
     material.emission = color_scale(color, glow);
     material.pbr.roughness = 0.6f;
@@ -166,7 +167,7 @@ static void draw_caption(const Triptych *triptych, Layer layer, const Canvas *ca
                                  : layer == LAYER_AFTER ? AFTER
                                                         : UNCHANGED};
     size_t count = 0;
-    for (PatchKind kind = PATCH_ADDED; layer == LAYER_CHANGE && kind < PATCH_KINDS; kind++)
+    for (PatchKind kind = PATCH_ADDED; layer == LAYER_CHANGE && kind <= PATCH_RECOLORED; kind++)
         if (survey->areas[kind] > 0)
             labels[count++] = LEGEND[kind];
     if (count && hidden_share(survey) > 0.5)

@@ -12,7 +12,8 @@ from pathlib import Path
 from bench.measure import CPUS, Failure
 from support import BINARY, Server
 
-PARTS = ["race", "embree", "thumbnails", "scaling", "kernels", "growth", "formats", "fairness",
+PARTS = ["race", "embree", "thumbnails", "scaling", "kernels", "growth", "formats", "views",
+         "fairness",
          "overhead", "survey"]
 README = Path(__file__).with_name("README.md")
 

@@ -174,3 +174,12 @@ def test_statuses_and_outputs(work):
     assert np.array_equal(draw(work, "a.stl", "b.stl", "--workers", 1),
                           draw(work, "a.stl", "b.stl", "--workers", 3))
     assert draw(work, "a.stl", "a.stl", "--views", 2).shape == (260, 360, 4)
+
+
+def test_a_slight_change_counts_and_is_drawn_pale(work):
+    work.put({"a.stl": stl(PLATE), "b.stl": stl(box((0, 0, 0), (40, 20, 4.02))),
+              "c.stl": stl(box((0, 0, 0), (40, 20, 5)))})
+    assert areas(work, "a.stl", "b.stl").expected[:2] == pytest.approx([800, 800], .01)
+    (pale_red, pale_green), (red, green) = (
+        draw(work, "a.stl", name, "--views", "top")[60, 300, :2] for name in ("b.stl", "c.stl"))
+    assert 15 < pale_green - pale_red < 70 < green - red

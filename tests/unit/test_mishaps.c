@@ -62,12 +62,17 @@ static const Options WAYS[] = {
 
 /* Returns the fault, if any. job_restart finds any leak. */
 static Fault render(Job *job, const FileSource *source, const Options *options) {
-    Bytes png;
-    bool done = raypost_render(job, kernel_choose(NULL), source, options, &png);
+    const Kernel *kernel = kernel_choose(NULL);
+    DiffResult result;
+    bool done = *options->against
+                    ? raypost_diff(job, kernel, NULL, source, options, DRAW_ALWAYS, &result)
+                    : raypost_render(job, kernel, source, options, &result.picture);
     Fault fault = job->problem.fault;
     assert_int_equal(done, fault == FAULT_NONE);
-    if (done)
-        assert_memory_equal(png.data + png.size - 8, "IEND", 4);
+    if (done && options->format)
+        assert_true(picture_is_ours(result.picture));
+    else if (done)
+        assert_memory_equal(result.picture.data + result.picture.size - 8, "IEND", 4);
     else
         assert_true(job->problem.detail[0]);
     return fault;
@@ -156,11 +161,38 @@ static void a_gltf_survives_each_mishap(void **state) {
     }
 }
 
+static void each_format_and_sheet_survives_each_mishap(void **state) {
+    static const Options PICTURES[] = {
+        {.size = 6, .views.count = 5},
+        {.size = 6, .views.count = 2, .animate = {true, 1}},
+        {.size = 6, .views.count = 2, .format = FORMAT_JPEG},
+        {.size = 6, .views.count = 2, .animate = {true, 1}, .format = FORMAT_WEBP},
+    };
+    const FileSource *source = UPLOAD(TEXT("a.stl", TRIANGLE_STL));
+    for (size_t i = 0; i < COUNT_OF(PICTURES); i++) {
+        fail_each(*state, source, &PICTURES[i], FAULT_BUSY);
+        fail_each(*state, source, &PICTURES[i], FAULT_CANCELLED);
+    }
+}
+
+static void a_difference_survives_each_mishap(void **state) {
+    static const Options OPTIONS = {.size = 12, .against = "old.obj"};
+    const FileSource *source =
+        UPLOAD(TEXT("old.obj", "v 0 0 0\nv 2 0 0\nv 0 .5 0\nv 0 0 1\nf 1 2 3\nf 1 2 4\n"),
+               TEXT("new.obj", MAPPED_OBJ), TEXT("new.ppm", RED_PPM));
+    fail_each(*state, source, &OPTIONS, FAULT_BUSY);
+    fail_each(*state, source, &OPTIONS, FAULT_CANCELLED);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        JOB_TEST(each_allocation_may_fail),      JOB_TEST(each_checkpoint_may_cancel),
-        JOB_TEST(each_file_may_be_cut_anywhere), JOB_TEST(each_archive_may_be_cut_anywhere),
+        JOB_TEST(each_allocation_may_fail),
+        JOB_TEST(each_checkpoint_may_cancel),
+        JOB_TEST(each_file_may_be_cut_anywhere),
+        JOB_TEST(each_archive_may_be_cut_anywhere),
         JOB_TEST(a_gltf_survives_each_mishap),
+        JOB_TEST(each_format_and_sheet_survives_each_mishap),
+        JOB_TEST(a_difference_survives_each_mishap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
