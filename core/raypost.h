@@ -8,6 +8,7 @@
 #include "diff/difference.h"
 #include "image/formats.h"
 #include "image/picture_format.h"
+#include "input/collection.h"
 #include "input/files/file_kind.h"
 #include "input/files/model_format.h"
 #include "input/files/path.h"

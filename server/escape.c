@@ -14,6 +14,8 @@ static bool is_control(wchar_t c) {
 
 /* The length of the first character if it may stand, and otherwise 0. */
 static size_t safe_length(const char *text, Escape escape) {
+    if (escape == ESCAPE_TERMINAL && strncmp(text, "##[", 3) == 0)
+        return 0; /* anywhere in a line, CI runners take this for a command */
     if (*text >= ' ' && *text <= '~')
         return 1;
     wchar_t c;

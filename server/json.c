@@ -25,6 +25,28 @@ cJSON *json_if(bool whole, cJSON *item) {
     return NULL;
 }
 
+cJSON *json_member(const cJSON *object, const char *key) {
+    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
+}
+
+const char *json_string(const cJSON *object, const char *key) {
+    const char *text = cJSON_GetStringValue(json_member(object, key));
+    return text ? text : "";
+}
+
+bool json_fail(Job *job) {
+    return job_fail(job, FAULT_BUSY, NOWHERE, "the machine has no memory to spare; try again");
+}
+
+const char *json_line(Job *job, const cJSON *item) {
+    char *printed = item ? cJSON_PrintUnformatted(item) : NULL;
+    const char *line = printed ? job_string(job, bytes_of(printed)) : NULL;
+    free(printed);
+    if (!line)
+        json_fail(job);
+    return line;
+}
+
 cJSON *json_names(const char *const *names, size_t count) {
     cJSON *array = cJSON_CreateArray();
     bool whole = true;
@@ -173,7 +195,7 @@ bool json_print_report(Job *job, const Report *report, Bytes *text) {
     char *printed = whole ? cJSON_Print(object) : NULL;
     cJSON_Delete(object);
     if (!printed)
-        return job_fail(job, FAULT_BUSY, NOWHERE, "the machine has no memory to spare; try again");
+        return json_fail(job);
 
     size_t size = strlen(printed);
     printed[size++] = '\n';

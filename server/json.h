@@ -16,6 +16,16 @@ bool json_add(cJSON *parent, const char *key, cJSON *item);
 /* The item if it is whole. Otherwise it is deleted. */
 cJSON *json_if(bool whole, cJSON *item);
 
+/* A member of an object, or NULL; and one that is a string, or "". They take anything. */
+cJSON *json_member(const cJSON *object, const char *key);
+const char *json_string(const cJSON *object, const char *key);
+
+/* The item on one line, in the job's memory. For NULL, or without memory, it fails the job. */
+const char *json_line(Job *job, const cJSON *item);
+
+/* Fails the job because cJSON has run out of memory. */
+bool json_fail(Job *job);
+
 /* Adds `file` and `line`, where they apply. */
 bool json_add_place(cJSON *object, Place place);
 

@@ -21,7 +21,8 @@ typedef struct {
     size_t port;
 
     size_t max_upload, queue, max_connections;
-    double time_limit, queue_timeout, upload_timeout, idle_timeout, drain_delay, drain_timeout;
+    double time_limit, catalog_time_limit, queue_timeout, upload_timeout, idle_timeout, drain_delay,
+        drain_timeout;
     const char *token_file;
     bool allow_anonymous;
     Origins allow_origin;

@@ -36,7 +36,7 @@ typedef struct {
 
 #define DEFAULT_LIMITS                                                                             \
     ((Limits){.max_unpacked = (size_t)1 << 30,                                                     \
-              .max_files = 4096,                                                                   \
+              .max_files = 32768,                                                                  \
               .max_side = 8192,                                                                    \
               .max_texture_side = 16384,                                                           \
               .max_primitives = 20000000,                                                          \

@@ -2,24 +2,14 @@
 #include "cli/diff.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "cli/messages.h"
 #include "cli/output.h"
-#include "cli/plan.h"
+#include "cli/work.h"
 #include "commands.h"
 #include "flags.h"
 #include "json.h"
-
-bool diff_pair(Invocation *invocation, DiskView *earlier, DiskView *later, Action action,
-               Run *run) {
-    *run = work_for(invocation, later, action);
-    run->earlier_broker = &earlier->broker;
-    run->earlier_input = earlier->input->name;
-    bool done = run_in_worker(&invocation->workers, run);
-    later->output_is_source |= earlier->output_is_source;
-    later->withheld = later->withheld ? later->withheld : earlier->withheld;
-    return done;
-}
 
 static void print_size(FILE *out, const ModelSize *size) {
     const double *sides = size->dimensions.at;
@@ -44,21 +34,23 @@ void difference_print(FILE *out, const Difference *difference) {
 }
 
 /* With --exit-code, 1 means a change, so every failure gives 2, as with diff(1). */
-static int diff_files(Plan *plan, Input *before, Input *after) {
-    Invocation *invocation = plan->invocation;
+static int diff_files(Invocation *invocation, Catalog *catalog, Input *before, Input *after) {
     Job job;
     DiskView earlier, later;
     Run run;
     before->real_output = after->real_output;
-    plan_begin_job(plan, before->obstacle ? before : after, &job, &later);
-    disk_view_begin(&earlier, &job, &plan->workspace, before);
+    catalog_begin_job(catalog, before->obstacle ? before : after, &job, &later);
+    disk_view_begin(&earlier, &job, &catalog->workspace, before);
     earlier.options = later.options;
     bool draws = after->output;
     bool done =
         job_continues(&job) && (!draws || output_is_free(invocation, &later)) &&
-        diff_pair(invocation, &earlier, &later, draws ? ACTION_DIFF : ACTION_COMPARE, &run) &&
+        catalog_compare(catalog, &earlier, &later, draws ? ACTION_DIFF : ACTION_COMPARE, &run) &&
         (!draws || output_write(invocation, &later, *run.pictures.items));
-    (done ? print_warnings : print_failure)(&later);
+    if (done)
+        print_warnings(&later, NULL);
+    else
+        print_failure(&later);
     if (done)
         difference_print(draws && output_is_standard(after->output) ? stderr : stdout,
                          &run.difference);
@@ -69,31 +61,43 @@ static int diff_files(Plan *plan, Input *before, Input *after) {
     return status;
 }
 
+static bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 static int diff(Invocation *invocation) {
-    Plan plan;
-    if (invocation->output && !output_choose(invocation->output, &invocation->options))
+    Catalog catalog;
+    if (invocation->wanted.output &&
+        !output_choose(invocation->wanted.output, &invocation->wanted.options))
         return EXIT_USAGE;
-    if (!plan_inputs(&plan, invocation))
+    if (invocation->paths.count == 2 && is_folder(invocation->paths.items[0]) &&
+        is_folder(invocation->paths.items[1]) && !*invocation->wanted.options.main)
+        return diff_folders(invocation);
+    if (!work_gather(invocation, &catalog, false))
         return EXIT_USAGE;
-    if (invocation->paths.count != 2 || plan.inputs.count != 2) {
-        complain("diff takes two models, the earlier one first; see --help");
+    if (invocation->paths.count != 2 || catalog.inputs.count != 2) {
+        complain("diff takes two models or two folders, the earlier one first; see --help");
         return EXIT_USAGE;
     }
-    Input before = plan.inputs.items[0];
-    plan.inputs.items[0] = plan.inputs.items[--plan.inputs.count];
-    if ((invocation->output || invocation->out_dir) && !plan_outputs(&plan))
+    Input before = catalog.inputs.items[0];
+    catalog.inputs.items[0] = catalog.inputs.items[--catalog.inputs.count];
+    if ((invocation->wanted.output || invocation->wanted.out_dir) &&
+        !catalog_name_pictures(&catalog))
         return EXIT_USAGE;
     invocation->workers.single_job = true;
     output_guard_signals();
-    return diff_files(&plan, &before, plan.inputs.items);
+    return diff_files(invocation, &catalog, &before, catalog.inputs.items);
 }
 
 int command_diff(const Kernel *kernel, char **arguments) {
     static const FileCommand COMMAND = {
-        .introduction =
-            "Usage: raypost diff OLD NEW [-o FILE] [--exit-code] [--OPTION VALUE]...\n\n"
-            "Says how two models' surfaces differ, and draws them beside the change.\n"
-            "With --exit-code, the status is 1 for a change and 2 for a failure.\n",
+        .introduction = "Usage: raypost diff OLD NEW [-o FILE | --out-dir DIR] [--exit-code] "
+                        "[--OPTION VALUE]...\n\n"
+                        "Says how two models' surfaces differ, and draws them beside the change.\n"
+                        "For two folders, --out-dir gets a picture of each change, summary.md and "
+                        "summary.json.\n"
+                        "With --exit-code, the status is 1 for a change and 2 for a failure.\n",
         .writes = true,
         .compares = true,
         .run = diff,

@@ -4,15 +4,14 @@
 #include <string.h>
 
 #include "cli/messages.h"
-#include "cli/plan.h"
 #include "cli/work.h"
 #include "commands.h"
 #include "flags.h"
 
-static bool print_report(Invocation *invocation, DiskView *view) {
+static bool print_report(const Catalog *catalog, DiskView *view) {
     Job *job = view->job;
     Run run;
-    if (!work_on(invocation, view, ACTION_INSPECT, &run))
+    if (!catalog_run(catalog, view, ACTION_INSPECT, &run))
         return false;
     Bytes text = *run.documents.items;
     return (fwrite(text.data, 1, text.size, stdout) == text.size && fflush(stdout) == 0) ||
@@ -20,19 +19,19 @@ static bool print_report(Invocation *invocation, DiskView *view) {
 }
 
 static int inspect(Invocation *invocation) {
-    Plan plan;
-    if (!plan_inputs(&plan, invocation))
+    Catalog catalog;
+    if (!work_gather(invocation, &catalog, false))
         return EXIT_FAILURE;
-    if (plan.inputs.count > 1) {
+    if (catalog.inputs.count > 1) {
         complain("inspect takes one scene or model, not %zu; name one, such as %s",
-                 plan.inputs.count, plan.inputs.items[0].path);
+                 catalog.inputs.count, catalog.inputs.items[0].path);
         return EXIT_USAGE;
     }
     invocation->workers.single_job = true;
     Job job;
     DiskView view;
-    plan_begin_job(&plan, &plan.inputs.items[0], &job, &view);
-    if (!print_report(invocation, &view))
+    catalog_begin_job(&catalog, &catalog.inputs.items[0], &job, &view);
+    if (!print_report(&catalog, &view))
         print_failure(&view);
     int status = exit_status_of(&job);
     job_end(&job);

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "cli/messages.h"
 #include "commands.h"
 #include "flags.h"
 
@@ -15,11 +16,20 @@ static const char OUTPUT_HELP[] =
 
 static const char INPUT_HELP[] =
     "Input:\n"
-    "  --root DIR                  Let the inputs read files anywhere in this folder too\n\n";
+    "  --root DIR                  Let the inputs read files anywhere in this folder too\n"
+    "  --include GLOB              In a folder, take only the models that match one of these\n"
+    "  --exclude GLOB              ...and none of these\n\n";
+
+static const char CATALOG_HELP[] =
+    "Catalogue:\n"
+    "  --manifest                  Write manifest.json, and draw only what changed since\n"
+    "  --gallery                   The same, with index.html, a page to browse\n"
+    "  --force                     Draw everything again\n"
+    "  --prune                     Remove the pictures of models that are gone\n\n";
 
 static void print_help(const FileCommand *command) {
-    printf("%s\n%s%sOptions:\n", command->introduction, INPUT_HELP,
-           command->writes ? OUTPUT_HELP : "");
+    printf("%s\n%s%s%sOptions:\n", command->introduction, INPUT_HELP,
+           command->writes ? OUTPUT_HELP : "", command->catalogs ? CATALOG_HELP : "");
     for (const OptionInfo *option = OPTION_TABLE; option < OPTION_TABLE + OPTION_COUNT; option++)
         printf("  --%-26s%s\n%32s%s\n", option->name, option->help, "", option_values(option).text);
     puts("\nLimits, which RAYPOST_WORKERS and the like also set:");
@@ -43,27 +53,45 @@ static bool take_option(Invocation *invocation, char ***cursor) {
     const OptionInfo *option = option_find(name);
     const char *next = (*cursor)[1];
     bool spelled_out = next && (strcmp(next, "true") == 0 || strcmp(next, "false") == 0);
-    bool bare = !option || (option->kind == OPTION_SWITCH && !spelled_out);
+    bool is_known = option || flag_is(**cursor, "include") || flag_is(**cursor, "exclude");
+    bool bare = !is_known || (option && option->kind == OPTION_SWITCH && !spelled_out);
     const char *value = flag_value(cursor, bare ? "true" : NULL);
     if (!value)
         return false;
     Job *job = &invocation->arena;
-    return options_set(job, &invocation->options, name, (Bytes){value, strlen(value)}) ||
-           complain("%s%s", job->problem.detail, option ? "" : "; --help lists the other flags");
+    return catalog_options_set(job, &invocation->wanted, name, (Bytes){value, strlen(value)}) ||
+           complain("%s%s", job->problem.detail, is_known ? "" : "; --help lists the other flags");
+}
+
+static bool *switch_for(const FileCommand *command, Invocation *invocation, const char *flag) {
+    const struct {
+        const char *flag;
+        bool applies, *value;
+    } switches[] = {
+        {"--overwrite", command->writes, &invocation->overwrite},
+        {"--exit-code", command->compares, &invocation->exit_code},
+        {"--manifest", command->catalogs, &invocation->manifest},
+        {"--gallery", command->catalogs, &invocation->gallery},
+        {"--force", command->catalogs, &invocation->force},
+        {"--prune", command->catalogs, &invocation->prune},
+    };
+    for (size_t i = 0; i < COUNT_OF(switches); i++)
+        if (switches[i].applies && strcmp(flag, switches[i].flag) == 0)
+            return switches[i].value;
+    return NULL;
 }
 
 static bool take_flag(const FileCommand *command, Invocation *invocation, char ***cursor) {
     const char *flag = **cursor;
     if (command->writes && (strcmp(flag, "-o") == 0 || flag_is(flag, "output")))
-        return take_path(cursor, &invocation->output);
+        return take_path(cursor, &invocation->wanted.output);
     if (command->writes && flag_is(flag, "out-dir"))
-        return take_path(cursor, &invocation->out_dir);
+        return take_path(cursor, &invocation->wanted.out_dir);
     if (flag_is(flag, "root"))
-        return take_path(cursor, &invocation->root);
-    if (command->writes && strcmp(flag, "--overwrite") == 0)
-        return invocation->overwrite = true;
-    if (command->compares && strcmp(flag, "--exit-code") == 0)
-        return invocation->exit_code = true;
+        return take_path(cursor, &invocation->wanted.root);
+    bool *value = switch_for(command, invocation, flag);
+    if (value)
+        return *value = true;
     if (flag_name(flag).size && !settings_have_flag(SCOPE_ALL, flag))
         return take_option(invocation, cursor);
     return settings_take_flag(&invocation->settings, SCOPE_JOBS, cursor);
@@ -80,11 +108,12 @@ static bool take_arguments(const FileCommand *command, Invocation *invocation, c
             return complain("out of memory");
         }
     }
-    if (invocation->output && invocation->out_dir)
+    if (invocation->wanted.output && invocation->wanted.out_dir)
         return complain("give -o or --out-dir, not both");
     struct stat status;
-    if (invocation->root && (stat(invocation->root, &status) != 0 || !S_ISDIR(status.st_mode)))
-        return complain("--root takes a folder, and %s is none", invocation->root);
+    if (invocation->wanted.root &&
+        (stat(invocation->wanted.root, &status) != 0 || !S_ISDIR(status.st_mode)))
+        return complain("--root takes a folder, and %s is none", invocation->wanted.root);
     return invocation->paths.count || complain("name a scene or model; see --help");
 }
 
@@ -106,9 +135,12 @@ static int run_with_workers(const FileCommand *command, Invocation *invocation,
         return EXIT_FAILURE;
     int status = command->run(invocation);
     if (invocation->arena.failed)
-        complain("out of memory");
+        print_problem(&invocation->arena.problem);
+    for (size_t i = 0; i < invocation->unpackings.count; i++)
+        job_end(invocation->unpackings.items[i]);
     workers_stop(&invocation->workers);
-    return invocation->arena.failed ? EXIT_FAILURE : status;
+    return invocation->arena.failed && status != EXIT_USAGE ? exit_status_of(&invocation->arena)
+                                                            : status;
 }
 
 int invoke(const FileCommand *command, const Kernel *kernel, char **arguments) {

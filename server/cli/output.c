@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/paths.h"
+#include "catalog/paths.h"
 #include "flags.h"
 
 static atomic_int writers, pending_signal;
@@ -70,7 +70,8 @@ bool output_is_free(const Invocation *invocation, const DiskView *view) {
                         "the picture would replace %s, which the input uses; choose another place "
                         "with -o or --out-dir",
                         output);
-    return invocation->output || invocation->overwrite || occupant_of(output) != OCCUPANT_FOREIGN ||
+    return invocation->wanted.output || invocation->overwrite ||
+           occupant_of(output) != OCCUPANT_FOREIGN ||
            job_fail(view->job, FAULT_AMBIGUOUS, NOWHERE,
                     "the picture would replace %s, which raypost didn't make; choose another place "
                     "with -o or --out-dir, or pass --overwrite",
@@ -108,7 +109,7 @@ static int create_with_folders(char *path) {
     return open(path, flags, 0666);
 }
 
-static int replace_file(Job *job, const char *path, Bytes picture) {
+int output_replace_file(Job *job, const char *path, Bytes content) {
     const char *folder = folder_of(job, path);
     char *draft = folder ? text_printed(job, "%s/.raypost-%d-%.9f", *folder ? folder : ".",
                                         gettid(), clock_seconds())
@@ -116,7 +117,7 @@ static int replace_file(Job *job, const char *path, Bytes picture) {
     if (!draft)
         return ENOMEM;
     writers++;
-    int error = pending_signal ? EINTR : write_and_close(create_with_folders(draft), picture);
+    int error = pending_signal ? EINTR : write_and_close(create_with_folders(draft), content);
     if (!error && rename(draft, path) != 0)
         error = errno;
     if (error)
@@ -132,13 +133,13 @@ static int replace_file(Job *job, const char *path, Bytes picture) {
 static int write_picture(const Invocation *invocation, const DiskView *view, Bytes picture) {
     const Input *input = view->input;
     struct stat status;
-    if (!invocation->output)
-        return replace_file(view->job, input->output, picture);
+    if (!invocation->wanted.output)
+        return output_replace_file(view->job, input->output, picture);
     if (output_is_standard(input->output))
         return write_all(STDOUT_FILENO, picture);
     if (stat(input->output, &status) == 0 && !S_ISREG(status.st_mode))
         return write_and_close(open(input->output, O_WRONLY | O_CLOEXEC), picture);
-    return replace_file(view->job, input->real_output, picture);
+    return output_replace_file(view->job, input->real_output, picture);
 }
 
 static bool write_or_fail(const Invocation *invocation, const DiskView *view, Bytes picture) {
@@ -148,7 +149,7 @@ static bool write_or_fail(const Invocation *invocation, const DiskView *view, By
 }
 
 bool output_write(const Invocation *invocation, const DiskView *view, Bytes picture) {
-    Input *input = (Input *)view->input;
+    Input *input = view->input;
     if (!output_is_free(invocation, view))
         return false;
     if (view->workspace->outputs.names.count == 1 || occupant_of(input->output) != OCCUPANT_FOREIGN)
@@ -158,7 +159,7 @@ bool output_write(const Invocation *invocation, const DiskView *view, Bytes pict
            job_fail(view->job, FAULT_MEMORY, NOWHERE, "there is no memory to keep the picture");
 }
 
-bool output_write_held_back(const Invocation *invocation, const DiskView *view) {
+static bool write_held_back(const Invocation *invocation, const DiskView *view) {
     const Workspace *workspace = view->workspace;
     const Input *input = view->input;
     const Input *reader =
@@ -169,4 +170,20 @@ bool output_write_held_back(const Invocation *invocation, const DiskView *view) 
                         "--out-dir",
                         input->output, reader->path);
     return write_or_fail(invocation, view, input->held_back);
+}
+
+void output_release_held_back(const Invocation *invocation, Catalog *catalog, Step step) {
+    for (size_t i = 0; i < catalog->inputs.count && job_continues(catalog->arena); i++) {
+        Input *input = &catalog->inputs.items[i];
+        if (!input->held_back.data)
+            continue;
+        Job job;
+        DiskView view;
+        catalog_begin_job(catalog, input, &job, &view);
+        view.entry = input->entry;
+        write_held_back(invocation, &view);
+        input->held_back = (Bytes){0};
+        step.conclude(step.context, &view);
+        job_end(&job);
+    }
 }

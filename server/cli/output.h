@@ -1,7 +1,7 @@
 /* Writing pictures: whole or not at all, and never over what the user would miss. */
 #pragma once
 
-#include "cli/disk.h"
+#include "catalog/batch.h"
 #include "cli/invocation.h"
 
 /* Makes the signals that end a process wait for the pictures being written. Call it once, first. */
@@ -21,5 +21,8 @@ bool output_is_free(const Invocation *invocation, const DiskView *view);
  * input may yet turn out to use that file. */
 bool output_write(const Invocation *invocation, const DiskView *view, Bytes picture);
 
-/* Once all the inputs have been read, for each that has a picture held back. */
-bool output_write_held_back(const Invocation *invocation, const DiskView *view);
+/* Once all the inputs have been read: writes those pictures, and concludes their inputs again. */
+void output_release_held_back(const Invocation *invocation, Catalog *catalog, Step step);
+
+/* Writes any file whole or not at all, and makes its folders. Returns 0 or an errno. */
+int output_replace_file(Job *job, const char *path, Bytes content);

@@ -1,11 +1,10 @@
-/* Doing one input's job, in a worker. */
+/* The command line as a catalogue's front end. */
 #pragma once
 
-#include "cli/disk.h"
 #include "cli/invocation.h"
 
-/* A run that is yet to start. */
-Run work_for(Invocation *invocation, DiskView *view, Action action);
+bool work_begin_catalog(Invocation *invocation, Catalog *catalog);
 
-/* Fills in `run`, which then holds what the action yields, in the memory of the view's job. */
-bool work_on(Invocation *invocation, DiskView *view, Action action, Run *run);
+/* Begins a catalogue of the paths on the command line, which has one input at least. With
+ * `unpacks`, an archive of several models stands for a folder. */
+bool work_gather(Invocation *invocation, Catalog *catalog, bool unpacks);

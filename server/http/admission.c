@@ -9,12 +9,13 @@ static const double UNWATCHED_SECONDS = 0.03;
 
 void admission_begin(Admission *admission, const Settings *settings) {
     size_t workers = settings->workers;
-    *admission = (Admission){
-        .settings = settings,
-        .tiers = {[TIER_SHORT] = {.free_slots = workers + 2, .allowance = 0.4},
-                  [TIER_BULKY] = {.free_slots = workers + 1, .allowance = 1},
-                  [TIER_MEDIUM] = {.free_slots = 1 + workers / 4, .allowance = 4},
-                  [TIER_LONG] = {.free_slots = 1 + workers / 8, .allowance = INFINITY}}};
+    *admission =
+        (Admission){.settings = settings,
+                    .tiers = {[TIER_SHORT] = {.free_slots = workers + 2, .allowance = 0.4},
+                              [TIER_BULKY] = {.free_slots = workers + 1, .allowance = 1},
+                              [TIER_MEDIUM] = {.free_slots = 1 + workers / 4, .allowance = 4},
+                              [TIER_LONG] = {.free_slots = 1 + workers / 8, .allowance = INFINITY},
+                              [TIER_CATALOG] = {.free_slots = 1, .allowance = INFINITY}}};
     pthread_mutex_init(&admission->lock, NULL);
     for (Tier *tier = admission->tiers; tier < admission->tiers + TIER_COUNT; tier++)
         for (int state = 0; state < TICKET_STATES; state++)
@@ -53,8 +54,13 @@ static void take_out(Admission *admission, Ticket *ticket) {
     }
 }
 
+/* A catalogue's job lets single requests pass, unless it has waited as long as they may. */
 static Ticket *first_waiting(const Admission *admission, TierKind kind) {
-    return TAILQ_FIRST(&admission->tiers[kind].tickets[TICKET_WAITING]);
+    Ticket *first = TAILQ_FIRST(&admission->tiers[kind].tickets[TICKET_WAITING]), *single = first;
+    while (single && single->whole)
+        single = TAILQ_NEXT(single, link);
+    return single && clock_seconds() - first->since < admission->settings->queue_timeout ? single
+                                                                                         : first;
 }
 
 /* A slot goes to whoever has waited longest for it. The long tier takes medium jobs too. */
@@ -80,7 +86,7 @@ static bool has_room(const Admission *admission, const Ticket *ticket, TierKind 
     Job *job = ticket->job;
     if (admission->tiers[kind].free_slots)
         return true;
-    if (admission->counts.waiting >= settings->queue)
+    if (admission->counts.waiting >= settings->queue && !ticket->whole)
         return job_fail(job, FAULT_BUSY, NOWHERE,
                         "the queue of %zu requests is full (--queue); try again shortly",
                         settings->queue);
@@ -91,8 +97,11 @@ static bool has_room(const Admission *admission, const Ticket *ticket, TierKind 
                     "in (--max-memory); try again shortly");
 }
 
-bool admission_join(Admission *admission, Ticket *ticket, size_t body_size) {
-    TierKind kind = body_size > BULKY_BYTES ? TIER_BULKY : TIER_SHORT;
+TierKind admission_first_tier(size_t body_size) {
+    return body_size > BULKY_BYTES ? TIER_BULKY : TIER_SHORT;
+}
+
+bool admission_join(Admission *admission, Ticket *ticket, TierKind kind) {
     pthread_cond_init(&ticket->news, NULL);
     pthread_mutex_lock(&admission->lock);
     bool joins = admission->closed ? fail_closed(ticket->job) : has_room(admission, ticket, kind);
@@ -152,13 +161,21 @@ static void check(Admission *admission, Ticket *ticket) {
     *(ticket->state == TICKET_RUNNING ? &ran : &waited) += clock_seconds() - ticket->since;
     if (admission->closed)
         fail_closed(job);
-    else if (waited + ran > UNWATCHED_SECONDS && caller_has_left(&ticket->caller))
+    else if (ticket->whole && ticket->whole->failed)
+        job_fail(job, FAULT_CANCELLED, NOWHERE, "the catalogue has ended");
+    else if (!ticket->whole && waited + ran > UNWATCHED_SECONDS && caller_has_left(&ticket->caller))
         job_fail(job, FAULT_CANCELLED, NOWHERE, "the client closed the connection");
-    else if (ticket->state == TICKET_WAITING && waited > settings->queue_timeout)
+    else if (!ticket->whole && ticket->state == TICKET_WAITING && waited > settings->queue_timeout)
         job_fail(job, FAULT_BUSY, NOWHERE,
                  "the request waited %g s for its turn (--queue-timeout); try again shortly",
                  settings->queue_timeout);
-    else if (ran > settings->time_limit)
+    else if (ticket->tier == TIER_CATALOG && ran > settings->catalog_time_limit)
+        job_fail(job, FAULT_TIME, NOWHERE,
+                 "the catalogue takes longer than its time limit of %g s; send fewer models, or "
+                 "raise --catalog-time-limit",
+                 settings->catalog_time_limit);
+    else if (ran > settings->time_limit &&
+             (ticket->tier != TIER_CATALOG || job->progress.phase == PHASE_PARSE))
         job_fail(job, FAULT_TIME, NOWHERE,
                  "this takes longer than the time limit of %g s; ask for fewer pixels or samples, "
                  "or raise --time-limit",

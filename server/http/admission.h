@@ -3,7 +3,10 @@
  * A few lines can ask for an endless render, so requests are judged by the time they take. Each
  * starts in a short tier, of which large bodies have their own, and moves to a longer one if it
  * proves too long. If that is full, it pauses in the queue and later goes on where it was. So a
- * small request never waits for a long one to end, and only a few long ones run at once. */
+ * small request never waits for a long one to end, and only a few long ones run at once.
+ *
+ * A catalogue holds a place in a tier of its own, and each of its jobs has a ticket like a request.
+ */
 #pragma once
 
 #include <sys/queue.h>
@@ -11,12 +14,13 @@
 #include "http/hangup.h"
 #include "settings.h"
 
-typedef enum { TIER_SHORT, TIER_BULKY, TIER_MEDIUM, TIER_LONG, TIER_COUNT } TierKind;
+typedef enum { TIER_SHORT, TIER_BULKY, TIER_MEDIUM, TIER_LONG, TIER_CATALOG, TIER_COUNT } TierKind;
 
 /* A request's place. Between admission_join and admission_leave only this module touches it. */
 typedef struct Ticket {
     Job *job;
     Caller caller;
+    const Job *whole; /* for a catalogue's job, in place of a caller: the catalogue */
 
     TAILQ_ENTRY(Ticket) link;
     TierKind tier;
@@ -50,8 +54,10 @@ typedef struct {
 
 void admission_begin(Admission *admission, const Settings *settings);
 
+TierKind admission_first_tier(size_t body_size);
+
 /* Takes a slot or a place in the queue, without waiting. False fails the job. */
-bool admission_join(Admission *admission, Ticket *ticket, size_t body_size);
+bool admission_join(Admission *admission, Ticket *ticket, TierKind kind);
 
 /* Waits until the calling thread may begin or resume the work, or the job fails. */
 bool admission_wait(Admission *admission, Ticket *ticket);

@@ -2,30 +2,25 @@
 #include <string.h>
 #include <zlib.h>
 
+#include "embedded.h"
 #include "http/reply.h"
 #include "http/routes.h"
 
 typedef struct {
     const char *path;
     Bytes content;
-} EmbeddedFile;
+} StaticFile;
 
-extern const EmbeddedFile embedded_assets[];
-
-static const EmbeddedFile *find(const char *path) {
-    if (strcmp(path, "/") == 0)
-        path = "/index.html";
-    for (const EmbeddedFile *asset = embedded_assets; asset->path; asset++)
-        if (strcmp(path, asset->path) == 0)
-            return asset;
-    return NULL;
+static StaticFile find(const char *path) {
+    path = strcmp(path, "/") == 0 ? "/index.html" : path;
+    return (StaticFile){path, embedded_file(path)};
 }
 
 bool asset_exists(const char *path) {
-    return find(path);
+    return find(path).content.data;
 }
 
-static const char *type_of(const EmbeddedFile *asset) {
+static const char *type_of(StaticFile asset) {
     static const struct {
         const char *extension, *type;
     } TYPES[] = {
@@ -37,19 +32,19 @@ static const char *type_of(const EmbeddedFile *asset) {
         {".png", "image/png"},
         {".jpg", "image/jpeg"},
     };
-    const char *extension = strrchr(asset->path, '.');
+    const char *extension = strrchr(asset.path, '.');
     for (size_t i = 0; extension && i < COUNT_OF(TYPES); i++)
         if (strcmp(extension, TYPES[i].extension) == 0)
             return TYPES[i].type;
-    bool binary = memchr(asset->content.data, '\0', asset->content.size);
+    bool binary = memchr(asset.content.data, '\0', asset.content.size);
     return binary ? "application/octet-stream" : "text/plain; charset=utf-8";
 }
 
 bool answer_asset(Request *request) {
-    const EmbeddedFile *asset = find(request->path);
+    StaticFile asset = find(request->path);
     char tag[32];
-    snprintf(tag, sizeof tag, "\"%zx-%lx\"", asset->content.size,
-             crc32_z(0, (const Bytef *)asset->content.data, asset->content.size));
+    snprintf(tag, sizeof tag, "\"%zx-%lx\"", asset.content.size,
+             crc32_z(0, (const Bytef *)asset.content.data, asset.content.size));
     const char *cached = request_header(request, MHD_HTTP_HEADER_IF_NONE_MATCH);
     bool unchanged = cached && strstr(cached, tag);
 
@@ -57,7 +52,7 @@ bool answer_asset(Request *request) {
     reply_begin(&reply, request, unchanged ? (Refusal){MHD_HTTP_NOT_MODIFIED, NULL} : SUCCESS,
                 type_of(asset));
     reply_header(&reply, "ETag", "%s", tag);
-    reply.body = asset->content; /* a 304 tells its length, but leaves it out */
+    reply.body = asset.content; /* a 304 tells its length, but leaves it out */
     reply.body_lasts = true;
     return reply_send(&reply, request);
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "http/catalog.h"
 #include "http/log.h"
 #include "http/problem.h"
 #include "http/reply.h"
@@ -19,6 +20,7 @@ struct Stream {
     pthread_t thread;
     bool greeted, joined;
     bool rendered;
+    Bytes zip; /* of a catalogue */
 
     char *event; /* the one being sent */
     Bytes text, picture,
@@ -27,14 +29,17 @@ struct Stream {
 
 static void *run_render(void *argument) {
     Request *request = argument;
-    request->stream->rendered = work_run(request, ACTION_RENDER_WITH_ROLES);
+    Stream *stream = request->stream;
+    stream->rendered = request->catalog ? catalog_request_run(request, &stream->zip)
+                                        : work_run(request, ACTION_RENDER_WITH_ROLES);
     request_enter(request, STAGE_SENDING);
     return NULL;
 }
 
 /* Waits for the render, but no longer than until the next progress event is due. */
 static bool await_render(const Request *request, Stream *stream) {
-    double seconds = caller_has_shut(&request->ticket.caller) ? PROBE_SECONDS : PROGRESS_SECONDS;
+    double seconds =
+        caller_has_shut(&request->turn.ticket.caller) ? PROBE_SECONDS : PROGRESS_SECONDS;
     struct timespec due;
     clock_gettime(CLOCK_REALTIME, &due);
     due.tv_nsec += (long)(seconds * BILLION);
@@ -65,7 +70,7 @@ static bool set_event(Stream *stream, const char *name, Bytes other, cJSON *data
 }
 
 static cJSON *progress_json(const Request *request) {
-    bool waits = request->ticket.waits;
+    bool waits = request->turn.ticket.waits;
     Position at = position_of(&request->job);
     cJSON *data = cJSON_CreateObject();
     return json_if(
@@ -92,6 +97,16 @@ static cJSON *result_json(const Request *request) {
                    data);
 }
 
+static cJSON *catalog_json(const Request *request) {
+    CatalogCounts counts = catalog_request_counts(request);
+    cJSON *data = cJSON_CreateObject();
+    return json_if(cJSON_AddNumberToObject(data, "models", (double)counts.models) &&
+                       cJSON_AddNumberToObject(data, "failed", (double)counts.failed) &&
+                       cJSON_AddNumberToObject(data, "skipped", (double)counts.skipped) &&
+                       cJSON_AddStringToObject(data, "zip", ""),
+                   data);
+}
+
 static bool next_event(Request *request, Stream *stream) {
     if (!stream->greeted || !await_render(request, stream)) {
         stream->greeted = true;
@@ -102,6 +117,10 @@ static bool next_event(Request *request, Stream *stream) {
         return set_event(stream, "error", bytes_of(""), problem_json(request), 0);
     }
     request_settle(request, SUCCESS);
+    if (request->catalog) {
+        stream->picture = stream->zip;
+        return set_event(stream, "result", bytes_of(""), catalog_json(request), strlen("\"}\n\n"));
+    }
     stream->picture = *request->run.pictures.items;
     return set_event(stream, "result", *request->run.documents.items, result_json(request),
                      strlen("\"}\n\n"));
@@ -149,7 +168,7 @@ static bool start_render(Request *request) {
 
 bool events_begin(Request *request) {
     if (!start_render(request)) {
-        admission_leave(&request->service->admission, &request->ticket);
+        admission_leave(&request->service->admission, &request->turn.ticket);
         request_refuse(request, REFUSE_BUSY,
                        "the machine has no thread to spare; try again shortly");
         return problem_send(request);

@@ -3,7 +3,6 @@
 #include <arpa/inet.h>
 #include <errno.h>
 #include <nettle/memops.h>
-#include <nettle/version.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -11,18 +10,6 @@
 #include "upload/field.h"
 
 enum { MAX_TOKEN_BYTES = 4096 };
-
-/* Comparing digests hides the token's length as well as its bytes. */
-static void digest_of(Bytes token, uint8_t *digest) {
-    struct sha256_ctx hash;
-    sha256_init(&hash);
-    sha256_update(&hash, token.size, (const uint8_t *)token.data);
-#if NETTLE_VERSION_MAJOR < 4
-    sha256_digest(&hash, SHA256_DIGEST_SIZE, digest);
-#else
-    sha256_digest(&hash, digest);
-#endif
-}
 
 static bool set_token(Guard *guard, Bytes text, const char *source) {
     Bytes token = field_take(&text, '\0');
@@ -32,7 +19,7 @@ static bool set_token(Guard *guard, Bytes text, const char *source) {
     if (!usable)
         return complain("%s must hold a token: one line of plain ASCII, under %d bytes", source,
                         MAX_TOKEN_BYTES);
-    digest_of(token, guard->token_digest);
+    guard->token_digest = digest_of(token);
     guard->has_token = true;
     return true;
 }
@@ -68,9 +55,9 @@ bool guard_accepts_token(const Guard *guard, const char *authorization) {
     Bytes rest = field_of(authorization);
     if (!field_is(field_take(&rest, ' '), "Bearer"))
         return false;
-    uint8_t digest[SHA256_DIGEST_SIZE];
-    digest_of(field_take(&rest, '\0'), digest);
-    return memeql_sec(digest, guard->token_digest, sizeof digest);
+    /* Comparing digests hides the token's length as well as its bytes. */
+    Digest digest = digest_of(field_take(&rest, '\0'));
+    return memeql_sec(&digest, &guard->token_digest, sizeof digest);
 }
 
 /* A page whose own name was made to resolve to loopback (DNS rebinding) still sends that name. */

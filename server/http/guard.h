@@ -1,14 +1,13 @@
 /* Who may call: the bearer token, and the checks that keep other sites' pages out. */
 #pragma once
 
-#include <nettle/sha2.h>
-
+#include "digest.h"
 #include "settings.h"
 
 typedef struct {
     const Settings *settings;
     bool has_token, checks_host;
-    uint8_t token_digest[SHA256_DIGEST_SIZE];
+    Digest token_digest;
 } Guard;
 
 /* Reads the token. False after a complaint, as when the server would be open to a network. */

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "http/catalog.h"
 #include "http/events.h"
 #include "http/problem.h"
 #include "http/routes.h"
@@ -122,8 +123,10 @@ static enum MHD_Result set_query_option(void *context, enum MHD_ValueKind kind, 
     (void)kind;
     Request *request = context;
     /* A bare `?strict` means what it seems to. */
-    return !name_size || options_set(&request->job, &request->query, (Bytes){name, name_size},
-                                     value ? (Bytes){value, value_size} : bytes_of("true"));
+    Bytes key = {name, name_size}, text = value ? (Bytes){value, value_size} : bytes_of("true");
+    return !name_size ||
+           (request->catalog ? catalog_request_set(request, key, text)
+                             : options_set(&request->job, &request->query, key, text));
 }
 
 /* All that can be refused before the body is read. A connection that was open when draining began
@@ -132,7 +135,8 @@ static bool accept_job(Request *request, bool is_early) {
     Service *service = request->service;
     request->content_type = field_of(request_header(request, MHD_HTTP_HEADER_CONTENT_TYPE));
     if (!check_encoding(request, MHD_HTTP_HEADER_CONTENT_ENCODING, "identity") ||
-        !check_encoding(request, MHD_HTTP_HEADER_TRANSFER_ENCODING, "chunked"))
+        !check_encoding(request, MHD_HTTP_HEADER_TRANSFER_ENCODING, "chunked") ||
+        (request->route->is_catalog && !catalog_request_begin(request)))
         return false;
     mhd->MHD_get_connection_values_n(request->http, MHD_GET_ARGUMENT_KIND, set_query_option,
                                      request);

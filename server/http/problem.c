@@ -3,12 +3,13 @@
 #include <stdlib.h>
 
 #include "escape.h"
+#include "http/catalog.h"
 #include "http/reply.h"
 #include "http/routes.h"
 #include "remedy.h"
 #include "upload/field.h"
 
-Refusal problem_refusal(const Request *request) {
+Refusal refusal_for(Fault fault) {
     static const Refusal FOR_FAULT[] = {
         [FAULT_NONE] = {500, "internal"},
         [FAULT_REQUEST] = {400, "bad_request"},
@@ -25,7 +26,11 @@ Refusal problem_refusal(const Request *request) {
         [FAULT_CRASH] = {500, "crashed"},
         [FAULT_CANCELLED] = {499, "cancelled"},
     };
-    return request->refusal.status ? request->refusal : FOR_FAULT[request->job.problem.fault];
+    return FOR_FAULT[fault];
+}
+
+Refusal problem_refusal(const Request *request) {
+    return request->refusal.status ? request->refusal : refusal_for(request->job.problem.fault);
 }
 
 static Explanation explain(const Problem *problem) {
@@ -72,6 +77,13 @@ static bool add_fields(cJSON *object, const Problem *problem) {
                                      (double)problem->unreadable_count)));
 }
 
+bool problem_add_members(cJSON *object, const Problem *problem, const char *code) {
+    return cJSON_AddStringToObject(object, "code", code) &&
+           json_add(object, "detail", json_text(explain(problem).text)) &&
+           json_add_place(object, (Place){problem->file, problem->line}) &&
+           add_fields(object, problem);
+}
+
 cJSON *problem_json(const Request *request) {
     const Problem *problem = &request->job.problem;
     Refusal refusal = problem_refusal(request);
@@ -79,10 +91,8 @@ cJSON *problem_json(const Request *request) {
     return json_if(cJSON_AddNumberToObject(object, "status", refusal.status) &&
                        cJSON_AddStringToObject(object, "title",
                                                mhd->MHD_get_reason_phrase_for(refusal.status)) &&
-                       cJSON_AddStringToObject(object, "code", refusal.code) &&
-                       json_add(object, "detail", json_text(explain(problem).text)) &&
-                       json_add_place(object, (Place){problem->file, problem->line}) &&
-                       add_fields(object, problem),
+                       problem_add_members(object, problem, refusal.code) &&
+                       catalog_request_add_failures(request, object),
                    object);
 }
 
@@ -144,6 +154,7 @@ bool problem_send(Request *request) {
     bool written = fclose(out) == 0;
     reply.body.data = text;
     body_clear(&request->job, &request->body);
+    request->catalog = NULL;
     job_free_all(&request->job);
     bool sent = written && reply_send(&reply, request);
     free(text);

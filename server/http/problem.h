@@ -13,11 +13,16 @@
 #define REFUSE_SLOW ((Refusal){408, "upload_too_slow"})
 #define REFUSE_LARGE ((Refusal){413, "upload_too_large"})
 #define REFUSE_ENCODING ((Refusal){415, "unsupported_encoding"})
+#define REFUSE_MODELS ((Refusal){422, "models_failed"})
 #define REFUSE_BUSY ((Refusal){503, "busy"})
 #define REFUSE_DRAINING ((Refusal){503, "draining"})
 #define CLIENT_LEFT ((Refusal){499, "cancelled"})
 
+Refusal refusal_for(Fault fault);
 Refusal problem_refusal(const Request *request);
+
+/* Adds `code`, `detail`, the place, and the fields that the problem has. */
+bool problem_add_members(cJSON *object, const Problem *problem, const char *code);
 
 /* NULL if memory ran out. */
 cJSON *problem_json(const Request *request);

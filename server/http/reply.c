@@ -36,7 +36,8 @@ static void add_cors(Reply *reply, const Request *request) {
     reply_header(reply, "Access-Control-Allow-Origin", "%s",
                  guard_names_origin(guard, "*") ? "*" : origin);
     reply_header(reply, "Access-Control-Expose-Headers",
-                 "Raypost-Changed, Raypost-Difference, Raypost-Warning, Raypost-Warning-Count, "
+                 "Raypost-Changed, Raypost-Difference, Raypost-Failure-Count, Raypost-Model-Count, "
+                 "Raypost-Skipped-Count, Raypost-Warning, Raypost-Warning-Count, "
                  "Retry-After, Server-Timing, X-Request-Id");
 }
 

@@ -34,16 +34,18 @@ Request *request_begin(Service *service, Connection *connection, struct MHD_Conn
     Request *request = malloc(sizeof *request);
     if (!request)
         return NULL;
-    *request = (Request){.service = service,
-                         .connection = connection,
-                         .http = http,
-                         .method = method,
-                         .path = path_of(path),
-                         .started = clock_seconds(),
-                         .body = body_empty(&service->body_share),
-                         .ticket = {.job = &request->job, .caller.socket = connection->socket}};
+    *request =
+        (Request){.service = service,
+                  .connection = connection,
+                  .http = http,
+                  .method = method,
+                  .path = path_of(path),
+                  .started = clock_seconds(),
+                  .body = body_empty(&service->body_share),
+                  .turn = {.admission = &service->admission,
+                           .ticket = {.job = &request->job, .caller.socket = connection->socket}}};
     if (strcmp(version, MHD_HTTP_VERSION_1_0) == 0)
-        request->ticket.caller.probe = PROBE_IMPOSSIBLE;
+        request->turn.ticket.caller.probe = PROBE_IMPOSSIBLE;
     job_begin(&request->job, &service->budget, NULL, service->settings.limits);
     choose_id(request);
     return request;

@@ -17,6 +17,14 @@ typedef struct {
 
 typedef struct Route Route;
 typedef struct Stream Stream;
+typedef struct CatalogRequest CatalogRequest;
+
+/* One job's way through admission. */
+typedef struct {
+    Admission *admission;
+    Ticket ticket;
+    Pace pace;
+} Turn;
 
 typedef struct {
     Service *service;
@@ -34,9 +42,9 @@ typedef struct {
     Options query;
     Body body;
     size_t received;
-    Ticket ticket;
+    Turn turn;
     Stream *stream;
-    Pace pace;
+    CatalogRequest *catalog; /* NULL unless it asks for one */
     Run run;
     Cost cost;
 

@@ -56,6 +56,8 @@ bool answer_preflight(Request *request) {
 static const Route ROUTES[] = {
     {"/v1/render", .is_job = true, .needs_token = true, .answer = answer_render},
     {"/v1/inspect", .is_job = true, .needs_token = true, .answer = answer_inspect},
+    {"/v1/catalog", .is_job = true, .is_catalog = true, .needs_token = true,
+     .answer = answer_catalog},
     {"/healthz", .answer = answer_health},
     {"/readyz", .answer = answer_readiness},
     {"/metrics", .needs_token = true, .answer = answer_metrics},

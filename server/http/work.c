@@ -1,9 +1,10 @@
-/* POST /v1/render and POST /v1/inspect, once the body is in. */
+/* POST /v1/render, /v1/inspect and /v1/catalog, once the body is in. */
 #include "http/work.h"
 
 #include <stdlib.h>
 
 #include "escape.h"
+#include "http/catalog.h"
 #include "http/events.h"
 #include "http/problem.h"
 #include "http/reply.h"
@@ -15,35 +16,45 @@
 enum { WARNING_HEADERS_BYTES = 2048, MAX_WARNING_BYTES = 400, MAX_DIFFERENCE_BYTES = 640 };
 
 static void await_turn(Run *run) {
-    Request *request = run->context;
-    admission_wait(&request->service->admission, &request->ticket);
+    Turn *turn = run->context;
+    admission_wait(turn->admission, &turn->ticket);
 }
 
 static void review(Run *run) {
-    Request *request = run->context;
-    double expected = pace_expected_seconds(&request->pace, run->job, run->seconds_worked);
-    if (admission_review(&request->service->admission, &request->ticket, expected))
+    Turn *turn = run->context;
+    double expected = pace_expected_seconds(&turn->pace, run->job, run->seconds_worked);
+    if (admission_review(turn->admission, &turn->ticket, expected))
         run_pause(run, await_turn);
 }
 
-bool work_run(Request *request, Action action) {
-    Service *service = request->service;
+bool work_take_turn(Turn *turn, Workers *workers, Run *run) {
+    run->watch = review;
+    run->context = turn;
+    await_turn(run);
+    bool done = run_in_worker(workers, run);
+    admission_leave(turn->admission, &turn->ticket);
+    return done;
+}
+
+Run *work_prepare(Request *request, Action action) {
     request->run = (Run){.job = &request->job,
                          .action = action,
                          .options = &request->query,
                          .content_type = request->content_type,
                          .body = request->body.file,
-                         .body_size = request->body.size,
-                         .watch = review,
-                         .context = request};
-    await_turn(&request->run);
+                         .body_size = request->body.size};
+    return &request->run;
+}
+
+bool work_run(Request *request, Action action) {
+    Turn *turn = &request->turn;
+    admission_wait(turn->admission, &turn->ticket);
     body_leave_share(&request->body);
-    bool done = run_in_worker(&service->workers, &request->run);
-    admission_leave(&service->admission, &request->ticket);
+    bool done = work_take_turn(turn, &request->service->workers, work_prepare(request, action));
     body_clear(&request->job, &request->body);
 
     const Progress *progress = &request->job.progress;
-    request->cost.queued = request->ticket.seconds[TICKET_WAITING];
+    request->cost.queued = request->turn.ticket.seconds[TICKET_WAITING];
     memcpy(request->cost.seconds, progress->seconds, sizeof progress->seconds);
     request->cost.rays = progress->rays;
     return done;
@@ -78,7 +89,9 @@ static void add_difference(Reply *reply, const Difference *difference) {
 }
 
 static bool join(Request *request) {
-    return admission_join(&request->service->admission, &request->ticket, request->body.size);
+    return admission_join(&request->service->admission, &request->turn.ticket,
+                          request->catalog ? TIER_CATALOG
+                                           : admission_first_tier(request->body.size));
 }
 
 static bool run_and_reply(Request *request, Action action) {
@@ -115,15 +128,37 @@ static double weight_of(const Request *request, const char *type) {
 
 static bool wants_events(const Request *request) {
     double weight = weight_of(request, "text/event-stream");
-    return weight > 0 &&
-           weight >= weight_of(request, picture_format_info(request->query.format)->media_type);
+    const char *plain = request->catalog ? "application/zip"
+                                         : picture_format_info(request->query.format)->media_type;
+    return weight > 0 && weight >= weight_of(request, plain);
+}
+
+static bool answer_with_events(Request *request) {
+    request->turn.ticket.caller.probe = PROBE_NEEDLESS;
+    return join(request) ? events_begin(request) : problem_send(request);
 }
 
 bool answer_render(Request *request) {
-    if (!wants_events(request))
-        return run_and_reply(request, ACTION_RENDER);
-    request->ticket.caller.probe = PROBE_NEEDLESS;
-    return join(request) ? events_begin(request) : problem_send(request);
+    return wants_events(request) ? answer_with_events(request)
+                                 : run_and_reply(request, ACTION_RENDER);
+}
+
+bool answer_catalog(Request *request) {
+    if (wants_events(request))
+        return answer_with_events(request);
+    Bytes zip;
+    if (!join(request) || !catalog_request_run(request, &zip))
+        return problem_send(request);
+    CatalogCounts counts = catalog_request_counts(request);
+    Reply reply;
+    reply_begin(&reply, request, SUCCESS, "application/zip");
+    reply_header(&reply, "Content-Disposition", "attachment; filename=\"catalog.zip\"");
+    reply_header(&reply, "Raypost-Model-Count", "%zu", counts.models);
+    reply_header(&reply, "Raypost-Failure-Count", "%zu", counts.failed);
+    reply_header(&reply, "Raypost-Skipped-Count", "%zu", counts.skipped);
+    reply.body = zip;
+    reply.body_lasts = true;
+    return reply_send(&reply, request);
 }
 
 bool answer_inspect(Request *request) {

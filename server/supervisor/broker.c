@@ -40,6 +40,9 @@ static bool send_listing(Attempt *attempt, FileBroker *broker, size_t which) {
     const PathIndex *index = broker->list(broker, (Reach)(which % REACH_COUNT));
     if (!index)
         return job_continues(attempt->job) && respond(attempt, LISTING_NONE, 0, -1);
+    if (attempt->worker->listings_serial != broker->serial)
+        memset(attempt->worker->listings, 0, sizeof attempt->worker->listings);
+    attempt->worker->listings_serial = broker->serial;
     if (index == attempt->worker->listings[which])
         return respond(attempt, LISTING_SAME, 0, -1);
     attempt->worker->listings[which] = index;

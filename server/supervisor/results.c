@@ -16,6 +16,15 @@ static bool is_picture(Bytes file) {
     return file_type_by_signature(file).kind == FILE_IMAGE;
 }
 
+static bool take_file(Attempt *attempt, Bytes content) {
+    Run *run = attempt->run;
+    if (run->action != ACTION_UNPACK || !run->names.count ||
+        run->files.count == attempt->job->limits.max_files)
+        return attempt_reject(attempt, "file");
+    SourceFile file = {run->names.items[--run->names.count], ROLE_FILE, content};
+    return list_push(attempt->job, &run->files, file);
+}
+
 bool results_take_output(Attempt *attempt, Message message) {
     Job *job = attempt->job;
     Run *run = attempt->run;
@@ -26,6 +35,8 @@ bool results_take_output(Attempt *attempt, Message message) {
     if (message.kind == MESSAGE_NAME)
         return list_push(job, &run->names, data);
     Bytes output = {data, message.size};
+    if (message.kind == MESSAGE_FILE)
+        return take_file(attempt, output);
     if (message.kind == MESSAGE_PICTURE)
         return is_picture(output) ? list_push(job, &run->pictures, output)
                                   : attempt_reject(attempt, "picture");
@@ -82,6 +93,8 @@ static bool take_problem(const Attempt *attempt, const Problem *theirs) {
 static bool has_all_outputs(const Run *run) {
     bool has_roles = run->action == ACTION_RENDER_WITH_ROLES;
     const Bytes *json = run->documents.items;
+    if (run->action == ACTION_RENDER_WITH_REPORT)
+        return run->pictures.count == 1 && run->documents.count == 1;
     bool has_picture =
         has_roles || run->action == ACTION_RENDER || run->action == ACTION_DIFF ||
         (run->action == ACTION_DIFF_IF_CHANGED && difference_found(&run->difference));

@@ -72,6 +72,7 @@ static bool handle(Attempt *attempt, Message message) {
     case MESSAGE_PICTURE:
     case MESSAGE_JSON:
     case MESSAGE_NAME:
+    case MESSAGE_FILE:
         return results_take_output(attempt, message);
     case MESSAGE_DIFFERENCE:
         return results_take_difference(attempt, message);
@@ -123,7 +124,7 @@ static bool attempt_until_done(Workers *workers, Run *run) {
                             "can't start a worker process (%s); try again shortly",
                             strerror(errno));
         Attempt attempt;
-        run->pictures.count = run->documents.count = run->names.count = 0;
+        run->pictures.count = run->documents.count = run->names.count = run->files.count = 0;
         run->job->warning_count = 0;
         attempt_begin(&attempt, workers, worker, run);
         bool done = converse(&attempt);

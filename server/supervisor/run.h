@@ -16,6 +16,9 @@ struct FileBroker {
     bool (*has)(FileBroker *broker, const char *path);
     int (*open)(FileBroker *broker, const char *path, size_t *size);
     const PathIndex *(*list)(FileBroker *broker, Reach reach);
+
+    /* Among brokers with one serial, an index with the same address is the same index. */
+    size_t serial;
 };
 
 typedef struct Run Run;
@@ -45,6 +48,7 @@ struct Run {
      * characters but the tabs and line ends that indent it. */
     LIST(Bytes) pictures, documents;
     NameList names;
+    LIST(SourceFile) files;
     bool has_difference;
     Difference difference; /* its numbers are finite */
 

@@ -13,6 +13,7 @@ typedef struct Worker {
     SharedPage *page;
     LibrarySet libraries;
     const PathIndex *listings[2 * REACH_COUNT]; /* the last that it was sent */
+    size_t listings_serial;                     /* of their broker */
 
     pid_t pid; /* 0 until it has greeted, like the rest */
     bool confined;

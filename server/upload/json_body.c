@@ -75,11 +75,10 @@ static bool read_option(Job *job, const cJSON *member, Upload *upload) {
                        : cJSON_IsNumber(member) ? number
                        : cJSON_IsBool(member)   ? (cJSON_IsTrue(member) ? "true" : "false")
                                                 : NULL;
-    if (!text && option_find(bytes_of(member->string)))
+    if (!text && (upload->take_option || option_find(bytes_of(member->string))))
         return job_fail(job, FAULT_OPTION, NOWHERE, "%s takes one value, not an array or object",
                         member->string);
-    return options_set(job, &upload->options, bytes_of(member->string),
-                       bytes_of(text ? text : "?"));
+    return upload_set_option(job, upload, bytes_of(member->string), bytes_of(text ? text : "?"));
 }
 
 static bool read_member(Job *job, const cJSON *member, Upload *upload) {

@@ -158,7 +158,7 @@ static bool use_part(Job *job, const Part *part, Upload *upload) {
         return upload_add(job, upload, (SourceFile){name, role, part->content});
     if (!field.size)
         return fail(job, "has a part with neither a name nor a file name");
-    return !part->content.size || options_set(job, &upload->options, field, part->content);
+    return !part->content.size || upload_set_option(job, upload, field, part->content);
 }
 
 bool upload_read_multipart(Job *job, Bytes boundary, Bytes body, Upload *upload) {

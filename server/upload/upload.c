@@ -9,6 +9,11 @@ FileRole upload_role_of(Bytes field) {
     return field_is(field, "scene") ? ROLE_SCENE : field_is(field, "mtl") ? ROLE_MTL : ROLE_FILE;
 }
 
+bool upload_set_option(Job *job, Upload *upload, Bytes name, Bytes value) {
+    return upload->take_option ? upload->take_option(job, name, value)
+                               : options_set(job, &upload->options, name, value);
+}
+
 bool upload_add(Job *job, Upload *upload, SourceFile file) {
     if (!*file.name && !file.content.size)
         return true;

@@ -9,6 +9,7 @@ enum { MAX_JSON_BYTES = 32 << 20, MAX_JSON_VALUES = 65536 };
 typedef struct {
     Options options;
     LIST(SourceFile) files;
+    bool (*take_option)(Job *job, Bytes name, Bytes value); /* if set, it gets them instead */
 } Upload;
 
 /* Adds the body's files, and sets its options over those that the upload has. */
@@ -27,4 +28,5 @@ const char *upload_advice(Bytes content_type, Bytes body);
 bool upload_read_multipart(Job *job, Bytes boundary, Bytes body, Upload *upload);
 bool upload_read_json(Job *job, Bytes body, Upload *upload);
 FileRole upload_role_of(Bytes field);
+bool upload_set_option(Job *job, Upload *upload, Bytes name, Bytes value);
 bool upload_add(Job *job, Upload *upload, SourceFile file);

@@ -25,10 +25,13 @@ typedef struct {
 } Greeting;
 
 typedef enum {
-    ACTION_RENDER,            /* yields a picture */
-    ACTION_RENDER_WITH_ROLES, /* yields a picture, and one line of JSON on its files */
-    ACTION_INSPECT,           /* yields a report */
-    ACTION_LIST_PARTS,        /* yields the names of a scene's models and included files */
+    ACTION_RENDER,             /* yields a picture */
+    ACTION_RENDER_WITH_ROLES,  /* yields a picture, and one line of JSON on its files */
+    ACTION_RENDER_WITH_REPORT, /* yields a picture and a report */
+    ACTION_UNPACK, /* yields files, and as names the name and value of each option in the body */
+    ACTION_READ_RULES, /* yields RULE_WORDS names a rule: its line, pattern, option and value */
+    ACTION_INSPECT,    /* yields a report */
+    ACTION_LIST_PARTS, /* yields the names of a scene's models and included files */
     /* These compare two inputs, and yield a Difference, as does a render with `against`. */
     ACTION_COMPARE,
     ACTION_DIFF,            /* and a picture */
@@ -63,6 +66,7 @@ typedef enum {
     MESSAGE_JSON,
     MESSAGE_NAME,
     MESSAGE_DIFFERENCE,
+    MESSAGE_FILE,    /* the content of the file that the last MESSAGE_NAME named */
     MESSAGE_WARNING, /* at line `number`: a file's name, a NUL and the text */
     MESSAGE_END,     /* `number` counts the warnings that weren't sent */
 } MessageKind;
@@ -84,3 +88,4 @@ typedef enum {
 } Listing;
 
 enum { MAX_ORDER_TEXT = 32 << 10, REACH_COUNT = REACH_ROOT + 1, ASKS_FOR_EARLIER = REACH_COUNT };
+enum { RULE_WORDS = 4 };

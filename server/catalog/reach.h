@@ -3,7 +3,7 @@
  * --root. A downloaded model thus can't pull the user's other files into a picture or a message. */
 #pragma once
 
-#include "cli/disk.h"
+#include "catalog/disk.h"
 
 bool is_in_reach(const DiskView *view, const char *real);
 

@@ -1,8 +1,8 @@
-#include "cli/reach.h"
+#include "catalog/reach.h"
 
 #include <strings.h>
 
-#include "cli/paths.h"
+#include "catalog/paths.h"
 #include "input/files/path.h"
 
 bool is_texture_folder(Bytes name) {

@@ -1,7 +1,5 @@
-#include "cli/paths.h"
+#include "catalog/paths.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdarg.h>
@@ -72,52 +70,58 @@ Occupant occupant_of(const char *path) {
     return picture_is_ours(head) ? OCCUPANT_OURS : OCCUPANT_FOREIGN;
 }
 
-/* Some file systems don't give the type with the name. */
-static unsigned type_of(DIR *listing, const struct dirent *entry) {
-    struct stat status;
-    if (entry->d_type == DT_UNKNOWN &&
-        fstatat(dirfd(listing), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0)
-        return IFTODT(status.st_mode);
-    return entry->d_type;
+const char *path_tidied(Job *job, const char *path) {
+    Path tidy;
+    return text_printed(job, "%s", path_resolve("", bytes_of(path), &tidy) ? tidy.text : path);
 }
 
-static bool list_folder(Job *job, const char *folder, NameList *folders, FoundList *found) {
-    DIR *listing = opendir(*folder ? folder : ".");
-    if (!listing) {
-        Found unreadable = {.path = folder, .error = errno};
-        return list_push(job, found, unreadable);
-    }
-    bool kept = true;
-    for (const struct dirent *entry; kept && (entry = readdir(listing));) {
-        if (entry->d_name[0] == '.' || strcmp(entry->d_name, "__MACOSX") == 0)
-            continue;
-        unsigned type = type_of(listing, entry);
-        Found file = {.path = path_join(job, folder, entry->d_name), .is_link = type == DT_LNK};
-        kept = file.path &&
-               (type == DT_DIR ? list_push(job, folders, file.path) : list_push(job, found, file));
-    }
-    closedir(listing);
-    return kept;
+static bool leads_out(const char *path) {
+    return *path == '/' || strncmp(path, "../", 3) == 0 || strcmp(path, "..") == 0;
 }
 
-bool walk_folder(Job *job, const char *folder, size_t most, FoundList *found) {
-    NameList folders = {0};
-    if (!list_push(job, &folders, folder))
-        return false;
-    /* A level that doesn't fit is dropped whole, so the order of a listing never matters. */
-    size_t level_end = 1, whole_levels = 0;
-    for (size_t i = 0; i < folders.count; i++) {
-        if (!list_folder(job, folders.items[i], &folders, found))
-            return false;
-        bool full = folders.count + found->count > most;
-        if (i + 1 == level_end) {
-            whole_levels = found->count;
-            level_end = folders.count;
-        }
-        if (full)
-            break;
+bool path_is_inside(const char *path) {
+    Path tidy;
+    return *path && !leads_out(path) && path_resolve("", bytes_of(path), &tidy) &&
+           strcmp(tidy.text, path) == 0;
+}
+
+const char *path_below(const char *folder, const char *path) {
+    size_t size = strlen(folder);
+    if (strncmp(path, folder, size) != 0)
+        return NULL;
+    const char *rest = path + size;
+    bool needs_slash = size && folder[size - 1] != '/' && *rest;
+    if (needs_slash && *rest != '/')
+        return NULL;
+    return leads_out(rest + needs_slash) ? NULL : rest + needs_slash;
+}
+
+static const char *absolute(Job *job, const char *path) {
+    const char *here = *path == '/' ? "" : real_path(job, "");
+    const char *joined = here ? path_join(job, here, path) : NULL;
+    return joined ? path_tidied(job, joined) : NULL;
+}
+
+const char *path_relative(Job *job, const char *folder, const char *path) {
+    const char *below = path_below(folder, path), *up = "";
+    if (below)
+        return job_string(job, bytes_of(below));
+    folder = absolute(job, folder);
+    path = absolute(job, path);
+    while (folder && path && up && !(below = path_below(folder, path)) && *path_base(folder)) {
+        folder = folder_of(job, folder);
+        up = path_join(job, up, "..");
     }
-    found->count = whole_levels;
-    job_free(job, folders.items);
-    return true;
+    if (!folder || !path || !up)
+        return NULL;
+    return below && *below ? path_join(job, up, below) : job_string(job, bytes_of(up));
+}
+
+const char *folder_holding(Job *job, const char *file, const char *ending) {
+    Path folder, up = {"."};
+    size_t size = 1;
+    for (; (ending = strchr(ending, '/')) && size + 3 < sizeof up.text; ending++)
+        size = (size_t)(stpcpy(up.text + size, "/..") - up.text);
+    return job_string(job,
+                      bytes_of(path_resolve(file, bytes_of(up.text), &folder) ? folder.text : ""));
 }

@@ -22,15 +22,19 @@ typedef enum { OCCUPANT_NONE, OCCUPANT_OURS, OCCUPANT_FOREIGN } Occupant;
 /* What is at a path: nothing, a picture that raypost made, or anything else, such as a link. */
 Occupant occupant_of(const char *path);
 
-typedef struct {
-    const char *path;
-    bool is_link;
-    int error; /* if not 0, the path is a folder that can't be listed */
-} Found;
+/* As path_resolve spells it, unless it is too long for that. */
+const char *path_tidied(Job *job, const char *path);
 
-typedef LIST(Found) FoundList;
+/* Whether a path is tidy, and leads to something below the folder that it starts from. */
+bool path_is_inside(const char *path);
 
-/* Adds all but the folders below a folder, level by level and in no order within one. It goes no
- * deeper once it has met more than `most` names. Like an archive's, names that start with a dot
- * and __MACOSX are left out. Links are not followed. */
-bool walk_folder(Job *job, const char *folder, size_t most, FoundList *found);
+/* These take tidy paths, and follow no links. */
+
+/* The end of a path that lies in the folder, or "" for the folder itself; otherwise NULL. */
+const char *path_below(const char *folder, const char *path);
+
+/* The way from a folder to a path, which may start with `..`. */
+const char *path_relative(Job *job, const char *folder, const char *path);
+
+/* The folder from which the file is as many steps down as `ending` has parts. */
+const char *folder_holding(Job *job, const char *file, const char *ending);

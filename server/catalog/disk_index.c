@@ -1,10 +1,7 @@
-#include "cli/disk_index.h"
+#include "catalog/disk_index.h"
 
-#include <dirent.h>
-#include <sys/stat.h>
-
-#include "cli/paths.h"
-#include "cli/reach.h"
+#include "catalog/paths.h"
+#include "catalog/reach.h"
 #include "input/files/path.h"
 
 /* So that a model in a home folder doesn't wait for all of it. */
@@ -12,14 +9,10 @@ enum { MOST_NAMES_SEARCHED = 50000 };
 
 typedef struct {
     const DiskView *view;
+    const Volume *volume;
     Job *arena;
     PathIndex *index;
 } Indexer;
-
-static bool is_plain_file(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
 
 static bool may_be_ours(const char *path) {
     return picture_format_by_name(path) != FORMAT_AUTO;
@@ -29,11 +22,13 @@ static bool may_be_ours(const char *path) {
 static bool add_file(const Indexer *indexer, const Found *file) {
     if (file->error || strlen(file->path) > MAX_NAME_BYTES)
         return true;
+    const Volume *volume = indexer->volume;
     const char *real = file->is_link ? real_path(indexer->arena, file->path) : file->path;
     if (!real)
         return false;
-    if ((file->is_link && !(is_in_reach(indexer->view, real) && is_plain_file(real))) ||
-        (may_be_ours(file->path) && occupant_of(real) == OCCUPANT_OURS))
+    if ((file->is_link &&
+         !(is_in_reach(indexer->view, real) && volume->type(volume, real) == NODE_FILE)) ||
+        (may_be_ours(file->path) && volume->is_ours(volume, real)))
         return true;
     return path_index_add(indexer->arena, indexer->index, file->path);
 }
@@ -45,10 +40,11 @@ static bool add_files(const Indexer *indexer, const FoundList *found, bool pictu
     return true;
 }
 
-/* `most` is as for walk_folder. */
+/* `most` is as for volume_walk. */
 static bool add_folder(const Indexer *indexer, const char *folder, size_t most) {
     FoundList found = {0};
-    if (!walk_folder(indexer->arena, folder, most, &found) || !add_files(indexer, &found, false))
+    if (!volume_walk(indexer->volume, indexer->arena, folder, most, &found) ||
+        !add_files(indexer, &found, false))
         return false;
     /* Each picture has to be opened, and beside the input one matters only as its sole company. */
     bool pictures_matter = most > 0 || indexer->index->count <= 2;
@@ -58,27 +54,48 @@ static bool add_folder(const Indexer *indexer, const char *folder, size_t most) 
 }
 
 static bool add_texture_folder(const Indexer *indexer, const char *folder, const char *real_own) {
-    const char *real = folder ? real_path(indexer->arena, folder) : NULL;
+    const char *real = indexer->volume->real_path(indexer->volume, indexer->arena, folder);
     const char *inside = real ? path_join(indexer->arena, real, "") : NULL;
     return inside && (lies_within(real, real_own) || !is_in_reach(indexer->view, inside) ||
                       add_folder(indexer, folder, MOST_NAMES_SEARCHED));
 }
 
+/* All the folders in a parent ask this, so it is listed once. */
+static const NameList *texture_folders_in(const Indexer *indexer, const char *parent) {
+    Job *arena = indexer->arena;
+    Workspace *workspace = indexer->view->workspace;
+    const char *key = text_printed(arena, "%p %s", (const void *)indexer->volume, parent);
+    uint32_t index = key ? names_add(arena, &workspace->parents, bytes_of(key)) : NO_INDEX;
+    if (index < workspace->texture_folders.count)
+        return &workspace->texture_folders.items[index];
+    NameList folders = {0}, kept = {0};
+    FoundList others = {0};
+    if (index == NO_INDEX ||
+        !indexer->volume->list(indexer->volume, arena, parent, &folders, &others))
+        return NULL;
+    for (size_t i = 0; i < folders.count + others.count; i++) {
+        Found found =
+            i < folders.count ? (Found){.path = folders.items[i]} : others.items[i - folders.count];
+        if ((i < folders.count || found.is_link) &&
+            is_texture_folder(bytes_of(path_base(found.path))) &&
+            !list_push(arena, &kept, found.path))
+            return NULL;
+    }
+    return list_push(arena, &workspace->texture_folders, kept)
+               ? &workspace->texture_folders.items[workspace->texture_folders.count - 1]
+               : NULL;
+}
+
 static bool add_texture_folders_beside(const Indexer *indexer, const char *own) {
     Path parent;
-    const char *real_own = real_path(indexer->arena, own);
+    const char *real_own = indexer->volume->real_path(indexer->volume, indexer->arena, own);
     if (!real_own || !path_resolve(indexer->view->input->name, bytes_of(".."), &parent))
         return real_own;
-    DIR *listing = opendir(*parent.text ? parent.text : ".");
-    if (!listing)
-        return true;
-    bool added = true;
-    for (const struct dirent *entry; added && (entry = readdir(listing));)
-        if (is_texture_folder(bytes_of(entry->d_name)))
-            added = add_texture_folder(
-                indexer, path_join(indexer->arena, parent.text, entry->d_name), real_own);
-    closedir(listing);
-    return added;
+    const NameList *folders = texture_folders_in(indexer, parent.text);
+    for (size_t i = 0; folders && i < folders->count; i++)
+        if (!add_texture_folder(indexer, folders->items[i], real_own))
+            return false;
+    return folders;
 }
 
 /* The first part of a path below the folder, with its slash; empty for a file right in it. */
@@ -125,7 +142,7 @@ static bool add_root(const Indexer *indexer, const char *folder) {
 static bool add_roots(const Indexer *indexer) {
     const Input *input = indexer->view->input;
     const Workspace *workspace = indexer->view->workspace;
-    bool named = !input->named, flagged = workspace->root != NULL;
+    bool named = !input->named, flagged = workspace->root && input->volume == &DISK;
     named &= !(flagged && lies_within(input->real_root, workspace->real_root));
     flagged = flagged && !(named && lies_within(workspace->real_root, input->real_root));
     return (!named || add_root(indexer, input->root)) &&
@@ -134,7 +151,7 @@ static bool add_roots(const Indexer *indexer) {
 
 static PathIndex *make_index(const DiskView *view, Reach reach, const char *own) {
     Job *arena = view->workspace->arena;
-    Indexer indexer = {view, arena, job_calloc(arena, 1, sizeof(PathIndex))};
+    Indexer indexer = {view, view->input->volume, arena, job_calloc(arena, 1, sizeof(PathIndex))};
     bool made =
         indexer.index && (reach == REACH_FOLDER ? add_folder(&indexer, own, 0)
                           : reach == REACH_TREE ? add_folder(&indexer, own, MOST_NAMES_SEARCHED) &&
@@ -151,8 +168,9 @@ static const PathIndex *shared_index(const DiskView *view, Reach reach, const ch
     Workspace *workspace = view->workspace;
     Job *arena = workspace->arena;
     bool whole = reach == REACH_ROOT;
-    char *key = text_printed(arena, "%d %d %d %s//%s", reach, view->input->named,
-                             whole && is_for_model(view), view->input->root, whole ? "" : own);
+    char *key = text_printed(arena, "%p %d %d %d %s//%s", (const void *)view->input->volume, reach,
+                             view->input->named, whole && is_for_model(view), view->input->root,
+                             whole ? "" : own);
     uint32_t known = key ? names_find(&workspace->index_keys, bytes_of(key)) : NO_INDEX;
     if (known != NO_INDEX) {
         job_free(arena, key);
