@@ -16,7 +16,7 @@ install: $(BUILD)/raypost
 	install -D $< "$(INSTALL_ROOT)/bin/raypost"
 	install -D -m 644 -t "$(INSTALL_ROOT)/share/man/man1" api/raypost.1
 	install -D -m 644 -t "$(INSTALL_ROOT)/share/doc/raypost" $(wildcard api/*.md api/*.json)
-	install -D -m 644 -t "$(INSTALL_ROOT)/share/doc/raypost/images" api/images/page.png
+	install -D -m 644 -t "$(INSTALL_ROOT)/share/doc/raypost/images" api/images/page.png api/images/gallery.png
 
 uninstall:
 	rm -f "$(INSTALL_ROOT)/bin/raypost" "$(INSTALL_ROOT)/share/man/man1/raypost.1"

@@ -2,7 +2,7 @@
  * from a disk may not fetch another. */
 #include "catalog/manifest.h"
 #include "catalog/text_buffer.h"
-#include "embedded.h"
+#include "static_files.h"
 
 /* JSON has a `<` only inside a string, and without one nothing can end the element. */
 static void add_json(TextBuffer *out, Bytes json) {

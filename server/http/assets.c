@@ -2,9 +2,9 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "embedded.h"
 #include "http/reply.h"
 #include "http/routes.h"
+#include "static_files.h"
 
 typedef struct {
     const char *path;

@@ -1,4 +1,4 @@
-/* The files that the binary serves, laid out as embedded.c's array of EmbeddedFile. A NULL path ends it. */
+/* The files that the binary serves, laid out as static_files.c's array of EmbeddedFile. A NULL path ends it. */
 
 .macro asset path, file
     .section .rodata

@@ -14,7 +14,7 @@ from support import BINARY, Server
 
 PARTS = ["race", "embree", "thumbnails", "scaling", "kernels", "growth", "formats", "views",
          "fairness",
-         "overhead", "survey"]
+         "overhead", "catalog", "survey"]
 README = Path(__file__).with_name("README.md")
 
 

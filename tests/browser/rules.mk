@@ -18,7 +18,7 @@ $(NODE_TOOLS): tests/package-lock.json | $(AFTER_SETUP)
 
 lint: lint-page
 lint-page: $(NODE_TOOLS)
-	tests/node_modules/.bin/eslint --config tests/browser/eslint.config.js static/js
+	tests/node_modules/.bin/eslint --config tests/browser/eslint.config.js static/js static/gallery
 	tests/node_modules/.bin/tsc --project tests/browser
 
 # The thumbnails in the page's row of examples, and the README's pictures. A test notices when the

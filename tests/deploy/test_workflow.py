@@ -1,4 +1,5 @@
 """The shell steps of docker/thumbnails.yml, run as GitHub runs them."""
+import json
 import os
 import shutil
 import subprocess
@@ -15,7 +16,7 @@ TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
 
 # Stands in for `docker run ... IMAGE`. `make image` tests the image itself.
 DOCKER = f"""#!/bin/sh
-while [ "$1" != "$RAYPOST_IMAGE" ]; do shift; done
+while [ "$1" != "ghcr.io/owner/raypost" ]; do shift; done
 shift
 exec "{BINARY}" "$@"
 """
@@ -33,41 +34,54 @@ def assets(tmp_path):
     return folder
 
 
-@pytest.fixture(params=STEPS)
-def run_step(request, tmp_path, assets, start_server):
+@pytest.fixture
+def run_step(tmp_path, assets):
+    """As on a fork's pull request, there is no secret and no variable."""
     (tmp_path / "docker").write_text(DOCKER)
     (tmp_path / "docker").chmod(0o755)
-    env = {**WORKFLOW["env"], "PATH": f"{tmp_path}:{os.environ['PATH']}", "RUNNER_TEMP": tmp_path,
-           "RAYPOST_IMAGE": "the-image", "RAYPOST_TOKEN": "the-token",
-           "RAYPOST_URL": start_server(env={"RAYPOST_TOKEN": "the-token"}).url}
-    return lambda: subprocess.run(["bash", "-eo", "pipefail", "-c", STEPS[request.param]], env=env,
-                                  cwd=assets.parent, text=True, timeout=120,
-                                  stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    env = {name: value.replace("${{ github.repository_owner }}", "Owner")
+           for name, value in WORKFLOW["env"].items()}
+    env |= {"PATH": f"{tmp_path}:{os.environ['PATH']}", "GITHUB_ACTIONS": "true",
+            "GITHUB_STEP_SUMMARY": tmp_path / "summary"}
+    return lambda name: subprocess.run(
+        ["bash", "-eo", "pipefail", "-c", STEPS[name]], env=env, cwd=assets.parent, text=True,
+        timeout=120, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
 
 
-def test_good_assets_get_their_thumbnails(run_step, assets, tmp_path):
-    step = run_step()
+def test_it_needs_nothing_that_a_fork_lacks():
+    assert "secrets." not in str(WORKFLOW) and "vars." not in str(WORKFLOW)
+
+
+def test_good_assets_get_their_gallery(run_step, assets, tmp_path):
+    step = run_step("Draw the catalogue")
     assert step.returncode == 0, step.stdout
-    run("render", assets, "--size", 256, "--out-dir", tmp_path / "expected", check=True)
-    pictures = read_folder(assets.parent / "thumbnails")
-    assert len(pictures) == 3
-    assert pictures == read_folder(tmp_path / "expected")
+    run("render", assets, "--size", 256, "--gallery", "--out-dir", tmp_path / "site", check=True)
+    files = read_folder(assets.parent / "thumbnails/gallery")
+    assert len(files) == 5 and files == read_folder(tmp_path / "site")
 
 
-@pytest.mark.parametrize("text, cause", [
-    pytest.param(TRIANGLE + "f 1 2 987\n", "987", id="bad index"),
-    pytest.param("mtllib absent.mtl\nusemtl a\n" + TRIANGLE, "absent.mtl", id="missing file"),
-])
-def test_a_broken_asset_fails_the_step_and_spares_the_rest(run_step, assets, text, cause):
-    (assets / "props/broken.obj").write_text(text)
-    step = run_step()
+def test_a_broken_asset_fails_the_steps_and_spares_the_rest(run_step, assets, tmp_path):
+    (assets / "props/broken.obj").write_text(TRIANGLE + "f 1 2 987\n")
+    step = run_step("Draw the catalogue")
     assert step.returncode == 1
-    assert any("assets/props/broken.obj" in line and cause in line
-               for line in step.stdout.splitlines()), step.stdout
-    assert len(read_folder(assets.parent / "thumbnails")) == 3
+    assert "::error file=assets/props/broken.obj,line=5::" in step.stdout
+    assert len(read_folder(assets.parent / "thumbnails")) == 5
+    assert run_step("Show what changed").returncode == 1
+    assert "3 added, 1 failed" in (tmp_path / "summary").read_text()
+
+
+def test_a_pull_request_shows_what_changed(run_step, assets, tmp_path):
+    shutil.copytree(assets, assets.parent / ".base/assets")
+    (assets / "plain.obj").write_text(TRIANGLE.replace("v 1", "v 2"))
+    step = run_step("Show what changed")
+    assert step.returncode == 0, step.stdout
+    assert "1 changed, 2 unchanged" in (tmp_path / "summary").read_text()
+    changes = assets.parent / "thumbnails/changes"
+    change, = json.loads((changes / "summary.json").read_text())["changes"]
+    assert (changes / change["picture"]).exists()
 
 
 def test_a_folder_without_models_fails(run_step, assets):
     shutil.rmtree(assets)
     assets.mkdir()
-    assert run_step().returncode == 1
+    assert run_step("Draw the catalogue").returncode == 1

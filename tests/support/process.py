@@ -15,7 +15,7 @@ BINARY = Path(os.environ.get("RAYPOST", ROOT / "build/raypost")).resolve()
 def environment(extra):
     """Ours without the user's own settings, which would change what the tests see."""
     kept = {name: value for name, value in os.environ.items()
-            if not name.startswith("RAYPOST_") or name == "RAYPOST_KERNEL"}
+            if not name.startswith(("RAYPOST_", "GITHUB_ACTIONS")) or name == "RAYPOST_KERNEL"}
     return {**kept, **(extra or {})}
 
 

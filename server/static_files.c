@@ -1,4 +1,4 @@
-#include "embedded.h"
+#include "static_files.h"
 
 typedef struct {
     const char *path;
