@@ -11,6 +11,7 @@
 #include "input/collection.h"
 #include "input/files/file_kind.h"
 #include "input/files/model_format.h"
+#include "input/files/pack.h"
 #include "input/files/path.h"
 #include "input/files/path_index.h"
 #include "input/files/source.h"

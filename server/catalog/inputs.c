@@ -9,12 +9,13 @@
 #include "catalog/rules.h"
 
 /* A file that is named keeps its path under --root. */
-static bool locate(Catalog *catalog, Input *input) {
+static bool locate(Catalog *catalog, Input *input, bool found) {
     Job *arena = catalog->arena;
     const char *top = catalog->workspace.real_root;
     const char *between = input->named && top ? path_below(top, input->real_root) : NULL;
-    const char *below = path_below(input->root, input->name);
-    input->key = path_join(arena, between ? between : "", below ? below : path_base(input->name));
+    const char *below =
+        input->named ? NULL : path_below(input->root, found ? input->path : input->name);
+    input->key = path_join(arena, between ? between : "", below ? below : path_base(input->path));
     input->base =
         between && input->key ? folder_holding(arena, input->name, input->key) : input->root;
     return job_continues(arena);
@@ -44,7 +45,7 @@ static bool add_input(Catalog *catalog, Input input, bool found) {
     Job *arena = catalog->arena;
     bool skipped = false;
     input.name = path_tidied(arena, input.path);
-    if (!input.name || !locate(catalog, &input))
+    if (!input.name || !locate(catalog, &input, found))
         return false;
     if (found && !is_chosen(catalog->options, input.key))
         return true;

@@ -7,7 +7,7 @@
 #include "catalog/manifest.h"
 #include "http/problem.h"
 #include "http/work.h"
-#include "http/zip.h"
+#include "worker/loader.h"
 
 struct CatalogRequest {
     FrontEnd front;
@@ -146,6 +146,7 @@ static bool pack(CatalogRequest *own, Bytes *zip) {
     ZipFile *files = job_alloc(job, catalog->inputs.count + 2, sizeof *files);
     if (!files)
         return false;
+    job->load_library = loader_load;
     size_t count = 2;
     files[0].name = MANIFEST_NAME;
     files[1].name = GALLERY_NAME;

@@ -99,10 +99,11 @@ def test_a_rule_reaches_no_further_than_a_model(work):
 
 def test_the_manifest_is_the_same_wherever_the_repository_lies(work):
     files = {**textured("a/p/x", "/home/artist/skin.tga"), "a/p/skin.png": picture(RED),
-             "a/bad.obj": "mtllib no.mtl\nusemtl m\n" + SQUARE}
+             **textured("a/bad", "none.png")}
     other = work.put(files).aside(files)
     work.run("render", "a", "--gallery", *FLAGS, status=1)
-    other.run("render", other / "a", "--gallery", "--size", 16, "--out-dir", other / "site", status=1)
+    other.run("render", other / "a", "--gallery", "--size=16", "--out-dir", other / "site",
+              status=1)
     assert read_folder(work / "site") == read_folder(other / "site")
     entry = models(work)["p/x.obj"]
     assert manifest(work)["format"] == 1 and entry["inspect"]["triangles"] == 2
@@ -203,7 +204,7 @@ def test_named_files_update_the_catalogue_under_the_root(work):
 def test_an_interrupted_run_leaves_a_true_manifest(work, ending):
     drawn(work.put({f"a/{n}.obj": SQUARE for n in range(4)} | {"a/z.scn": BALL}))
     before = (work / "site/1.png").read_bytes()
-    work.put({"a/raypost.options": "1.obj size=20\nz.scn size=4096 samples=1024"})
+    work.put({"a/raypost.options": "1.obj size=20\nz.scn size=4096 samples=256"})
     flags = ["render", "a", "--manifest", "--out-dir", "site", "--workers", "2"]
     with subprocess.Popen([BINARY, *flags], cwd=work.path) as process:
         try:

@@ -12,7 +12,7 @@ from support import ROOT, read_folder, run, wait_until
 
 TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
 BROKEN = TRIANGLE + "f 1 2 987\n"
-ENDLESS = {"slow.scn": "image 4096 4096\nsphere\n", "raypost.options": "slow.scn samples=1024"}
+ENDLESS = {"slow.scn": "image 4096 4096\nsphere\n", "raypost.options": "slow.scn samples=256"}
 
 
 def tar(files):
@@ -59,10 +59,10 @@ def test_a_lone_model_is_a_catalogue_of_one(server):
 
 def test_every_failure_is_listed(server):
     reply = catalog(server, {"a.obj": BROKEN, "b.obj": TRIANGLE,
-                             "p/c.obj": "mtllib no.mtl\nusemtl m\n" + TRIANGLE})
+                             "p/c.scn": "model absent.obj\n"})
     assert (reply.status, reply.json()["code"]) == (422, "models_failed")
     assert [(failure["model"], failure["code"]) for failure in reply.json()["failures"]] == [
-        ("a.obj", "bad_content"), ("p/c.obj", "missing_file")]
+        ("a.obj", "bad_content"), ("p/c.scn", "missing_file")]
 
 
 @pytest.mark.parametrize("files, query, code", [
@@ -95,14 +95,15 @@ def test_events_count_the_models(server):
 def test_the_time_limit_holds_for_each_model(start_server):
     reply = catalog(start_server("--time-limit", 1), {**ENDLESS, "a.obj": TRIANGLE}, "failed=skip")
     assert "a.png" in unzip(reply.body)
-    assert "time limit" in json.loads(unzip(reply.body)["manifest.json"])["models"][1]["error"]["detail"]
+    _, slow = json.loads(unzip(reply.body)["manifest.json"])["models"]
+    assert "time limit" in slow["error"]["detail"]
 
 
 def test_it_has_a_limit_of_its_own_and_lets_single_requests_pass(start_server):
     server = start_server("--catalog-time-limit", 4, "--workers", 2)
     files = {f"{n}.scn": ENDLESS["slow.scn"] for n in range(8)}
     with ThreadPoolExecutor() as pool:
-        long = pool.submit(catalog, server, files, "samples=1024")
+        long = pool.submit(catalog, server, files, "samples=256")
         wait_until(lambda: server.metrics()["raypost_jobs_running"] > 1)
         assert server.render({"a.obj": TRIANGLE}, size=8).status == 200
         assert not long.done()

@@ -1,7 +1,6 @@
-#include "http/zip.h"
+#include "input/files/pack.h"
 
 #include "libraries/archive.h"
-#include "worker/loader.h"
 
 /* More than the headers of one file, or the end of a zip, can take. */
 enum { RECORD_BYTES = 512, DAY_AFTER_ZIP_EPOCH = 315619200 };
@@ -26,7 +25,6 @@ bool zip_pack(Job *job, const ZipFile *files, size_t count, Bytes *zip) {
     size_t room = RECORD_BYTES;
     for (size_t i = 0; i < count; i++)
         room += RECORD_BYTES + 2 * strlen(files[i].name) + files[i].content.size;
-    job->load_library = loader_load;
     const ArchiveLibrary *library = archive_library(job);
     char *data = library ? job_alloc(job, room, 1) : NULL;
     if (!data)
