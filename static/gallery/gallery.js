@@ -5,7 +5,8 @@
  * @typedef {{triangles: number, dimensions: number[] | null, unit: string | null, format: string,
  *   exporter: string | null, materials: string[]}} Report
  * @typedef {{model: string, picture?: string, picture_sha256?: string, inspect?: Report,
- *   inputs?: {path: string}[], warnings?: Message[], warning_count?: number, error?: Message}} Entry
+ *   inputs?: {path: string}[], warnings?: Message[], warning_count?: number,
+ *   error?: Message}} Entry
  */
 
 const CARDS_AT_ONCE = 96;
@@ -58,7 +59,8 @@ const currentFolder = () => new URLSearchParams(location.hash.slice(1)).get("in"
 /** @param {Entry} entry */
 function dimensionsOf({ inspect }) {
   if (!inspect?.dimensions) return "";
-  return `${inspect.dimensions.map((side) => short.format(side)).join(" × ")} ${inspect.unit ?? ""}`;
+  const sides = inspect.dimensions.map((side) => short.format(side));
+  return `${sides.join(" × ")} ${inspect.unit ?? ""}`;
 }
 
 /** The manifest spells a byte that is no UTF-8 as \xNN. @param {Entry} entry */
@@ -81,7 +83,9 @@ function cardFor(entry, index) {
   const card = make("button", { className: "card", title: entry.model, onclick: () => show(index) },
     stageFor(entry),
     make("span", { className: "caption" },
-      make("b", {}, nameOf(entry.model)), ...lines.map((line) => make("small", {}, line))));
+      make("b", {}, ...nameOf(entry.model).split(/(?=\.[^.]*$)/).map((part) =>
+        make("span", {}, part))),
+      ...lines.map((line) => make("small", {}, line))));
   if (entry.warning_count) {
     card.append(make("span", { className: "badge warning" },
       counted(entry.warning_count, "warning")));
@@ -100,14 +104,16 @@ function show(index) {
   const entry = shown[index];
   if (!entry) return;
   opened = index;
+  const folder = folderOf(entry.model);
   const facts = Object.entries({
-    Folder: folderOf(entry.model),
+    Folder: folder,
     Dimensions: dimensionsOf(entry),
     Triangles: entry.inspect && whole.format(trianglesOf(entry)),
     Format: entry.inspect?.format,
     Exporter: entry.inspect?.exporter,
     Materials: entry.inspect?.materials.join(", "),
-    Files: entry.inputs?.map((input) => input.path).join("\n"),
+    Files: entry.inputs?.map(({ path }) =>
+      path.startsWith(folder) ? path.slice(folder.length) : path).join("\n"),
   }).flatMap(([term, text]) => text ? [make("dt", {}, term), make("dd", {}, text)] : []);
   const close = make("button",
     { className: "close", ariaLabel: "Close", onclick: () => details.close() }, "✕");
@@ -131,7 +137,7 @@ function countFolders() {
   return counts;
 }
 
-/** The tree is open along the way to the current folder. A folder of one model isn't worth a line. */
+/** The tree is open on the way to the current folder. A large one omits folders of one model. */
 function showFolders() {
   const current = currentFolder();
   const links = [...folders].flatMap(([folder, count]) => {

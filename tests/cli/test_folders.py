@@ -25,12 +25,11 @@ def test_a_model_that_a_scene_names_gets_no_picture_of_its_own(work):
 
 
 def test_failures_are_listed_and_the_rest_rendered(work):
-    work.put({"a.obj": "v 0 0 0\nf 1 2 3\n", "b.obj": SQUARE, "b.usd": "PXR-USDC", "c.scene": BALL,
+    work.put({"a.obj": "v 0 0 0\nf 1 2 3\n", "b.obj": SQUARE, "b.usd": "PXR-USDC", "c.SCN": BALL,
               "c.scn": BALL, "d.scn": BALL})
-    errors, listed = work.refusal(".", *SMALL).split("raypost: 4 of 6 inputs failed:\n")
-    assert listed.split() == ["a.obj", "b.usd", "c.scene", "c.scn"]
-    assert "a.obj:2: " in errors and "b.usd: USD" in errors
-    assert "c.scene: out/c.png would also be the picture of c.scn" in errors
+    errors = work.refusal(".", *SMALL)
+    assert errors.endswith("1 USD\nraypost: 3 of 5 inputs failed\n") and "a.obj:2: " in errors
+    assert "c.SCN: out/c.png would also be the picture of c.scn" in errors
     assert work.names("out") == ["b.png", "d.png"]
 
 
