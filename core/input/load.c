@@ -26,7 +26,7 @@ static bool load_lone_model(Placer *placer, uint32_t file) {
     placer->scene->studio = import->options->look != LOOK_CLASSIC;
     placer->scene->photo = import->options->look == LOOK_PHOTO;
     return asset_read(import, file, 0, asset) && choose_camera(import, asset, placer->scene) &&
-           (!asset->bind || asset->bind(import, asset, true)) &&
+           asset_bind(import, asset, true) &&
            place_copy(placer, &model, &copy, (Place){asset->path, 0}) && placer_finish(placer) &&
            describe_model(import->job, asset, &placer->scene->model) &&
            missing_check(import->missing);
@@ -64,7 +64,7 @@ static bool load(FileSet *fileset, const Disk *disk, const Options *options, Sce
     MainFile main;
     if (!set_aside_earlier(fileset, options) || !main_file_choose(fileset, options->main, &main))
         return false;
-    scene->main_file = fileset_path(fileset, main.file);
+    missing.main_file = scene->main_file = fileset_path(fileset, main.file);
     placer_start(&placer, &import, scene);
     if (*options->environment && !place_chosen_environment(&placer, disk))
         return false;

@@ -79,8 +79,38 @@ static bool mesh_support(Job *job, const Mesh *mesh, const Vec3 *directions, dou
     return true;
 }
 
+static bool lies_within(Bounds outer, Bounds inner) {
+    bool within = true;
+    for (int axis = 0; axis < 3; axis++)
+        within &=
+            inner.low.at[axis] >= outer.low.at[axis] && inner.high.at[axis] <= outer.high.at[axis];
+    return within;
+}
+
+static bool has_specks(const Scene *scene, const Shape *shape) {
+    return scene->has_specks && !lies_within(scene->body, shape_bounds(scene, shape));
+}
+
+/* Extends the support by those of a mesh's vertices that belong to the body. */
+static bool body_support(Job *job, const Scene *scene, const Shape *shape, Vec3 from,
+                         const Vec3 *directions, double *support) {
+    const Mesh *mesh = &scene->meshes.items[shape->mesh];
+    for (size_t v = 0; v < mesh->position_count; v++) {
+        if (v % STEPS_A_CHECKPOINT == 0 && !job_continues(job))
+            return false;
+        Vec3 point = affine_point(&shape->to_world,
+                                  vec3_add(mesh->origin, vec3_from_floats(mesh->positions[v].at)));
+        if (lies_within(scene->body, (Bounds){point, point}))
+            for (int i = 0; i < DIRECTIONS_AT_ONCE; i++)
+                support[i] = greater(support[i], vec3_dot(vec3_sub(point, from), directions[i]));
+    }
+    return true;
+}
+
 static bool extend_support(Job *job, const Scene *scene, const Shape *shape, Vec3 from,
                            const Vec3 *directions, double *support) {
+    if (has_specks(scene, shape))
+        return body_support(job, scene, shape, from, directions, support);
     Vec3 local[DIRECTIONS_AT_ONCE];
     double shift[DIRECTIONS_AT_ONCE], own[DIRECTIONS_AT_ONCE];
     bool may_extend = false;
@@ -161,7 +191,21 @@ bool scene_simplify_hulls(Job *job, Scene *scene) {
     return copies != NULL;
 }
 
+static bool body_bounds(Job *job, const Scene *scene, Bounds *bounds) {
+    for (int axis = 0; axis < 3; axis++) {
+        Vec3 way = vec3(axis == 0, axis == 1, axis == 2), back = vec3_scale(way, -1);
+        double support[DIRECTIONS_AT_ONCE];
+        if (!scene_support(job, scene, vec3(0, 0, 0), (Vec3[]){back, way, back, way}, support))
+            return false;
+        bounds->low.at[axis] = -support[0];
+        bounds->high.at[axis] = support[1];
+    }
+    return true;
+}
+
 bool scene_bounds(Job *job, const Scene *scene, Bounds *bounds) {
+    if (scene->has_specks)
+        return body_bounds(job, scene, bounds);
     *bounds = bounds_empty();
     for (size_t i = 0; i < scene->shapes.count; i++) {
         if (i % STEPS_A_CHECKPOINT == 0 && !job_continues(job))

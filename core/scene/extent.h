@@ -1,4 +1,4 @@
-/* How far shapes reach. Planes, which reach everywhere, are left out. */
+/* How far shapes reach. Planes, which reach everywhere, are left out, and so are specks. */
 #pragma once
 
 #include "scene/scene.h"

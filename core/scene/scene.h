@@ -97,6 +97,10 @@ typedef struct {
 
     Bounds bounds; /* of the finite shapes, once the scene is prepared; empty if there are none */
 
+    /* If there are specks, only what lies within `body` counts for the bounds and the frame. */
+    bool has_specks;
+    Bounds body;
+
     LIST(Light) lights;
     LIST(Shape) shapes;
     LIST(Triangle) triangles;

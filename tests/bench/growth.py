@@ -43,6 +43,21 @@ def model_files(n):
     return scene(shapes, files=files)
 
 
+def painted(n):
+    colours = rows("paint %.4f %.4f %.4f\n", np.random.default_rng(7).random((n, 3))).splitlines()
+    return scene("".join(f"{a}\n{b}\n" for a, b in zip(spheres(n).splitlines(), colours)))
+
+
+def nested_uses(n):
+    """Each definition is a row of ten of the one before."""
+    levels = round(np.log10(n))
+    text = "define 0\nsphere 0 0 0 .4\nend\n"
+    for level in range(levels):
+        steps = np.outer(range(10), np.eye(3)[level % 3]) * 11 ** (level // 3)
+        text += f"define {level + 1}\n" + rows(f"use {level}\ntranslate %g %g %g\n", steps) + "end\n"
+    return scene(text + f"use {levels}\n")
+
+
 def polygons(outline):
     """A stack of 50 faces."""
     n = len(outline)
@@ -106,6 +121,11 @@ INPUTS = {
         "cube\n" + "rotate 1 1 2 3\n" * n + "scale .5\n")),
     "lights": (25, lambda n: scene(spheres(100), lights=samples.lamps(n))),
     "materials": (10_000, materials),
+    "painted spheres": (30_000, painted),
+    "shapes from nested uses": (10_000, nested_uses),
+    "definitions": (10_000, lambda n: scene(numbered("define d{i}\ncube\nend\n", n) + "use d0\n")),
+    "includes of one file": (3000, lambda n: scene(scattered("group\ninclude part.inc\nend", n),
+                                                   files={"part.inc": "cube\n"})),
     "texture files": (400, texture_files),
     "texture files in a zip": (400, lambda n: samples.zipped(texture_files(n))),
     "model and MTL files": (400, model_files),

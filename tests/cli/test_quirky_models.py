@@ -121,7 +121,7 @@ def test_what_is_skipped_gets_one_warning_a_kind(work, extra, count):
     (CORNERS + "f 1 2 5\n", "a.obj:5: ", "5"),
     (CORNERS + "f -5 1 2\n", "a.obj:5: ", "-5"),
     (CORNERS + "l 1 2\n", "a.obj", "no faces"),
-    ("v 0,5 0 0\n" + PLAIN, "a.obj:1: ", "comma"),
+    ("v 0, 5, 0\n" + PLAIN, "a.obj:1: ", "comma"),
     (PLAIN + "v 1 2", "a.obj:6: ", "cut"),
 ])
 def test_errors_name_the_cause(work, model, start, words):

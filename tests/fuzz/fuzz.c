@@ -18,6 +18,7 @@ static const char *const STANDARD_FILES[][2] = {
                   "map_d color.ppm\nnorm color.ppm\n"},
     {"model.obj", "mtllib scene.mtl\nv 0 0 2\nv 1 0 2\nv 1 1 2\nv 0 1 2.2\nvt 0 0\nvt 3 0\nvt 1 2\n"
                   "usemtl a\nf 1/1 2/2 3/3\nusemtl b\nf 1/1 3/3 4/2\n"},
+    {"parts.inc", "define b\ncone\nend\nuse b\n"},
     {"model.stl", ""},
     {"model.ply", ""},
     {"model.off", ""},

@@ -29,7 +29,7 @@ static Asset *bench_start(Job *job, Bench *bench, const FileSource *source) {
 
 static bool place_at(Bench *bench, Affine map) {
     Shape copy = {.kind = SHAPE_MESH, .material = NO_INDEX, .to_world = map};
-    return place_copy(&bench->placer, &bench->model, &copy, 0);
+    return place_copy(&bench->placer, &bench->model, &copy, NOWHERE);
 }
 
 /* A concave arrowhead as one polygon, after a vertex that nothing uses. Each vertex's attributes

@@ -43,8 +43,6 @@ static void errors_give_line_and_cause(void **state) {
         {THREE_VERTICES "f -1 -2 -4\nv 1 1 1\n", 4, "before this face come 3"},
         {THREE_VERTICES "f 1 2 4294967299\n", 4, "out of range"},
         {THREE_VERTICES "f 1 2 18446744073709551619\n", 4, "out of range"},
-        {THREE_VERTICES "f 1/1 2/1 3/1\n", 4, "'vt' index 1"},
-        {THREE_VERTICES "f 1//1 2//1 3//1\n", 4, "'vn' index 1"},
         {THREE_VERTICES "f 1 2 3.5\n", 4, "'3.5' is not a corner"},
         {THREE_VERTICES "f 1 2 3///\n", 4, "not a corner"},
         {THREE_VERTICES "f 1 2 3\nf 1 2", 5, "cut off"},
@@ -52,8 +50,8 @@ static void errors_give_line_and_cause(void **state) {
         {THREE_VERTICES "f 1 2 3\nv 1 2", 5, "cut off"},
         {THREE_VERTICES "f 1 2 3\nvn 1 2 -", 5, "cut off"},
         {THREE_VERTICES ATTRIBUTES "f 1/1/1 2/1/1 3/1", 7, "cut off"},
-        {"v 0,5 0,5 0,5\n", 1, "decimal comma"},
-        {"vt 0,5 0,5\n", 1, "decimal comma"},
+        {"v 0,5,0,5,0,5\n", 1, "comma"},
+        {"vt 0, 5\n", 1, "comma"},
         {"v 0 nan 0\n", 1, "NaN"},
         {"v 0 0 0 1 1\n", 1, "five numbers"},
         {"v 1e200 0 0\n" THREE_VERTICES "f 1 2 3\n", 0, "too large"},
@@ -197,9 +195,9 @@ static void the_first_error_wins(void **state) {
     Job *job = *state;
     Writing text = {0};
     for (int line = 1; line <= 100000; line++)
-        write_text(job, &text, "v 1 2 %s\n", line >= 54321 ? "3,5" : "3.5");
+        write_text(job, &text, "v 1 2 %s\n", line >= 54321 ? "3;5" : "3.5");
     assert_false(try_model(job, obj_parse, written(&text), &(Model){0}));
-    assert_problem(job, FAULT_CONTENT, 54321, "decimal comma");
+    assert_problem(job, FAULT_CONTENT, 54321, "not a number");
 }
 
 static void fails_cleanly_at_every_point(void **state) {

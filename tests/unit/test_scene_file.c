@@ -229,7 +229,7 @@ static void the_look_and_the_up_axis(void **state) {
     assert_false(must_load(*state, UPLOAD(stl, TEXT("a.scn", "studio\nmodel m.stl\nscale 2"))).up ==
                  UP_Z);
 
-    assert_true(must_load(*state, UPLOAD(TEXT("", "v 0 -1 0\nv 1 1 0\nv 0 0 1\nf 1 2 3\n"))).up ==
+    assert_true(must_load(*state, UPLOAD(TEXT("", "v -1 -1 0\nv 1 1 0\nv 0 0 1\nf 1 2 3\n"))).up ==
                 UP_Z);
     assert_false(must_load(*state, UPLOAD(TEXT("", "v 0 0 0\nv 1 1 0\nv 0 0 1\nf 1 2 3\n"))).up ==
                  UP_Z);

@@ -53,7 +53,7 @@ static void text_errors_give_line_and_cause(void **state) {
     } cases[] = {
         {"solid\n" FACET "facet normal 0 0 1\nouter loop\nvertex 0 0 0\n", 11, "cut off"},
         {"solid\n" FACET "fac", 9, "cut off"},
-        {"solid\nfacet\nvertex 0,5 0 0\n", 3, "decimal comma"},
+        {"solid\nfacet\nvertex 0, 5, 0\n", 3, "comma"},
         {"solid\nfacet\nvertex 0 0 0\nvertex 1 0 0\nendloop\n", 5, "three vertices"},
         {"solid\nvertex 0 0 0\nvertex 1 0 0\nvertex 1 1 0\nvertex 0 1 0\n", 5, "three vertices"},
         {"solid\nendsolid\n", 0, "no faces"},

@@ -60,6 +60,7 @@ typedef struct {
     const void *origin; /* optional, for the rules; materials of one origin are one in the scene */
     Place defined_at;   /* optional, for messages */
     bool names_no_filter; /* then its small images are taken for pixel art, and get hard texels */
+    uint32_t tile;        /* left to udim.h: which tile a copy of the origin is for */
 } AssetMaterial;
 
 typedef struct {

@@ -21,6 +21,8 @@ static double picture_side(const Options *options) {
 
 /* The least of the model that fills the picture. From any side, its middle dimension shows. */
 static double framed_width(const Scene *scene, const Options *options) {
+    if (scene->has_specks)
+        return 0; /* not known yet */
     Bounds bounds = bounds_empty();
     for (size_t i = 0; i < scene->shapes.count; i++)
         bounds = bounds_join(bounds, shape_bounds(scene, &scene->shapes.items[i]));

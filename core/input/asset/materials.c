@@ -7,7 +7,7 @@ enum { LARGEST_PIXEL_ART = 64 };
 bool materials_use(MaterialSet *set, const Asset *asset, const AssetMaterial *source,
                    bool on_curved_shape, uint32_t *index) {
     Job *job = set->images.import->job;
-    const void *origin = source->origin ? source->origin : source;
+    uintptr_t origin[] = {(uintptr_t)(source->origin ? source->origin : source), source->tile};
     uint32_t number = names_add_copy(job, &set->origins, BYTES_OF_VALUE(origin));
     if (number == NO_INDEX || (number == set->used.count &&
                                !list_push(job, &set->used, (UsedMaterial){asset, *source, {0}})))

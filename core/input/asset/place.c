@@ -4,6 +4,7 @@
 #include "input/asset/glass.h"
 #include "input/asset/up_axis.h"
 #include "input/text/lexer.h"
+#include "scene/specks.h"
 
 /* A transformed model may reach this far; its square still fits a float with room to spare. */
 #define MAX_REACH (1000 * MAX_MAGNITUDE)
@@ -199,10 +200,24 @@ bool place_environment(Placer *placer, ImageSource source, double strength, doub
                        (ImageUse){.required = true, .srgb = true}, &placer->environment);
 }
 
+/* A scene has y up and is framed whole, unless all it does is to show one model in the studio. */
+static bool choose_presentation(Placer *placer) {
+    const Import *import = placer->import;
+    Scene *scene = placer->scene;
+    scene->up = import->options->up == UP_AUTO ? UP_Y : import->options->up;
+    if (!placer->sole || !(import->lone_model || (scene->studio && !scene->has_camera)))
+        return true;
+    return (import->options->up != UP_AUTO ||
+            asset_up_axis(import->job, placer->sole, &scene->up)) &&
+           (scene->has_camera || scene_find_specks(import->job, scene)) &&
+           (!scene->has_specks || job_warn(import->job, (Place){placer->sole->path, 0},
+                                           "a few stray faces lie far from the rest, and are left "
+                                           "out of the frame; delete them"));
+}
+
 bool placer_finish(Placer *placer) {
     Scene *scene = placer->scene;
-    if (!choose_up_axis(placer->import, placer->sole, &scene->up) ||
-        !materials_finish(&placer->materials))
+    if (!choose_presentation(placer) || !materials_finish(&placer->materials))
         return false;
     scene->environment.image = images_result(&placer->materials.images, placer->environment);
     scene->environment.given = scene->environment.image != NO_INDEX;

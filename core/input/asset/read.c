@@ -1,5 +1,6 @@
 #include "input/asset/read.h"
 
+#include "input/asset/udim.h"
 #include "input/files/path.h"
 
 /* Content outweighs the name, except that many foreign formats are archives inside. */
@@ -84,4 +85,9 @@ bool asset_read(Import *import, uint32_t file, size_t order, Asset *asset) {
         fileset_release(fileset, file);
     return asset->instances.count || import->missing->listing.count ||
            fail_empty(import->job, path, earlier_warnings);
+}
+
+bool asset_bind(Import *import, Asset *asset, bool needs_default) {
+    return (!asset->bind || asset->bind(import, asset, needs_default)) &&
+           asset_split_udim(import, asset);
 }

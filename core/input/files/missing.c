@@ -66,8 +66,13 @@ bool missing_check(const MissingFiles *missing) {
                          : unreadable < count ? "supply or replace"
                                               : "replace";
     Problem problem;
-    problem_format(&problem, FAULT_MISSING_FILE, missing->first, "%s; %s %s", missing->listing.text,
-                   remedy, count == 1 ? "it" : "them");
+    const char *them = count == 1 ? "it" : "them", *user = missing->main_file;
+    if (unreadable && user && missing->first.file != user)
+        problem_format(&problem, FAULT_MISSING_FILE, missing->first, "%s, and '%s' needs %s; %s %s",
+                       missing->listing.text, user, them, remedy, them);
+    else
+        problem_format(&problem, FAULT_MISSING_FILE, missing->first, "%s; %s %s",
+                       missing->listing.text, remedy, them);
     problem_suggest(&problem, "missing", "skip");
     for (size_t i = 0; i < missing->needed.names.count; i++)
         problem_add_name(&problem, missing->needed.names.items[i]);

@@ -7,7 +7,8 @@
 typedef struct {
     Job *job;
     const FileSet *fileset;
-    bool skip; /* the option `missing=skip` */
+    const char *main_file; /* for messages; optional */
+    bool skip;             /* the option `missing=skip` */
     NameTable warned, needed;
     Listing listing;
     Place first;

@@ -2,6 +2,7 @@
 
 #include "input/mesh/builder.h"
 #include "input/mesh/ears.h"
+#include "input/mesh/twins.h"
 
 typedef struct {
     EarClipper clipper;
@@ -14,6 +15,7 @@ typedef struct {
     Job *job;
     Mesh *mesh;
     const bool *continues_fan;
+    TwinTable twins;
 } Recutting;
 
 /* A polygon, as the triangles (0 1 2), (0 2 3) and so on. */
@@ -84,28 +86,74 @@ static bool recut_polygon(const Recutting *recutting, Polygon polygon, Scratch *
     return job_continues(recutting->job);
 }
 
-/* A polygon belongs to the run that holds its first triangle. */
+static uint64_t key_of(const Recutting *recutting, Polygon polygon) {
+    const Mesh *mesh = recutting->mesh;
+    uint64_t key = 0;
+    for (uint32_t i = 0; i < polygon.corners; i++)
+        key += twins_corner_key(&recutting->twins,
+                                mesh->positions[index_at(mesh->triangles, polygon, i)]);
+    return key;
+}
+
+static bool comes_before(Vec3 a, Vec3 b) {
+    return a.x != b.x ? a.x < b.x : a.y != b.y ? a.y < b.y : a.z < b.z;
+}
+
+/* Bent twins that are cut differently poke through each other. Fans from one corner agree. */
+static void start_at_least_corner(Mesh *mesh, Polygon polygon, Scratch *scratch) {
+    uint32_t least = 0, count = polygon.corners;
+    for (uint32_t i = 1; i < count; i++)
+        if (comes_before(position_at(mesh, polygon, i), position_at(mesh, polygon, least)))
+            least = i;
+    for (uint32_t t = 0; t + 2 < count; t++)
+        scratch->cuts[t] = (Corners){{least, (least + t + 1) % count, (least + t + 2) % count}};
+    apply_cuts(mesh, polygon, scratch->cuts, scratch->indices);
+}
+
+/* The next polygon of more than three corners that starts from `*at` and before `end`. */
+static bool next_polygon(const Recutting *recutting, size_t *at, size_t end, Polygon *polygon) {
+    const bool *continues = recutting->continues_fan;
+    while (*at < end) {
+        size_t first = (*at)++;
+        while (*at < recutting->mesh->triangle_count && continues[*at])
+            ++*at;
+        *polygon = (Polygon){(uint32_t)first, (uint32_t)(*at - first + 2)};
+        if (!continues[first] && polygon->corners > 3)
+            return true;
+    }
+    return false;
+}
+
+static void count_run(void *context, size_t begin, size_t end) {
+    Recutting *recutting = context;
+    for (Polygon polygon; next_polygon(recutting, &begin, end, &polygon);)
+        twins_add(&recutting->twins, key_of(recutting, polygon));
+}
+
 static void recut_run(void *context, size_t begin, size_t end) {
     const Recutting *recutting = context;
-    const bool *continues = recutting->continues_fan;
-    uint32_t count = recutting->mesh->triangle_count;
     Scratch *scratch = NULL;
-    for (uint32_t first = begin, next; first < end; first = next) {
-        for (next = first + 1; next < count && continues[next];)
-            next++;
-        Polygon polygon = {first, next - first + 2};
-        if (continues[first] || polygon.corners == 3)
-            continue;
+    for (Polygon polygon; next_polygon(recutting, &begin, end, &polygon);) {
+        bool twin = recutting->twins.has_twins &&
+                    twins_has_two(&recutting->twins, key_of(recutting, polygon));
+        if ((twin || polygon.corners > 4) && !scratch &&
+            !(scratch = job_alloc(recutting->job, 1, sizeof *scratch)))
+            return;
+        if (twin)
+            start_at_least_corner(recutting->mesh, polygon, scratch);
         if (polygon.corners == 4)
             recut_quad(recutting->mesh, polygon);
-        else if (!(scratch || (scratch = job_alloc(recutting->job, 1, sizeof *scratch))) ||
-                 !recut_polygon(recutting, polygon, scratch))
+        else if (!recut_polygon(recutting, polygon, scratch))
             return;
     }
     job_free(recutting->job, scratch);
 }
 
 bool polygons_recut(Job *job, Mesh *mesh, const bool *continues_fan) {
-    Recutting recutting = {job, mesh, continues_fan};
-    return job_parallel_ranges(job, mesh->triangle_count, MESH_RUN, recut_run, &recutting);
+    Recutting recutting = {job, mesh, .continues_fan = continues_fan};
+    bool done = twins_begin(job, mesh->triangle_count / 2, &recutting.twins) &&
+                job_parallel_ranges(job, mesh->triangle_count, MESH_RUN, count_run, &recutting) &&
+                job_parallel_ranges(job, mesh->triangle_count, MESH_RUN, recut_run, &recutting);
+    job_free(job, (const void *)recutting.twins.slots);
+    return done;
 }

@@ -70,7 +70,7 @@ static bool bind_faces(const ModelBinding *model) {
 }
 
 /* The other file, if there are only two and it is an image that raypost didn't draw. */
-static bool find_only_image(FileSet *fileset, const Definition **definition) {
+static bool find_only_image(FileSet *fileset, const char *model, const Definition **definition) {
     const PathIndex *folder = fileset_index(fileset, REACH_FOLDER);
     for (size_t i = 0; folder && folder->count == 2 && i < 2; i++) {
         const PathEntry *entry = &folder->items[i];
@@ -81,7 +81,11 @@ static bool find_only_image(FileSet *fileset, const Definition **definition) {
         if (entry->kind == FILE_IMAGE ||
             (file != NO_INDEX &&
              file_type_by_signature(fileset->files.items[file].content).kind == FILE_IMAGE))
-            return (*definition = mtl_for_image(fileset->job, entry->path.data));
+            return (*definition = mtl_for_image(fileset->job, entry->path.data)) &&
+                   job_warn(fileset->job, (Place){model, 0},
+                            "the model names no texture, so '%s', the only image beside it, is "
+                            "taken for one; name it with 'map_Kd' in an MTL file, or remove it",
+                            entry->path.data);
     }
     return folder != NULL;
 }
@@ -97,7 +101,7 @@ static bool find_implied(const ModelBinding *model, const Definition **definitio
     bool is_the_scenes = only && only->library->literal && !model->references.libraries.count;
     *definition = is_the_scenes ? NULL : only;
     return list->found.count || !set->import->lone_model || !model->asset->meshes.items->uvs ||
-           find_only_image(set->import->fileset, definition);
+           find_only_image(set->import->fileset, model->asset->path, definition);
 }
 
 static bool has_bare_faces(const Mesh *mesh) {

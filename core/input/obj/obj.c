@@ -1,11 +1,12 @@
 /* Wavefront OBJ: a survey, then the geometry, each on all workers. */
 #include "input/obj/obj.h"
 #include "input/asset/points.h"
+#include "input/asset/up_axis.h"
 #include "input/obj/obj_geometry.h"
 #include "input/text/number.h"
 #include "input/text/text.h"
 
-enum { SNIFFED_DIRECTIVES = 1000 };
+enum { SNIFFED_DIRECTIVES = 1000, HEADER_BYTES = 512 };
 
 typedef struct {
     Chunks chunks;
@@ -81,6 +82,7 @@ static ObjReader sum_readers(const ObjFile *obj) {
         all.has_bad_normals |= reader->has_bad_normals;
         all.has_byte_colors |= reader->has_byte_colors;
         all.bad_uv_line = all.bad_uv_line ? all.bad_uv_line : reader->bad_uv_line;
+        all.bad_index_line = all.bad_index_line ? all.bad_index_line : reader->bad_index_line;
     }
     return all;
 }
@@ -133,6 +135,10 @@ static bool conclude(ObjFile *obj) {
     return (!obj->colors ||
             job_parallel_ranges(builder->job, builder->vertex_count, MESH_RUN, pack_colors, obj)) &&
            obj_warn_of_skipped(&obj->chunks, &obj->survey) &&
+           (!all.bad_index_line ||
+            job_warn(
+                builder->job, (Place){builder->file, all.bad_index_line},
+                "a 'vt' or 'vn' index is out of range, so such faces are drawn without those")) &&
            (!all.bad_uv_line || job_warn(builder->job, (Place){builder->file, all.bad_uv_line},
                                          "map coordinates that are NaN or infinite count as 0 0"));
 }
@@ -157,10 +163,22 @@ bool obj_parse(MeshBuilder *builder, Bytes content, MtlReferences *references) {
     return true;
 }
 
+/* The comments at the file's top. */
+static Bytes header_of(Bytes content, char *buffer, size_t capacity) {
+    Bytes start = text_peek(content, buffer, capacity);
+    Job idle = {0};
+    for (Lexer lexer = lexer_start(&idle, NULL, start); lexer_next(&lexer);)
+        if (lexer.keyword.data[0] != '#')
+            return (Bytes){start.data, (size_t)(lexer.keyword.data - start.data)};
+    return start;
+}
+
 bool obj_read(Import *import, Bytes content, Asset *asset) {
     MeshBuilder builder = asset_mesh_builder(import, asset);
     MtlReferences references;
     uint32_t mesh;
+    char buffer[HEADER_BYTES];
+    asset->exporter = find_z_up_exporter(header_of(content, buffer, sizeof buffer));
     if (!obj_parse(&builder, content, &references))
         return false;
     if (!builder.mesh.triangle_count)

@@ -65,14 +65,18 @@ static bool read_normal(ObjReader *reader, Lexer *lexer) {
     return true;
 }
 
-__attribute__((cold)) static void fail_range(const ObjReader *reader, const Lexer *lexer,
-                                             int attribute, Bytes index) {
-    static const char *const keywords[] = {"v", "vt", "vn"};
-    bool backwards = index.data[0] == '-';
-    lexer_fail(lexer, "'%s' index %.*s is out of range: %s %zu '%s' lines%s", keywords[attribute],
-               QUOTE(index), backwards ? "before this face come" : "the file has",
-               (backwards ? &reader->so_far : &reader->totals)->of[attribute], keywords[attribute],
-               backwards ? "" : ", counted from 1");
+/* Only a vertex is needed. Exporters write indices for lines that they left out, and 0 for none. */
+__attribute__((cold)) static bool pass_bad_index(ObjReader *reader, const Lexer *lexer,
+                                                 int attribute, int64_t number, Bytes index) {
+    if (attribute != OBJ_VERTEX) {
+        if (!reader->bad_index_line && number && reader->totals.of[attribute])
+            reader->bad_index_line = lexer->line;
+        return true;
+    }
+    return lexer_fail(lexer, "'v' index %.*s is out of range: %s %zu 'v' lines%s", QUOTE(index),
+                      number < 0 ? "before this face come" : "the file has",
+                      (number < 0 ? &reader->so_far : &reader->totals)->of[OBJ_VERTEX],
+                      number < 0 ? "" : ", counted from 1");
 }
 
 __attribute__((cold)) static void fail_corner(Lexer *lexer, const char *start) {
@@ -84,7 +88,7 @@ __attribute__((cold)) static void fail_corner(Lexer *lexer, const char *start) {
 }
 
 /* Returns the end of the word that starts at `start`, or NULL on failure. */
-static inline const char *read_corner(const ObjReader *reader, Lexer *lexer, const char *start,
+static inline const char *read_corner(ObjReader *reader, Lexer *lexer, const char *start,
                                       Corner *corner) {
     const char *at = start, *end = lexer->end;
     *corner = (Corner){{NO_INDEX, NO_INDEX, NO_INDEX}};
@@ -94,11 +98,11 @@ static inline const char *read_corner(const ObjReader *reader, Lexer *lexer, con
         if (after) {
             uint64_t index =
                 number < 0 ? (int64_t)reader->so_far.of[attribute] + number : number - 1;
-            if (index >= reader->totals.of[attribute]) {
-                fail_range(reader, lexer, attribute, (Bytes){at, (size_t)(after - at)});
+            if (index < reader->totals.of[attribute])
+                corner->of[attribute] = index;
+            else if (!pass_bad_index(reader, lexer, attribute, number,
+                                     (Bytes){at, (size_t)(after - at)}))
                 return NULL;
-            }
-            corner->of[attribute] = index;
             at = after;
         }
         if (at == end || *at != '/' || attribute == OBJ_NORMAL)
@@ -118,7 +122,7 @@ static bool is_last_directive(const ObjReader *reader, Lexer lexer) {
 
 /* In a file that ends without a line end, a last corner shorter than the one before it. */
 static bool looks_cut_off(const Lexer *lexer, Corner previous, Corner last) {
-    return lexer->at == lexer->end &&
+    return lexer->at == lexer->end && memcmp(lexer->end - 2, "/0", 2) != 0 &&
            ((last.of[OBJ_UV] == NO_INDEX && previous.of[OBJ_UV] != NO_INDEX) ||
             (last.of[OBJ_NORMAL] == NO_INDEX && previous.of[OBJ_NORMAL] != NO_INDEX));
 }
@@ -163,6 +167,7 @@ static bool read_face(ObjReader *reader, Lexer *lexer, Corner *corners) {
 
 bool obj_read_geometry(ObjReader *reader, Lexer *lexer) {
     Corner corners[MAX_POLYGON_CORNERS];
+    lexer->decimal_commas = true;
     for (bool fine = true; fine;) {
         if (!lexer_next(lexer))
             return true;

@@ -13,7 +13,7 @@ typedef struct {
     /* What the chunk turned out to hold. */
     size_t faces, faces_with[OBJ_ATTRIBUTES];
     bool has_bad_normals, has_byte_colors;
-    size_t bad_uv_line; /* the first, or 0 */
+    size_t bad_uv_line, bad_index_line; /* the first, or 0 */
 } ObjReader;
 
 bool obj_read_geometry(ObjReader *reader, Lexer *lexer);

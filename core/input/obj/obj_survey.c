@@ -16,6 +16,21 @@ static const struct {
       "scrv", "sp", "end", "con"}},
 };
 
+/* Names, and hints for other renderers. */
+static bool is_idle(Bytes keyword) {
+    static const char *const KEYWORDS[] = {
+        "g",     "o",        "#",        "usemap",     "maplib",    "mg",    "lod",
+        "bevel", "c_interp", "d_interp", "shadow_obj", "trace_obj", "ctech", "stech"};
+    for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++)
+        if (word_is(keyword, KEYWORDS[i]))
+            return true;
+    return false;
+}
+
+static bool is_loose(Bytes keyword) {
+    return word_is(keyword, "l") || word_is(keyword, "p") || word_is(keyword, "f");
+}
+
 /* The kind of geometry that a keyword stands for, or NULL if it is unknown. */
 static const char *undrawn_kind(Bytes keyword) {
     for (size_t i = 0; i < COUNT_OF(UNDRAWN); i++)
@@ -64,8 +79,8 @@ static bool survey_other(Lexer *lexer, ObjChunk *chunk, ObjRun *next) {
         return read_reference(lexer, &next->usemtl);
     if (word_is(keyword, "mtllib"))
         return read_reference(lexer, &library) && list_push(lexer->job, &chunk->libraries, library);
-    return word_is(keyword, "g") || word_is(keyword, "o") || word_is(keyword, "#") ||
-           note_skipped(lexer->job, &chunk->skipped, keyword, lexer->line);
+    chunk->loose += is_loose(keyword) ? lexer_count_words(lexer) : 0;
+    return is_idle(keyword) || note_skipped(lexer->job, &chunk->skipped, keyword, lexer->line);
 }
 
 static bool open_run(Job *job, ObjChunk *chunk, ObjRun *next) {
@@ -77,6 +92,7 @@ static bool open_run(Job *job, ObjChunk *chunk, ObjRun *next) {
 
 static bool survey_face(Lexer *lexer, ObjChunk *chunk, ObjRun *next) {
     size_t corners = lexer_count_words(lexer);
+    chunk->loose += corners < 3 ? 2 : 0;
     if (corners < 3)
         return note_skipped(lexer->job, &chunk->skipped, lexer->keyword, lexer->line);
     if (corners > MAX_POLYGON_CORNERS)
@@ -214,11 +230,16 @@ bool obj_has_curves(const ObjSurvey *survey) {
 
 bool obj_warn_of_skipped(const Chunks *chunks, const ObjSurvey *survey) {
     const char *kinds[MAX_SKIPPED_KINDS];
+    size_t loose = 0;
+    for (size_t i = 0; i < chunks->list.count; i++)
+        loose += survey->chunks[i].loose;
+    bool are_leftovers = loose <= survey->totals.triangles / 2;
     for (size_t i = 0; i < survey->skipped.count; i++) {
         Bytes keyword = survey->skipped.items[i].name;
         Place place = {chunks->file, survey->skipped.items[i].line};
         const char *kind = kinds[i] = undrawn_kind(keyword);
         bool told = kind && !survey->totals.triangles; /* the points are drawn */
+        told |= are_leftovers && is_loose(keyword);
         for (size_t earlier = 0; earlier < i; earlier++)
             told |= kinds[earlier] == kind;
         if (!kind)

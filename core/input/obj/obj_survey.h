@@ -23,6 +23,7 @@ typedef struct {
 
 typedef struct {
     ObjCounts counts, before;
+    size_t loose; /* the corners of lines, points and broken faces */
     bool has_colors, has_polygons;
     LIST(ObjRun) runs; /* the last has no faces, and hands its state to the next chunk */
     ReferenceList libraries, skipped;
@@ -52,7 +53,7 @@ bool obj_survey(Chunks *chunks, ObjSurvey *survey, MtlReferences *references);
 /* Whether it has skipped lines, curves or broken faces. */
 bool obj_has_curves(const ObjSurvey *survey);
 
-/* One warning for each kind of line that was skipped. */
+/* One warning for each kind of line that was skipped, unless it would hardly have shown. */
 bool obj_warn_of_skipped(const Chunks *chunks, const ObjSurvey *survey);
 
 void obj_survey_free(const Chunks *chunks, ObjSurvey *survey);

@@ -88,8 +88,7 @@ static bool bind_materials(SceneAssembly *assembly) {
     for (size_t i = 0; i < assembly->models.count; i++) {
         SceneModel *model = &assembly->models.items[i];
         Asset *asset = &model->prototype.asset;
-        if (asset->bind && model->shows_materials &&
-            !asset->bind(assembly->import, asset, model->needs_default))
+        if (model->shows_materials && !asset_bind(assembly->import, asset, model->needs_default))
             return false;
     }
     return true;

@@ -26,9 +26,17 @@ static StlKeyword stl_keyword(Bytes word) {
         return END_FACET;
     if (word_starts_with(word, "solid") || word_is(word, "color"))
         return SOLID;
-    if (word_starts_with(word, "endsolid") || word_is(word, "end"))
+    if (word_starts_with(word, "endsolid"))
         return END_SOLID;
     return word_is(word, "#") ? NOTHING : UNKNOWN;
+}
+
+/* Some write `end loop`, or just `end` for the solid. Inside a facet, that is a word cut short. */
+static StlKeyword after_end(Lexer *lexer, StlKeyword last) {
+    Bytes word;
+    if (lexer_word(lexer, &word) && word_is(word, "facet"))
+        return END_FACET;
+    return last == VERTEX || last == INSIDE_FACET ? INSIDE_FACET : END_SOLID;
 }
 
 static bool count_vertices(void *context, size_t index, Lexer *lexer) {
@@ -43,8 +51,10 @@ static bool read_chunk(void *context, size_t index, Lexer *lexer) {
     const StlText *stl = context;
     StlChunk chunk = stl->chunks[index];
     size_t vertex = chunk.vertices_before;
+    lexer->decimal_commas = true;
     while (lexer_next(lexer)) {
-        StlKeyword keyword = stl_keyword(lexer->keyword);
+        StlKeyword keyword = word_is(lexer->keyword, "end") ? after_end(lexer, chunk.last)
+                                                            : stl_keyword(lexer->keyword);
         if (keyword == NOTHING)
             continue;
         if (keyword == UNKNOWN)
