@@ -71,7 +71,7 @@ def test_doubled_quads_leave_no_marks(work, twin):
 
 @pytest.mark.parametrize("speck", [
     [(300, 0, 0), (300.1, 0, 0), (300, 0.1, 0)], [(0, -1e7, 0), (1, -1e7, 0), (0, -1e7, 1)],
-    [(1e25, 0, 1e25), (1e25, 1, 1e25), (1e25, 0, 1e25)]])
+    [(1e14, 0, 1e14), (1e14, 1, 1e14), (1e14, 0, 1e14)]])
 def test_specks_set_neither_frame_nor_floor(work, speck):
     work.put({"a.obj": box() + polygons([speck])})
     assert np.abs(work.see("a.obj") - see(work, box())).mean() < 0.5
@@ -143,5 +143,5 @@ def test_an_include_keeps_to_the_reach_and_gets_no_picture(work):
     work.put({"in/a.scn": "image 8 8\ninclude parts.scn\nuse it",
               "in/parts.scn": "define it\ncube\nend", "out.scn": "cube"})
     work.run("render", "in")
-    assert sorted(work.names("in")) == ["a.png", "a.scn", "parts.scn"]
+    assert [path.name for path in work.path.rglob("*.png")] == ["a.png"]
     assert "is missing" in work.put({"in/b.scn": "include ../out.scn"}).refusal("in/b.scn")

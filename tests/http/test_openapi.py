@@ -69,7 +69,7 @@ def test_an_option_takes_the_values_that_it_says(server, name):
     elif words := schema.get("enum", ["false", "true"] * (schema["type"] == "boolean")):
         assert not any(refusal(server, **{name: word}) for word in words)
         allowed = re.search(r"(?:must be|takes) (.*), not", refusal(server, **{name: "?"}))[1]
-        assert set(re.findall(r"\w+", allowed)) - {"or"} == set(words)
+        assert set(re.findall(r"-?\w+", allowed)) - {"or"} == set(words)
 
 
 def test_it_has_every_code_of_the_server():
