@@ -54,7 +54,8 @@ def nested_uses(n):
     text = "define 0\nsphere 0 0 0 .4\nend\n"
     for level in range(levels):
         steps = np.outer(range(10), np.eye(3)[level % 3]) * 11 ** (level // 3)
-        text += f"define {level + 1}\n" + rows(f"use {level}\ntranslate %g %g %g\n", steps) + "end\n"
+        row = rows(f"use {level}\ntranslate %g %g %g\n", steps)
+        text += f"define {level + 1}\n{row}end\n"
     return scene(text + f"use {levels}\n")
 
 
