@@ -192,12 +192,12 @@ byId("problems").onclick = () => {
 };
 byId("more").onclick = showMore;
 search.oninput = order.onchange = showModels;
-details.onclick = (event) => {
+details.addEventListener("click", (event) => {
   if (event.target === details) details.close();
-};
-details.onkeydown = ({ key }) => {
+});
+details.addEventListener("keydown", ({ key }) => {
   if (key === "ArrowLeft" || key === "ArrowRight") show(opened + (key === "ArrowLeft" ? -1 : 1));
-};
+});
 onhashchange = () => {
   showFolders();
   showModels();

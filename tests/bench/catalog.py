@@ -48,7 +48,7 @@ def time_requests(models):
 
 def run(bench):
     rows = []
-    for number in (30, 300) if bench.quick else (100, 1000, 10000):
+    for number in (10, 100) if bench.quick else (100, 1000, 10000):
         models, site = bench.folder("catalog", "models"), bench.folder("catalog", "site")
         write_models(models, number)
         shutil.rmtree(site)
