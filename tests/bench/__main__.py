@@ -13,8 +13,7 @@ from bench.measure import CPUS, Failure
 from support import BINARY, Server
 
 PARTS = ["race", "embree", "thumbnails", "scaling", "kernels", "growth", "formats", "views",
-         "fairness",
-         "overhead", "catalog", "survey"]
+         "fairness", "overhead", "catalog", "survey"]
 README = Path(__file__).with_name("README.md")
 
 

@@ -112,3 +112,10 @@ def test_real_events_are_as_it_says(server):
     assert {name for name, _ in events} == set(schemas)
     for name, data in events:
         validate(data, SCHEMAS[schemas[name]])
+
+
+def test_a_catalogues_replies_are_as_it_says(server):
+    for files in {"a.scn": BALL}, {"a.scn": BALL, "b.scn": "spere"}:
+        assert_documented(server.post("/v1/catalog", files), "post", "/v1/catalog")
+    *_, (_, result) = server.post("/v1/catalog", {"a.scn": BALL}, EVENTS).events()
+    validate(result, SCHEMAS["CatalogResult"])
