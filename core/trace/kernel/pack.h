@@ -1,5 +1,6 @@
 /* Packs the chosen lanes of many packets into few full ones, and takes results back out. A packet
- * here is any struct made of nothing but Lanes. */
+ * here is any struct made of nothing but Lanes and Ints. Those may not alias, hence load and store.
+ */
 #pragma once
 
 #include "trace/kernel/lanes_math.h"
@@ -12,9 +13,9 @@ INLINE void pack(void *stream, uint32_t count, const void *packet, size_t packet
     Lanes *last = (Lanes *)stream + count / LANES * fields;
 #pragma GCC unroll 8
     for (size_t i = 0; i < fields; i++) {
-        Lanes moved = permute(((const Lanes *)packet)[i], from);
-        last[i] = pick(lanes_below(filled), last[i], moved);
-        last[fields + i] = moved;
+        Lanes moved = permute(load((const Lanes *)packet + i), from);
+        store(last + i, pick(lanes_below(filled), load(last + i), moved));
+        store(last + fields + i, moved);
     }
 }
 
@@ -35,5 +36,5 @@ INLINE void unpack(const void *stream, uint32_t count, void *packet, size_t pack
     const Lanes *first = (const Lanes *)stream + count / LANES * fields;
 #pragma GCC unroll 8
     for (size_t i = 0; i < fields; i++)
-        ((Lanes *)packet)[i] = permute_pair(first[i], first[fields + i], from);
+        store((Lanes *)packet + i, permute_pair(load(first + i), load(first + fields + i), from));
 }
