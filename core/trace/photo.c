@@ -167,7 +167,8 @@ static void denoise_rows(void *context, size_t begin, size_t end) {
 static bool denoise(Exposure *exposure, uint32_t first, uint32_t end) {
     Render *render = exposure->photo.render;
     for (exposure->pass = 0; exposure->pass < DENOISE_PASSES; exposure->pass++) {
-        uint32_t apron = DENOISE_APRON - (2U << exposure->pass);
+        uint32_t apron =
+            exposure->pass + 1 < DENOISE_PASSES ? DENOISE_APRON + 1 - (2U << exposure->pass) : 0;
         exposure->first = first - lesser(first, apron);
         uint32_t rows = lesser(end + apron, render->view->height) - exposure->first;
         if (!job_parallel_ranges(render->job, rows, parts_of(PIXELS_A_TASK, render->view->width),

@@ -27,6 +27,8 @@ enum {
      * than single samples do. */
     SAMPLE_GROUP = 4,
     PATHS_A_TASK = 2048,
+    FLOOR_MARGIN =
+        2, /* in pixels, without shadow, so that the denoiser leaves the outermost clear */
 };
 
 typedef struct {
@@ -59,8 +61,8 @@ typedef enum {
     PLANE_COUNT = PLANE_FILTERED + 2 * SIGNAL_PLANES,
 } Plane;
 
-/* The first pass smooths the variance. Each of the others reaches twice as far as the last. */
-enum { DENOISE_PASSES = 5, DENOISE_APRON = 2 * TILE_SIDE };
+/* The first pass smooths the variance. They reach 1, 2, 4, 8, 16 and 1 pixels: an apron. */
+enum { DENOISE_PASSES = 6, DENOISE_APRON = 2 * TILE_SIDE };
 
 /* Some rows of the picture, in a ring. Each may be read an apron past either end. */
 typedef struct {

@@ -4,7 +4,7 @@ enum { LEAST_SAMPLES = 16, MOST_DENOISED_SAMPLES = 256, MOST_RAW_SAMPLES = 1024 
 
 /* The picture's squared error is least if each pixel's samples are in proportion to the standard
  * deviation of one. These are the factors, for a deviation as a share of white on the screen. */
-static const float DENOISED_EFFORT = 400, RAW_EFFORT = 3000;
+static const float DENOISED_EFFORT = 320, RAW_EFFORT = 3000;
 
 /* Added to the modulation, so that black has a quotient too. */
 static const float LEAST_MODULATION = 0.02f;
@@ -99,12 +99,13 @@ void photo_tile_review(const Photo *photo, PhotoTile *tile) {
     tile->count = kept;
 }
 
-static void resolve_pixel(const PixelSums *pixel, float planes[PLANE_FILTERED]) {
+static void resolve_pixel(const PixelSums *pixel, bool on_floor, float planes[PLANE_FILTERED]) {
     float share = 1 / (float)pixel->count, guides_squared = 0;
     float undimmed = pixel->of[AOV_DIMMING] > 0 ? share / pixel->of[AOV_DIMMING] : share;
     for (int i = 0; i < 4; i++) {
         float modulation = pixel->of[AOV_MODULATION + i] * share + LEAST_MODULATION;
-        planes[PLANE_MODULATION + i] = modulation;
+        bool none = pixel->of[AOV_MODULATION + i] == 0 && pixel->of[AOV_NOISY + i] == 0;
+        planes[PLANE_MODULATION + i] = none ? 0 : modulation;
         planes[PLANE_CLEAN + i] = pixel->of[AOV_CLEAN + i] * (i < 3 ? undimmed : share);
         planes[PLANE_SIGNAL + i] = pixel->of[AOV_NOISY + i] * share / modulation;
         planes[PLANE_SIGNAL + SIGNAL_VARIANCE + i / 3] +=
@@ -115,11 +116,16 @@ static void resolve_pixel(const PixelSums *pixel, float planes[PLANE_FILTERED]) 
         guides_squared += pixel->of[AOV_GUIDES + i] * pixel->of[AOV_GUIDES + i];
     }
     /* Samples that agree may all have missed a faint shadow. */
-    if (planes[PLANE_MODULATION + 3] > 0.5f)
+    if (on_floor && planes[PLANE_MODULATION + 3] > 0.5f)
         planes[PLANE_SIGNAL + SIGNAL_VARIANCE + 1] += share * share / 4;
     if (pixel->count >= 2 * SAMPLE_GROUP)
         planes[PLANE_GUIDE_VARIANCE] = variance_of(pixel, guides_squared, pixel->guide_squares);
     planes[PLANE_LIT] = pixel->of[AOV_LIT];
+}
+
+static bool may_show_floor(const View *view, uint32_t x, uint32_t y) {
+    return view->floor.used && x >= FLOOR_MARGIN && x + FLOOR_MARGIN < view->width &&
+           y >= FLOOR_MARGIN && y + FLOOR_MARGIN < view->height;
 }
 
 void photo_tile_resolve(const Photo *photo, const PhotoTile *tile) {
@@ -127,7 +133,9 @@ void photo_tile_resolve(const Photo *photo, const PhotoTile *tile) {
         float *first = window_row(&photo->window, tile->y + row) + tile->x;
         for (uint32_t column = 0; column < tile->width; column++) {
             float planes[PLANE_FILTERED] = {0};
-            resolve_pixel(&tile->pixels[row * TILE_SIDE + column], planes);
+            resolve_pixel(&tile->pixels[row * TILE_SIDE + column],
+                          may_show_floor(photo->render->view, tile->x + column, tile->y + row),
+                          planes);
             for (size_t plane = 0; plane < PLANE_FILTERED; plane++)
                 first[plane * photo->window.stride + column] = planes[plane];
         }

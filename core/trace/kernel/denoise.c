@@ -7,7 +7,19 @@
 #include "trace/kernel/vec.h"
 
 /* Squared differences that count as 1: of light, in variances; of normals; and of albedos. */
-static const float LIGHT_TOLERANCE = 3, NORMAL_TOLERANCE = 0.04f, ALBEDO_TOLERANCE = 0.04f;
+static const float LIGHT_TOLERANCE = 4, NORMAL_TOLERANCE = 0.04f, ALBEDO_TOLERANCE = 0.04f;
+
+/* A pass takes the pixels within `radius` steps of `apart`. Rare bright paths leave blotches that
+ * the filtered variance doesn't know of, so a share of the variance that a pixel began with is
+ * added. */
+typedef struct {
+    int32_t apart, radius;
+    float blotches;
+} FilterPass;
+
+/* The last takes out the speckles that the wide ones leave along gradients. */
+static const FilterPass FILTER_PASSES[DENOISE_PASSES - 1] = {
+    {1, 2, 0}, {2, 2, 0.2f}, {4, 2, 0.12f}, {8, 2, 0.06f}, {1, 1, 0.5f}};
 
 /* The pixels of one packet. */
 typedef struct {
@@ -58,10 +70,10 @@ INLINE Lanes guide_distance(const Guides *a, const Guides *b) {
     return max(nmad(a->variance + b->variance, splat(2 / NORMAL_TOLERANCE), distance), ZERO);
 }
 
-INLINE Lanes signal_distance(const Signal *a, const Signal *b) {
+INLINE Lanes signal_distance(const Signal *a, const Signal *b, Point2 blotches) {
     Lanes alpha = a->alpha - b->alpha;
-    Lanes rgb_noise = a->rgb_variance + b->rgb_variance + 1e-9f;
-    Lanes alpha_noise = a->alpha_variance + b->alpha_variance + 1e-6f;
+    Lanes rgb_noise = a->rgb_variance + b->rgb_variance + blotches.x;
+    Lanes alpha_noise = a->alpha_variance + b->alpha_variance + blotches.y;
     return mad(squared_distance(a->rgb, b->rgb), alpha_noise, alpha * alpha * rgb_noise) /
            (rgb_noise * alpha_noise * LIGHT_TOLERANCE);
 }
@@ -98,8 +110,7 @@ static Signal smooth_variance(const Pixels *pixels) {
                     max(alpha / total, own.alpha_variance)};
 }
 
-/* Over 5 x 5 pixels that lie `apart`. */
-static Signal filter(const Pixels *pixels, Plane from, int32_t apart) {
+static Signal filter(const Pixels *pixels, Plane from, FilterPass pass) {
     static const float taps[] = {0.4f, 0.8f, 1, 0.8f, 0.4f};
     size_t stride = pixels->window->stride;
     const float *middle = window_row(pixels->window, pixels->y) + pixels->x;
@@ -108,18 +119,21 @@ static Signal filter(const Pixels *pixels, Plane from, int32_t apart) {
     if (!any(noisy))
         return own;
     Guides guides = load_guides(middle, stride);
+    Signal raw = load_signal(middle + signal_after(0) * stride, stride);
+    Point2 blotches = {mad(raw.rgb_variance, splat(pass.blotches), splat(1e-9f)),
+                       mad(raw.alpha_variance, splat(4 * pass.blotches), splat(1e-6f))};
     Lanes total = ZERO;
-    for (int32_t down = -2; down <= 2; down++) {
-        uint32_t y = pixels->y + (uint32_t)(down * apart);
+    for (int32_t down = -pass.radius; down <= pass.radius; down++) {
+        uint32_t y = pixels->y + (uint32_t)(down * pass.apart);
         if (y >= pixels->view->height)
             continue;
         const float *row = window_row(pixels->window, y) + pixels->x;
-        for (int32_t across = -2; across <= 2; across++) {
-            Signal other = load_signal(row + across * apart + from * stride, stride);
-            Guides others = load_guides(row + across * apart, stride);
+        for (int32_t across = -pass.radius; across <= pass.radius; across++) {
+            Signal other = load_signal(row + across * pass.apart + from * stride, stride);
+            Guides others = load_guides(row + across * pass.apart, stride);
             Lanes weight =
-                falloff(guide_distance(&guides, &others) + signal_distance(&own, &other));
-            weight = pick(is_inside(pixels, across * apart) & noisy,
+                falloff(guide_distance(&guides, &others) + signal_distance(&own, &other, blotches));
+            weight = pick(is_inside(pixels, across * pass.apart) & noisy,
                           weight * (taps[down + 2] * taps[across + 2]), ZERO);
             weight = down == 0 && across == 0 ? ONE : weight;
             sum =
@@ -140,6 +154,6 @@ void photo_denoise(const Photo *photo, uint32_t pass, uint32_t y) {
     for (Pixels pixels = {window, photo->render->view, 0, y}; pixels.x < pixels.view->width;
          pixels.x += LANES)
         store_signal(out + pixels.x, window->stride,
-                     pass ? filter(&pixels, signal_after(pass), 1 << (pass - 1))
+                     pass ? filter(&pixels, signal_after(pass), FILTER_PASSES[pass - 1])
                           : smooth_variance(&pixels));
 }

@@ -25,13 +25,14 @@ enum {
     DIMENSIONS_A_STEP = DIMENSION_LAMP + LAMP_GROUPS,
 };
 
-/* They lie above the number of bounces that a path has left. */
+/* They lie above the number of surfaces that may still scatter a path. */
 enum {
     PATH_DEPTH = 255,
     PATH_UNBENT = 256,     /* it is still the camera's ray */
     PATH_UNCOVERED = 512,  /* it has never been reflected, so the backdrop may show along it */
     PATH_GUIDING = 1024,   /* its sample has no guides yet */
     PATH_REFRACTED = 2048, /* glass has turned it since lights were last sampled */
+    PATH_INDIRECT = 4096,  /* two rough surfaces have scattered it */
 };
 
 typedef struct {

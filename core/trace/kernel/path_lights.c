@@ -258,7 +258,8 @@ void sample_lights(PathTracer *tracer, Vertex *vertex, Mask lanes, Rgb weight) {
 }
 
 INLINE Lanes edge_fade(Lanes place, uint32_t size) {
-    return smooth_step((min(place, (float)size - place) - 1) / ((float)size * FLOOR_FADE));
+    return smooth_step((min(place, (float)size - place) - FLOOR_MARGIN) /
+                       ((float)size * FLOOR_FADE));
 }
 
 /* One ray goes to the sky or to a lamp, as often as each lights the floor. Its length is left to

@@ -35,6 +35,8 @@ INLINE Rgb without_fireflies(const PathTracer *tracer, const PhotoPath *path, Rg
     const View *view = tracer->render->view;
     if (!view->photo.denoised)
         return light;
-    Lanes most = pick(less(splat(0.1f), path->blur), splat(12), splat(32)) / view->exposure;
+    Lanes most = pick(path_is(path, PATH_INDIRECT), splat(2),
+                      pick(less(splat(0.1f), path->blur), splat(12), splat(32))) /
+                 view->exposure;
     return vec_scale(light, most / max(vec_greatest(light), most));
 }

@@ -13,9 +13,9 @@
 static const float MIRROR_ROUGHNESS = 0.055f, MIRROR_ALPHA = 1e-4f;
 
 /* A path plays Russian roulette with the weight that it lacks of this. */
-static const float SCATTERED_WEIGHT = 0.4f, SHARP_WEIGHT = 0.02f;
+static const float SCATTERED_WEIGHT = 0.4f, SHARP_WEIGHT = 0.04f;
 
-/* Glass mirrors little, but that little shows. The camera's paths take it this often at least. */
+/* Glass mirrors little, but that little shows. A path takes it at least this often at first. */
 static const float LEAST_REFLECTION_CHANCE = 0.25f;
 
 /* Up to this blur, a path shows a picture that the denoiser should keep. */
@@ -36,7 +36,7 @@ INLINE Lanes in_focus(const PathTracer *tracer, const Vertex *vertex) {
     Lanes depth = min(vertex->distance, splat(1e9f)) *
                   dot(vertex->ray->direction, vec_splat(&camera->forward));
     Lanes pixel = mad(depth, splat(camera->pixel_growth), splat(camera->pixel_size));
-    return saturate(1.5f - absolute(depth - lens->focal_length) * lens->slope / pixel);
+    return saturate(1.4f - absolute(depth - lens->focal_length) * (2 * lens->slope) / pixel);
 }
 
 /* The backdrop stands only behind the subject, so a ray that glass has turned aside sees the
@@ -206,7 +206,8 @@ INLINE Lanes transmission_chance(const Vertex *vertex) {
                         pick(less(bsdf->eta, ONE), bsdf->transmission * bsdf->roughness, ZERO));
     Lanes back = vec_greatest(reflected_albedo(bsdf));
     Lanes chance = through / max(through + back, splat(1e-20f));
-    Mask shows = path_is(&vertex->path, PATH_UNBENT) & less(splat(0.005f), back);
+    Mask shows = ~path_is(&vertex->path, PATH_REFRACTED | PATH_INDIRECT) &
+                 less(splat(0.005f), back) & (bsdf->volume | path_is(&vertex->path, PATH_UNBENT));
     return pick(shows, min(chance, splat(1 - LEAST_REFLECTION_CHANCE)), chance);
 }
 
@@ -222,6 +223,8 @@ INLINE BsdfSample reflect_path(const Vertex *vertex, Lanes choice, Point2 u, Pho
         positive(bsdf->transmission) & less(blur, splat(SHARP_BLUR)) & ~positive(bsdf->roughness);
     next->pdf = pick(glassy, next->pdf, sample.pdf);
     next->travelled = pick(glassy, next->travelled, ZERO);
+    next->state = pick_int(less(splat(0.1f), min(next->blur, blur)), next->state | PATH_INDIRECT,
+                           next->state);
     next->blur = max(next->blur, blur);
     next->state = pick_int(glassy, next->state | PATH_REFRACTED, next->state & ~PATH_REFRACTED) &
                   ~PATH_UNCOVERED;
@@ -258,14 +261,14 @@ INLINE void queue_paths(PathQueue *queue, const Vertex *vertex, Vec direction,
 }
 
 /* One number makes all the choices: what is left of it after each is spread over 0 to 1 again. */
-static void scatter(const PathTracer *tracer, Vertex *vertex, PathQueue *queue) {
+static void scatter(const PathTracer *tracer, Vertex *vertex, Mask lanes, PathQueue *queue) {
     const Surface *surface = &vertex->surface;
     Lanes choice = vertex->choices.x;
     vertex->path.travelled += vertex->distance;
     Mask past = surface->hit & at_most(surface->opacity, choice);
     if (any(past))
         queue_paths(queue, vertex, vertex->ray->direction, &vertex->path, past);
-    Mask lanes = surface->hit & ~past & ~surface->unlit & path_is(&vertex->path, PATH_DEPTH);
+    lanes &= ~past;
     if (!any(lanes))
         return;
     choice /= surface->opacity;
@@ -283,7 +286,8 @@ static void scatter(const PathTracer *tracer, Vertex *vertex, PathQueue *queue) 
         vec_mul(next.weight, vec_scale(sample.weight, 1 / pick(transmitted, through, 1 - through)));
     next.state = (next.state - 1) & ~PATH_UNBENT;
 
-    Lanes needed = pick(is_sharp(&vertex->path), splat(SHARP_WEIGHT), splat(SCATTERED_WEIGHT));
+    Mask spared = is_sharp(&vertex->path) | (positive(through) & ~path_is(&next, PATH_INDIRECT));
+    Lanes needed = pick(spared, splat(SHARP_WEIGHT), splat(SCATTERED_WEIGHT));
     Lanes survival = saturate(vec_greatest(next.weight) / needed);
     next.weight = vec_scale(next.weight, 1 / survival);
     lanes &= sample.lanes & less(low_digits(vertex->choices.x), survival);
@@ -317,9 +321,9 @@ static void advance_packet(PathTracer *tracer, const PathQueue *from, size_t pac
     if (!any(hit->found))
         return;
     record_guides(tracer, &vertex);
-    sample_lights(tracer, &vertex, surface->hit & ~surface->unlit,
-                  vec_scale(vertex.path.weight, surface->opacity));
-    scatter(tracer, &vertex, to);
+    Mask lit = surface->hit & ~surface->unlit & path_is(&vertex.path, PATH_DEPTH);
+    sample_lights(tracer, &vertex, lit, vec_scale(vertex.path.weight, surface->opacity));
+    scatter(tracer, &vertex, lit, to);
 }
 
 static void advance_bundle(PathTracer *tracer, const PathQueue *from, size_t first, uint32_t count,

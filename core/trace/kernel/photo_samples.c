@@ -33,7 +33,7 @@ static void aim(PathTracer *tracer, const PhotoTile *tile, uint32_t batch, uint3
     PhotoPath path = {.weight = vec_of(ONE),
                       .pdf = splat(1e30f),
                       .width = splat(render->camera.pixel_size * share),
-                      .state = splat_int(((int32_t)view->depth - 1) | flags)};
+                      .state = splat_int((int32_t)view->depth | flags)};
     int32_t places[TILE_AREA + LANES] = {0};
     for (uint32_t i = 0; i < tile->count; i++)
         places[i] = tile->listed[i];
