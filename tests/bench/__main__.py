@@ -12,8 +12,8 @@ from pathlib import Path
 from bench.measure import CPUS, Failure
 from support import BINARY, Server
 
-PARTS = ["race", "embree", "thumbnails", "scaling", "kernels", "growth", "formats", "views",
-         "fairness", "overhead", "catalog", "survey"]
+PARTS = ["race", "embree", "thumbnails", "photo", "scaling", "kernels", "growth", "formats",
+         "views", "fairness", "overhead", "catalog", "survey"]
 README = Path(__file__).with_name("README.md")
 
 

@@ -2,7 +2,7 @@
 #
 #   make bench PARTS='embree race' QUICK=1 ONLY=knot SCENES=dir MODELS=dir
 
-BENCH_PACKAGES = python3-numpy python3-pil libembree-dev povray tachyon-bin-nox f3d xvfb time \
+BENCH_PACKAGES = python3-numpy python3-pil libembree-dev povray tachyon-bin-nox f3d blender xvfb time \
 	libgl1-mesa-dri chromium chromium-driver python3-selenium $(if $(shell command -v npm),,npm)
 PACKAGES_bench += $(BENCH_PACKAGES)
 PACKAGES_bench-record += $(BENCH_PACKAGES)
