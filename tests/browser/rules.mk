@@ -27,10 +27,13 @@ PREVIEW = $(BUILD)/raypost render --samples 64 --compression small
 .PHONY: previews
 previews: $(BUILD)/raypost
 	PYTHONPATH=tests $(PYTHON) -B tests/browser/make_perfume.py static/examples/perfume/perfume.glb
-	for input in static/examples/*/*.scn static/examples/*/*.obj static/examples/*/*.glb; do \
+	PYTHONPATH=tests $(PYTHON) -B tests/browser/make_drink.py static/examples/drink/drink.glb
+	for input in static/examples/*/*.scn static/examples/*/*.obj static/examples/perfume/*.glb; do \
 		$(PREVIEW) $$input --height 140 \
 			-o static/examples/previews/$$(basename $${input%.*}).png || exit; \
 	done
+	$(BUILD)/raypost render static/examples/drink --height 360 --compression small \
+		-o api/images/drink.png
 	for name in glass lighthouse maps; do \
 		$(PREVIEW) static/examples/$$name --height 360 -o api/images/$$name.png || exit; \
 	done
