@@ -27,7 +27,8 @@ def lathe(*parts):
     turn = np.arange(SECTORS + 1) % SECTORS * 2 * np.pi / SECTORS
 
     def turned(radius, y):
-        return np.dstack([radius * np.sin(turn), y + 0 * turn, radius * np.cos(turn)]).reshape(-1, 3)
+        rings = np.dstack([radius * np.sin(turn), y + 0 * turn, radius * np.cos(turn)])
+        return rings.reshape(-1, 3)
     return (turned(profile[..., 0], profile[..., 1]), turned(profile[..., 2], profile[..., 3]),
             grid(len(profile), SECTORS + 1))
 

@@ -18,7 +18,8 @@ GLASS = "newmtl glass\nTf 1 1 1\nNi 1.5\n"
 STILL_LIFE = f"""photo\nlookat 0 2 5 0 .6 0\nlight 3 5 2 .6 .6 .6\nradius .5\nsun -1 2 1 .3 .3 .3
 ambient .2 .2 .2\nfocus 5 .1\n{GLASS}newmtl lamp\nKe 9 6 3\nnewmtl steel\nKd .9 .9 .9\nPm 1\nPr .3
 newmtl veil\nKd 0 1 0\nd .5\nusemtl glass\nsphere -1 .6 0 .6\nusemtl lamp\nsphere 0 .2 1 .2
-usemtl steel\nmodel a.obj\ntranslate 1 .6 0\nscale .6\nusemtl veil\nsquare\ntranslate 0 1 -1\n{FLOOR}"""
+usemtl steel\nmodel a.obj\ntranslate 1 .6 0\nscale .6\nusemtl veil\nsquare\ntranslate 0 1 -1
+{FLOOR}"""
 
 
 def png(texels):
@@ -94,7 +95,8 @@ def test_a_texture_glows_only_where_it_is_bright(server):
     ("light 0 2 0 1 1 1\nspot 1 0 0 40", 0),
     ("\n".join(f"sun {math.cos(i)} 1 {math.sin(i)} .2 .2 .2" for i in range(9)), 1.8 * .5 ** .5)])
 def test_a_floor_under_lights(server, light, expected):
-    assert radiance(server, f"{ABOVE}{light}\n{FLOOR}") == pytest.approx([expected / 2] * 3, abs=.005)
+    found = radiance(server, f"{ABOVE}{light}\n{FLOOR}")
+    assert found == pytest.approx([expected / 2] * 3, abs=.005)
 
 
 @pytest.mark.parametrize("material, albedo", [("Kd .5 .5 .5", .5), ("Kd 1 1 1\nPr .5", 1)])
@@ -128,7 +130,8 @@ def test_a_back_face_is_invisible_to_the_camera_alone(server):
     model = Gltf()
     roof = [[-9, 1, -9], [9, 1, -9], [0, 1, 9]]
     veil = [[x, 1.5, z] for x, _, z in roof]
-    clear = model.material({"baseColorFactor": [1, 1, 1, .004]}, alphaMode="BLEND", doubleSided=True)
+    clear = model.material({"baseColorFactor": [1, 1, 1, .004]}, alphaMode="BLEND",
+                           doubleSided=True)
     model.node(mesh=model.mesh(model.primitive(roof, material=model.material()),
                                model.primitive(veil, material=clear)))
     scene = f"lookat 0 2 0 0 0 0 0 0 -1 1\n{{}}\nmodel a.glb\n{FLOOR}"
@@ -153,7 +156,8 @@ def test_the_floor_is_a_shadow_in_alpha_and_the_backdrop_shows_through_glass(ser
     assert floor[:, 3].max() > 50 and np.median(floor[:, :3]) == 0
     assert not (shaded[[0, -1], :, 3].any() or shaded[:, [0, -1], 3].any())
     pane = f"photo\nimage 16 16\nlookat 0 0 3 0 0 0 0 1 0 9\n{DARK}{GLASS}usemtl glass\ncube\n"
-    assert photo(server, pane, shadow="false")[..., 3].mean() == pytest.approx(255 * .08 / 1.04, abs=2)
+    alpha = photo(server, pane, shadow="false")[..., 3]
+    assert alpha.mean() == pytest.approx(255 * .08 / 1.04, abs=2)
 
 
 @pytest.mark.parametrize("camera, focus, blur", [
