@@ -172,11 +172,15 @@ static void begin_samples(const PathTracer *tracer, const Vertex *vertex, Rgba f
         Mask solid = equal(surface->opacity, ONE) & ~positive(bsdf->transmission);
         modulation.alpha = pick(surface->hit & solid, ZERO, ONE);
     }
+    /* Through a lens the albedo is noisy too, and is divided out only to keep a sharp texture. */
+    Lanes divided = tracer->photo->lens.slope == 0 ? ONE
+                    : any(surface->hit) ? pick(surface->hit & surface->textured, focused, ZERO)
+                                        : ZERO;
     Lanes unfocused = 1 - focused, whole = pick(live, ONE, ZERO);
     *samples = (Samples){{
         .noisy = {vec_scale(found.rgb, unfocused), covered * unfocused},
         .clean = {vec_scale(found.rgb, glow * focused), covered * focused},
-        .modulation = {vec_mix(vec_of(whole), modulation.rgb, focused * whole),
+        .modulation = {vec_mix(vec_of(whole), modulation.rgb, divided * whole),
                        mix(ONE, modulation.alpha, focused) * whole},
         .dimming = pick(positive(covered), glow, ZERO),
         .lit = pick(surface->unlit, ZERO, covered),
