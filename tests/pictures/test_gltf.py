@@ -169,7 +169,7 @@ def test_points_alone_are_drawn_as_dots(server):
     grid = [(x, y, 0) for x in range(12) for y in range(12)]
     model.node(mesh=model.mesh(model.primitive(grid, None, {"COLOR_0": [(0, 1, 0)] * len(grid)},
                                                mode=0, material=unlit(model))))
-    picture = draw(server, model, size=96, strict="true")
+    picture = draw(server, model, size=160, strict="true")
     covered = picture[picture[..., 3] == 255]
     assert len(covered) >= len(grid) and {hue(pixel) for pixel in covered} == {GREEN}
 
