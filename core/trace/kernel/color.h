@@ -45,10 +45,10 @@ INLINE Lanes level_encoded(Lanes level, float gamma) {
         return level;
     if (gamma > 0)
         return power(level, splat(1 / gamma));
-    /* The curve as a polynomial in the fourth root, to a hundredth of an 8-bit step. */
-    static const float series[] = {-0.0648004598f, 0.197809835f, 1.11755673f, -0.329043615f,
-                                   0.0784775086f};
-    Lanes curve = polynomial(square_root(square_root(level)), series, 5);
+    /* The curve as a polynomial in the fourth root, to 1/500 of an 8-bit step. */
+    static const float series[] = {-0.0614239142f, 0.162942125f, 1.25163918f,
+                                   -0.570199397f,  0.282873544f, -0.0658315378f};
+    Lanes curve = polynomial(square_root(square_root(level)), series, 6);
     return pick(at_most(level, splat(0.0031308f)), level * SRGB_SLOPE, curve);
 }
 

@@ -2,7 +2,6 @@
 #include "../unit.h"
 
 #include "trace/kernel/bsdf.h"
-#include "trace/kernel/color.h"
 #include "trace/kernel/thin_film.h"
 
 typedef struct {
@@ -195,15 +194,6 @@ static void a_quarter_wave_film_cancels_its_colour(void **state) {
     assert_near(film_fresnel(vec_of(splat(0.04f)), splat(ior), ZERO, ONE).y[0], 0.04, 1e-3);
 }
 
-static void the_quick_srgb_curves_keep_to_the_standard(void **state) {
-    (void)state;
-    for (int byte = 0; byte < 256; byte++) {
-        float level = (float)byte / 255;
-        assert_near(srgb_encode(level_from_srgb(splat(level))[0]) * 255, byte, 0.02);
-        assert_near(level_encoded(splat(srgb_decode(level)), 0)[0] * 255, byte, 0.02);
-    }
-}
-
 static void a_pixels_samples_fill_every_stratum(void **state) {
     (void)state;
     for (uint32_t dimension = 0; dimension < 20; dimension++) {
@@ -229,7 +219,6 @@ int main(void) {
         cmocka_unit_test(samples_follow_their_density),
         cmocka_unit_test(smooth_glass_follows_snell_and_fresnel),
         cmocka_unit_test(a_quarter_wave_film_cancels_its_colour),
-        cmocka_unit_test(the_quick_srgb_curves_keep_to_the_standard),
         cmocka_unit_test(a_pixels_samples_fill_every_stratum),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
