@@ -31,6 +31,7 @@ static const char *type_of(StaticFile asset) {
         {".svg", "image/svg+xml"},
         {".png", "image/png"},
         {".jpg", "image/jpeg"},
+        {".glb", "model/gltf-binary"},
     };
     const char *extension = strrchr(asset.path, '.');
     for (size_t i = 0; extension && i < COUNT_OF(TYPES); i++)

@@ -59,8 +59,9 @@ def test_an_option_takes_the_values_that_it_says(server, name):
     if schema["type"] in ("integer", "number"):
         step = 1 if schema["type"] == "integer" else 0.001
         for key, sign in ("minimum", -1), ("maximum", 1):
-            assert not refusal(server, **{name: schema.get(key, sign * 5000)})
-            assert key not in schema or refusal(server, **{name: schema[key] + sign * step})
+            inside, look = schema.get(key, sign * 5000), "photo" if name == "samples" else ""
+            assert not refusal(server, look=look, **{name: inside})
+            assert key not in schema or refusal(server, look=look, **{name: inside + sign * step})
         assert bool(refusal(server, **{name: 1.5})) == (schema["type"] == "integer")
     elif "pattern" in schema:
         for value in "transparent", "#a0B1c2", "a0b1c2", "a0b1c", "red":

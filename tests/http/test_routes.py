@@ -87,7 +87,8 @@ def test_json_is_valid_utf8_whatever_was_sent(server, sequence):
 
 def test_every_static_file_is_served_and_can_be_cached(server):
     types = {"html": "text/html", "css": "text/css", "js": "text/javascript", "png": "image/png",
-             "json": "application/json", "scn": "text/plain", "svg": "image/svg+xml"}
+             "json": "application/json", "scn": "text/plain", "svg": "image/svg+xml",
+             "glb": "model/gltf-binary"}
     for name, content in read_folder(ROOT / "static").items():
         reply = server.get(f"/{name}")
         assert reply.body == content
