@@ -86,7 +86,7 @@ static void unknown_names_get_a_suggestion_and_the_list(void **state) {
     Job *job = *state;
     assert_refused(job, "widht", "1", "did you mean \"width\"");
     assert_refused(job, "Samples", "1", "did you mean \"samples\"");
-    assert_refused(job, "quality", "", "\"quality\"; the options are width, height, size");
+    assert_refused(job, "glamour", "", "\"glamour\"; the options are width, height, size");
     assert_refused(job, "", "1", "missing, strict");
 }
 
