@@ -247,6 +247,8 @@ static void slips_get_one_warning(void **state) {
     assert_warning(*state, 2, "write 1 0.502 0");
     scene_of(*state, "background 135 206 235\ncube\ncolor 2 0 0");
     assert_warning(*state, 1, "far above 1");
+    scene_of(*state, "light 0 0 9  40 36 30\ncube\ncolor 160 160 160\nlight 0 9 0  255 200 100");
+    assert_warning(*state, 4, "far above 1");
     must_load(*state, UPLOAD(TEXT("a.scn", "cube\nusemtl m"), TEXT("a.mtl", "newmtl m")));
     assert_warning(*state, 2, "no shape follows");
     must_load(*state,

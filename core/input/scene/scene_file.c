@@ -131,13 +131,16 @@ static bool read_numbers(SceneReader *reader, unsigned counts) {
     return true;
 }
 
-bool reader_color(SceneReader *reader, size_t first, Color *color) {
+bool reader_color(SceneReader *reader, size_t first, ColorUse use, Color *color) {
     Vec3 rgb = reader_vector(reader, first);
     *color = (Color){(float)rgb.x, (float)rgb.y, (float)rgb.z};
     if (rgb.x < 0 || rgb.y < 0 || rgb.z < 0)
         return lexer_fail(&reader->lexer, "the colour %g %g %g is negative: expected 0 or more",
                           rgb.x, rgb.y, rgb.z);
-    if (reader->told_of_bytes || !looks_like_bytes(*color))
+    bool grey = rgb.x == rgb.y && rgb.y == rgb.z;
+    bool meant =
+        (use != COLOR_PLAIN && grey) || (use == COLOR_OF_LIGHT && largest_magnitude(rgb) <= 100);
+    if (reader->told_of_bytes || meant || !looks_like_bytes(*color))
         return true;
     reader->told_of_bytes = true;
     return job_warn(reader->job, lexer_place(&reader->lexer),

@@ -13,9 +13,9 @@ static bool open_light(SceneReader *reader, LightKind kind, Vec3 place) {
     bool in_full = reader->count == 12;
     reader->light_is_open = true;
     return reader_add_node(reader, &node, (Totals){.lights = 1, .smallest = 1, .largest = 1}) &&
-           (!in_full || reader_color(reader, 3, &light.ambient)) &&
-           reader_color(reader, in_full ? 6 : 3, &light.diffuse) &&
-           reader_color(reader, in_full ? 9 : 3, &light.specular) &&
+           (!in_full || reader_color(reader, 3, COLOR_PLAIN, &light.ambient)) &&
+           reader_color(reader, in_full ? 6 : 3, COLOR_OF_LIGHT, &light.diffuse) &&
+           reader_color(reader, in_full ? 9 : 3, COLOR_OF_LIGHT, &light.specular) &&
            list_push(reader->job, &reader->graph->lights, light);
 }
 

@@ -29,7 +29,7 @@ bool reader_stretch(SceneReader *reader, double smallest, double largest) {
 bool reader_recolor(SceneReader *reader, size_t first) {
     reader->open.node.shape.recolored = true;
     reader->open.node.painted = false;
-    return reader_color(reader, first, &reader->open.color);
+    return reader_color(reader, first, COLOR_OF_GLOW, &reader->open.color);
 }
 
 bool scene_color(SceneReader *reader) {
@@ -39,7 +39,7 @@ bool scene_color(SceneReader *reader) {
 bool scene_paint(SceneReader *reader) {
     reader->open.node.shape.recolored = false;
     reader->open.node.painted = true;
-    return reader_color(reader, 0, &reader->open.node.paint);
+    return reader_color(reader, 0, COLOR_PLAIN, &reader->open.node.paint);
 }
 
 /* Each step goes on the inner side of the map so far, so the last one acts first. */

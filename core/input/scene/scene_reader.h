@@ -119,8 +119,11 @@ static inline Vec3 reader_vector(const SceneReader *reader, size_t first) {
     return vec3(reader->numbers[first], reader->numbers[first + 1], reader->numbers[first + 2]);
 }
 
+/* A glowing white, or a bright light, is often meant to be far above 1. */
+typedef enum { COLOR_PLAIN, COLOR_OF_GLOW, COLOR_OF_LIGHT } ColorUse;
+
 /* Three numbers, none negative. */
-bool reader_color(SceneReader *reader, size_t first, Color *color);
+bool reader_color(SceneReader *reader, size_t first, ColorUse use, Color *color);
 
 /* Fails for zero, and lengthens a vector that is too short to be squared. */
 bool reader_direction(const SceneReader *reader, const char *what, Vec3 *direction);

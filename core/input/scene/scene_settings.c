@@ -73,12 +73,12 @@ bool scene_orthographic(SceneReader *reader) {
 
 bool scene_background(SceneReader *reader) {
     reader->scene->has_background = true;
-    return reader_color(reader, 0, &reader->scene->background);
+    return reader_color(reader, 0, COLOR_PLAIN, &reader->scene->background);
 }
 
 bool scene_ambient(SceneReader *reader) {
     reader->scene->has_ambient = true;
-    return reader_color(reader, 0, &reader->scene->ambient);
+    return reader_color(reader, 0, COLOR_PLAIN, &reader->scene->ambient);
 }
 
 bool scene_depth(SceneReader *reader) {
