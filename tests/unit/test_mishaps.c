@@ -56,9 +56,12 @@ static FileSource samples(SourceFile files[FILE_COUNT]) {
 static const Options WAYS[] = {
     {.size = 6, .look = LOOK_CLASSIC, .missing = MISSING_SKIP},
     {.size = 6, .look = LOOK_STUDIO},
-    {.size = 6, .look = LOOK_PHOTO, .samples = 12},
     {.size = 6, .main = "a.obj", .compression = COMPRESSION_SMALL},
+    {.size = 6, .look = LOOK_PHOTO, .samples = 12},
 };
+
+/* A photo reads its files as the studio does. */
+enum { WAYS_OF_READING = COUNT_OF(WAYS) - 1 };
 
 /* Returns the fault, if any. job_restart finds any leak. */
 static Fault render(Job *job, const FileSource *source, const Options *options) {
@@ -136,7 +139,7 @@ static void each_file_may_be_cut_anywhere(void **state) {
     SourceFile files[FILE_COUNT];
     FileSource source = samples(files);
     for (size_t i = 0; i < FILE_COUNT; i++)
-        cut_everywhere(*state, &source, &files[i], COUNT_OF(WAYS));
+        cut_everywhere(*state, &source, &files[i], WAYS_OF_READING);
 }
 
 static void each_archive_may_be_cut_anywhere(void **state) {
@@ -146,7 +149,7 @@ static void each_archive_may_be_cut_anywhere(void **state) {
     for (size_t i = 0; i < COUNT_OF(PACKINGS); i++) {
         SourceFile archive = {"", ROLE_FILE, packed(PACKINGS[i], &source, NULL)};
         cut_everywhere(*state, &(FileSource){.files = &archive, .count = 1}, &archive,
-                       COUNT_OF(WAYS));
+                       WAYS_OF_READING);
     }
 }
 

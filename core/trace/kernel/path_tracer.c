@@ -176,12 +176,13 @@ static void begin_samples(const PathTracer *tracer, const Vertex *vertex, Rgba f
     Lanes divided = tracer->photo->lens.slope == 0 ? ONE
                     : any(surface->hit) ? pick(surface->hit & surface->textured, focused, ZERO)
                                         : ZERO;
+    Lanes outlined = tracer->photo->lens.slope == 0 ? ONE : ZERO; /* coverage is free of noise */
     Lanes unfocused = 1 - focused, whole = pick(live, ONE, ZERO);
     *samples = (Samples){{
-        .noisy = {vec_scale(found.rgb, unfocused), covered * unfocused},
-        .clean = {vec_scale(found.rgb, glow * focused), covered * focused},
+        .noisy = {vec_scale(found.rgb, unfocused), covered * (1 - outlined)},
+        .clean = {vec_scale(found.rgb, glow * focused), covered * outlined},
         .modulation = {vec_mix(vec_of(whole), modulation.rgb, divided * whole),
-                       mix(ONE, modulation.alpha, focused) * whole},
+                       mix(ONE, modulation.alpha, outlined) * whole},
         .dimming = pick(positive(covered), glow, ZERO),
         .lit = pick(surface->unlit, ZERO, covered),
     }};
