@@ -14,20 +14,20 @@ typedef struct {
     EXRImage image;
     const char *reason;
     int planes[3]; /* the channels that hold red, green and blue */
-} Reader;
+} ExrReader;
 
-static bool refuse_unsupported(const Reader *reader) {
+static bool refuse_unsupported(const ExrReader *reader) {
     return image_refuse(reader->request, FAULT_UNSUPPORTED, 0,
                         "this kind of OpenEXR is not supported; save it as one flat layer with ZIP "
                         "or PIZ compression");
 }
 
-static bool refuse_damaged(const Reader *reader, const char *reason) {
+static bool refuse_damaged(const ExrReader *reader, const char *reason) {
     return image_refuse(reader->request, FAULT_CONTENT, 0, "the OpenEXR file is damaged: %.*s",
                         (int)strcspn(reason, ".\n"), reason);
 }
 
-static bool check(const Reader *reader, int status) {
+static bool check(const ExrReader *reader, int status) {
     if (status == TINYEXR_SUCCESS)
         return true;
     const char *reason = reader->reason ? reader->reason : "it is cut off";
@@ -37,7 +37,7 @@ static bool check(const Reader *reader, int status) {
     return unsupported ? refuse_unsupported(reader) : refuse_damaged(reader, reason);
 }
 
-static bool read_header(Reader *reader) {
+static bool read_header(ExrReader *reader) {
     const unsigned char *data = (const unsigned char *)reader->request->file.data;
     size_t size = reader->request->file.size;
     EXRVersion version;
@@ -54,7 +54,7 @@ static bool read_header(Reader *reader) {
 }
 
 /* A lone channel is grey, whatever its name. */
-static bool choose_planes(Reader *reader) {
+static bool choose_planes(ExrReader *reader) {
     static const char *const NAMES[] = {"R", "G", "B"};
     EXRHeader *header = &reader->header;
     for (int color = 0; color < 3; color++) {
@@ -70,8 +70,8 @@ static bool choose_planes(Reader *reader) {
     return true;
 }
 
-static void pack_run(const Reader *reader, unsigned char *const *planes, size_t first, size_t count,
-                     uint32_t *texels) {
+static void pack_run(const ExrReader *reader, unsigned char *const *planes, size_t first,
+                     size_t count, uint32_t *texels) {
     const float *red = (const void *)planes[reader->planes[0]];
     const float *green = (const void *)planes[reader->planes[1]];
     const float *blue = (const void *)planes[reader->planes[2]];
@@ -79,7 +79,7 @@ static void pack_run(const Reader *reader, unsigned char *const *planes, size_t 
         *texels++ = rgbe_pack((Quad){red[at], green[at], blue[at]});
 }
 
-static bool pack_tiled_row(const Reader *reader, const RowSink *sink) {
+static bool pack_tiled_row(const ExrReader *reader, const RowSink *sink) {
     size_t width = (size_t)reader->header.tile_size_x, height = (size_t)reader->header.tile_size_y;
     size_t across = (sink->width + width - 1) / width, index = sink->y / height * across;
     for (size_t x = 0; x < sink->width; x += width, index++) {
@@ -94,7 +94,7 @@ static bool pack_tiled_row(const Reader *reader, const RowSink *sink) {
     return true;
 }
 
-static bool take_pixels(Reader *reader) {
+static bool take_pixels(ExrReader *reader) {
     RowSink sink;
     reader->request->image.rgbe = true;
     bool going = row_sink_begin(&sink, reader->job, reader->request, false);
@@ -111,7 +111,7 @@ static bool take_pixels(Reader *reader) {
 }
 
 /* tinyexr holds a plane of floats for each channel, in whole tiles, and perhaps smaller levels. */
-static size_t workspace_of(const Reader *reader) {
+static size_t workspace_of(const ExrReader *reader) {
     const EXRHeader *header = &reader->header;
     double width = reader->request->image.width, height = reader->request->image.height;
     if (header->tiled) {
@@ -122,7 +122,7 @@ static size_t workspace_of(const Reader *reader) {
     return (size_t)fmin(width * height * header->num_channels * sizeof(float), 0x1p60);
 }
 
-static bool read_pixels(Reader *reader) {
+static bool read_pixels(ExrReader *reader) {
     Bytes file = reader->request->file;
     size_t workspace = workspace_of(reader);
     if (reader->header.tiled && (reader->header.tile_size_x < 1 || reader->header.tile_size_y < 1))
@@ -140,7 +140,7 @@ static bool read_pixels(Reader *reader) {
 }
 
 bool exr_decode(Job *job, ImageRequest *request) {
-    Reader reader = {.library = tinyexr_library(job), .job = job, .request = request};
+    ExrReader reader = {.library = tinyexr_library(job), .job = job, .request = request};
     if (!reader.library)
         return false;
     bool decoded = read_header(&reader) && choose_planes(&reader) && read_pixels(&reader);

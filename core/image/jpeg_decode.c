@@ -35,10 +35,10 @@ typedef struct {
     size_t charged;
     JBLOCKARRAY planes[MAX_COMPONENTS];
     size_t plane_count;
-} Reader;
+} JpegReader;
 
 static void on_error(j_common_ptr jpeg) {
-    Reader *reader = (Reader *)jpeg;
+    JpegReader *reader = (JpegReader *)jpeg;
     char message[JMSG_LENGTH_MAX];
     jpeg->err->format_message(jpeg, message);
     int code = jpeg->err->msg_code;
@@ -66,7 +66,7 @@ static void on_message(j_common_ptr jpeg, int level) {
 }
 
 static void on_progress(j_common_ptr jpeg) {
-    Reader *reader = (Reader *)jpeg;
+    JpegReader *reader = (JpegReader *)jpeg;
     if (reader->jpeg.input_scan_number > MAX_SCANS) {
         image_refuse(reader->request, FAULT_LIMIT, 0,
                      "the JPEG has more than %d scans; save it again as a baseline JPEG",
@@ -82,7 +82,7 @@ static void on_progress(j_common_ptr jpeg) {
 static jvirt_barray_ptr on_request_plane(j_common_ptr jpeg, int pool, boolean zeroed,
                                          JDIMENSION width, JDIMENSION height, JDIMENSION window) {
     (void)pool, (void)zeroed, (void)window;
-    Reader *reader = (Reader *)jpeg;
+    JpegReader *reader = (JpegReader *)jpeg;
     size_t table_blocks = 1 + height * sizeof(JBLOCKROW) / sizeof(JBLOCK);
     JBLOCKROW blocks =
         job_calloc(reader->job, table_blocks + (size_t)width * height, sizeof(JBLOCK));
@@ -101,7 +101,7 @@ static JBLOCKARRAY on_access_plane(j_common_ptr jpeg, jvirt_barray_ptr plane, JD
 }
 
 /* For the few rows that libjpeg allocates by itself. */
-static bool charge_workspace(Reader *reader) {
+static bool charge_workspace(JpegReader *reader) {
     size_t bytes = WORKSPACE_BYTES + (size_t)WORKSPACE_BYTES_A_COLUMN * reader->jpeg.image_width;
     if (!job_charge(reader->job, bytes))
         return false;
@@ -132,7 +132,7 @@ static void read_rows(j_decompress_ptr jpeg, const Image *image, size_t end) {
     }
 }
 
-static void read_header(Reader *reader) {
+static void read_header(JpegReader *reader) {
     j_decompress_ptr jpeg = &reader->jpeg;
     Bytes file = reader->coarse.data ? reader->coarse : reader->request->file;
     jpeg_create_decompress(jpeg);
@@ -145,7 +145,7 @@ static void read_header(Reader *reader) {
 
 /* Each band's decoder has to read all the bytes before it, so bands pay only as long as making
  * the pixels is most of the work. */
-static void plan_bands(Reader *reader) {
+static void plan_bands(JpegReader *reader) {
     j_decompress_ptr jpeg = &reader->jpeg;
     size_t pixels = (size_t)jpeg->image_width * jpeg->image_height,
            size = reader->request->file.size;
@@ -156,7 +156,7 @@ static void plan_bands(Reader *reader) {
 }
 
 /* A reduction by up to 8 comes from a smaller inverse DCT, which also saves most of the work. */
-static bool plan(Reader *reader) {
+static bool plan(JpegReader *reader) {
     j_decompress_ptr jpeg = &reader->jpeg;
     ImageRequest *request = reader->request;
     double most_pixels =
@@ -174,12 +174,12 @@ static bool plan(Reader *reader) {
     return image_allocate(reader->job, &request->image, reader->reduction, false);
 }
 
-static size_t band_start(const Reader *reader, size_t band) {
+static size_t band_start(const JpegReader *reader, size_t band) {
     size_t height = reader->request->image.height;
     return band == reader->bands ? height : band * height / reader->bands / BAND_STEP * BAND_STEP;
 }
 
-static bool read_band(Reader *reader) {
+static bool read_band(JpegReader *reader) {
     j_decompress_ptr jpeg = &reader->jpeg;
     if (!charge_workspace(reader))
         return false;
@@ -197,7 +197,7 @@ static bool read_band(Reader *reader) {
     return true;
 }
 
-static bool try_step(Reader *reader, bool (*step)(Reader *)) {
+static bool try_step(JpegReader *reader, bool (*step)(JpegReader *)) {
     if (setjmp(reader->escape))
         return false;
     read_header(reader);
@@ -205,7 +205,7 @@ static bool try_step(Reader *reader, bool (*step)(Reader *)) {
 }
 
 /* Takes one step with a decompressor of its own. */
-static bool run_step(Reader *reader, bool (*step)(Reader *)) {
+static bool run_step(JpegReader *reader, bool (*step)(JpegReader *)) {
     reader->jpeg = (struct jpeg_decompress_struct){.err = jpeg_std_error(&reader->errors)};
     reader->errors.error_exit = on_error;
     reader->errors.emit_message = on_message;
@@ -221,7 +221,7 @@ static bool run_step(Reader *reader, bool (*step)(Reader *)) {
 /* The last band reads the whole file, so it meets every flaw, and alone reports to the request. */
 static void decode_band(void *context, size_t index, size_t worker) {
     (void)worker;
-    Reader reader = *(const Reader *)context;
+    JpegReader reader = *(const JpegReader *)context;
     ImageRequest copy = {.file = reader.request->file, .image = reader.request->image};
     reader.band = reader.bands - 1 - index;
     reader.request = index == 0 ? reader.request : &copy;
@@ -229,7 +229,7 @@ static void decode_band(void *context, size_t index, size_t worker) {
 }
 
 static bool decode(Job *job, ImageRequest *request, size_t workers) {
-    Reader reader = {.job = job, .request = request, .most_bands = workers};
+    JpegReader reader = {.job = job, .request = request, .most_bands = workers};
     bool decoded = run_step(&reader, plan) &&
                    (reader.bands == 1 ? run_step(&reader, read_band)
                                       : job_parallel(job, reader.bands, decode_band, &reader));

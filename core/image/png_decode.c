@@ -12,10 +12,10 @@ typedef struct {
     png_infop info;
     uint8_t *raw; /* a filtered or 16-bit row, or all the rows of an interlaced file */
     RowSink sink;
-} Reader;
+} PngReader;
 
 static void on_error(png_structp png, png_const_charp message) {
-    Reader *reader = png_get_error_ptr(png);
+    PngReader *reader = png_get_error_ptr(png);
     image_refuse(reader->request, FAULT_CONTENT, 0, "the PNG is damaged: %s", message);
     png_longjmp(png, 1);
 }
@@ -35,7 +35,7 @@ static void split_deep_row(const uint8_t *row, size_t width, uint32_t *high, uin
 }
 
 /* Each pass of an interlaced file adds to all the rows, so they are held until the last. */
-static bool read_rows(Reader *reader, int passes, bool deep) {
+static bool read_rows(PngReader *reader, int passes, bool deep) {
     RowSink *sink = &reader->sink;
     size_t row_bytes = png_get_rowbytes(reader->png, reader->info);
     size_t stride = passes > 1 ? row_bytes : 0;
@@ -65,7 +65,7 @@ static bool is_plain_color(png_structp png, png_infop info) {
            !png_get_valid(png, info, PNG_INFO_tRNS);
 }
 
-static bool read_plain_rows(Reader *reader) {
+static bool read_plain_rows(PngReader *reader) {
     RowSink *sink = &reader->sink;
     size_t channels = png_get_channels(reader->png, reader->info),
            size = 1 + channels * sink->width;
@@ -83,7 +83,7 @@ static bool read_plain_rows(Reader *reader) {
     return true;
 }
 
-static bool read_image(Reader *reader) {
+static bool read_image(PngReader *reader) {
     png_structp png = reader->png;
     png_infop info = reader->info;
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
@@ -105,14 +105,14 @@ static bool read_image(Reader *reader) {
     return read_rows(reader, passes, depth == 16);
 }
 
-static bool try_reading(Reader *reader) {
+static bool try_reading(PngReader *reader) {
     if (setjmp(png_jmpbuf(reader->png)))
         return false;
     return read_image(reader);
 }
 
 bool png_decode(Job *job, ImageRequest *request) {
-    Reader reader = {.job = job, .request = request};
+    PngReader reader = {.job = job, .request = request};
     reader.png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &reader, on_error,
                                           glue_ignore_warning, job, glue_allocate, glue_free);
     reader.info = png_create_info_struct(reader.png);

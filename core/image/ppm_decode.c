@@ -28,7 +28,7 @@ typedef struct {
     uint16_t *levels; /* each sample's share of 65535 */
     RasterPart *chunks;
     atomic_bool above_maxval;
-} Reader;
+} PpmReader;
 
 static bool is_space(char c) {
     return c == ' ' || (c >= '\t' && c <= '\r');
@@ -60,14 +60,14 @@ static inline const char *read_number(const char *at, const char *end, uint32_t 
     return at > start && (at == end || is_space(*at) || *at == '#') ? at : NULL;
 }
 
-static size_t line_of(const Reader *reader, const char *place) {
+static size_t line_of(const PpmReader *reader, const char *place) {
     size_t line = 1;
     for (const char *at = reader->request->file.data; at < place; at++)
         line += *at == '\n' || (*at == '\r' && (at + 1 == reader->end || at[1] != '\n'));
     return line;
 }
 
-static bool refuse_word(const Reader *reader, const char *word, const char *what, uint32_t least,
+static bool refuse_word(const PpmReader *reader, const char *word, const char *what, uint32_t least,
                         uint32_t most) {
     int length = 0;
     while (length < LONGEST_QUOTE && word + length < reader->end && !is_space(word[length]))
@@ -77,7 +77,7 @@ static bool refuse_word(const Reader *reader, const char *word, const char *what
                         length, word);
 }
 
-static bool read_field(Reader *reader, const char *what, uint32_t most, uint32_t *field) {
+static bool read_field(PpmReader *reader, const char *what, uint32_t most, uint32_t *field) {
     const char *word = skip_blanks(reader->at, reader->end);
     reader->at = read_number(word, reader->end, field);
     bool fits = reader->at && *field >= 1 && *field <= most;
@@ -91,7 +91,7 @@ static bool read_field(Reader *reader, const char *what, uint32_t most, uint32_t
 
 /* One blank ends a binary header. A header written as text on Windows ends in CR LF, as its
  * earlier lines then do, unless the LF is needed as the first sample. */
-static void skip_header_end(Reader *reader, size_t raster_size) {
+static void skip_header_end(PpmReader *reader, size_t raster_size) {
     const char *at = reader->at, *end = reader->end, *start = reader->request->file.data;
     if (at < end && *at == '#')
         at = line_end(at, end);
@@ -101,7 +101,7 @@ static void skip_header_end(Reader *reader, size_t raster_size) {
     reader->at = at + (at < end) + windows;
 }
 
-static bool read_header(Reader *reader) {
+static bool read_header(PpmReader *reader) {
     char kind = reader->at[1];
     reader->at += 2;
     reader->plain = kind == '2' || kind == '3';
@@ -123,7 +123,7 @@ static bool read_header(Reader *reader) {
            image_allocate(reader->job, &reader->request->image, 1, 255 % reader->maxval != 0);
 }
 
-static bool tabulate_levels(Reader *reader) {
+static bool tabulate_levels(PpmReader *reader) {
     uint32_t maxval = reader->maxval;
     reader->levels = job_alloc(reader->job, maxval + 1, sizeof *reader->levels);
     for (uint32_t sample = 0; reader->levels && sample <= maxval; sample++)
@@ -144,7 +144,7 @@ static inline void put_channel(uint32_t *texel, size_t channels, size_t channel,
 }
 
 /* Stores samples from the one numbered `first` on. None is above the maxval. */
-static void store_samples(const Reader *reader, const uint16_t *samples, size_t first,
+static void store_samples(const PpmReader *reader, const uint16_t *samples, size_t first,
                           size_t count) {
     uint32_t *texels = reader->request->image.texels, *low_bytes = reader->request->image.low_bytes;
     const uint16_t *levels = reader->levels;
@@ -163,7 +163,7 @@ static void store_samples(const Reader *reader, const uint16_t *samples, size_t 
 
 static void convert_binary(void *context, size_t index, size_t worker) {
     (void)worker;
-    Reader *reader = context;
+    PpmReader *reader = context;
     const uint8_t *raster = (const uint8_t *)reader->at;
     size_t first = index * TEXELS_A_TASK * reader->channels;
     size_t end = first + TEXELS_A_TASK * reader->channels;
@@ -189,7 +189,7 @@ static void convert_binary(void *context, size_t index, size_t worker) {
     }
 }
 
-static bool read_binary(Reader *reader) {
+static bool read_binary(PpmReader *reader) {
     size_t tasks = ((size_t)reader->width * reader->height + TEXELS_A_TASK - 1) / TEXELS_A_TASK;
     return job_parallel(reader->job, tasks, convert_binary, reader) &&
            (!reader->above_maxval ||
@@ -232,7 +232,7 @@ static size_t count_words(const char *at, const char *end) {
 
 static void count_chunk(void *context, size_t index, size_t worker) {
     (void)worker;
-    RasterPart *chunk = &((const Reader *)context)->chunks[index];
+    RasterPart *chunk = &((const PpmReader *)context)->chunks[index];
     for (const char *at = chunk->start; at < chunk->end;) {
         const char *comment = memchr(at, '#', (size_t)(chunk->end - at));
         chunk->count += count_words(at, comment ? comment : chunk->end);
@@ -242,7 +242,7 @@ static void count_chunk(void *context, size_t index, size_t worker) {
 
 static void parse_chunk(void *context, size_t index, size_t worker) {
     (void)worker;
-    const Reader *reader = context;
+    const PpmReader *reader = context;
     RasterPart *chunk = &reader->chunks[index];
     const char *at = chunk->start, *end = chunk->end;
     uint16_t samples[SAMPLES_AT_ONCE];
@@ -264,7 +264,7 @@ static void parse_chunk(void *context, size_t index, size_t worker) {
 
 /* Counts the words of each chunk first, so that all can then be parsed straight into place. What
  * follows the last sample is ignored. */
-static bool read_plain(Reader *reader) {
+static bool read_plain(PpmReader *reader) {
     size_t chunk_count = 0, samples = 0;
     reader->chunks = job_alloc(reader->job, (size_t)(reader->end - reader->at) / CHUNK_BYTES + 1,
                                sizeof(RasterPart));
@@ -295,7 +295,8 @@ static bool read_plain(Reader *reader) {
 
 bool ppm_decode(Job *job, ImageRequest *request) {
     Bytes file = without_utf8_mark(request->file);
-    Reader reader = {.job = job, .request = request, .at = file.data, .end = file.data + file.size};
+    PpmReader reader = {
+        .job = job, .request = request, .at = file.data, .end = file.data + file.size};
     bool decoded = read_header(&reader) && tabulate_levels(&reader) &&
                    (reader.plain ? read_plain(&reader) : read_binary(&reader));
     job_free(job, reader.levels);

@@ -17,20 +17,20 @@ enum {
 typedef struct {
     ImageRequest *request;
     const uint8_t *at, *end;
-} Reader;
+} RadianceReader;
 
-static bool refuse_damaged(const Reader *reader, const char *reason) {
+static bool refuse_damaged(const RadianceReader *reader, const char *reason) {
     return image_refuse(reader->request, FAULT_CONTENT, 0, "the Radiance picture is damaged: %s",
                         reason);
 }
 
-static bool has_bytes(const Reader *reader, size_t count) {
+static bool has_bytes(const RadianceReader *reader, size_t count) {
     return count <= (size_t)(reader->end - reader->at) ||
            refuse_damaged(reader, "its data is cut off");
 }
 
 /* A long line is cut short. */
-static bool read_line(Reader *reader, char *line, size_t room) {
+static bool read_line(RadianceReader *reader, char *line, size_t room) {
     const uint8_t *stop = memchr(reader->at, '\n', (size_t)(reader->end - reader->at));
     if (!stop)
         return refuse_damaged(reader, "its header is cut off");
@@ -41,13 +41,13 @@ static bool read_line(Reader *reader, char *line, size_t room) {
     return true;
 }
 
-static bool refuse_variant(const Reader *reader) {
+static bool refuse_variant(const RadianceReader *reader) {
     return image_refuse(reader->request, FAULT_UNSUPPORTED, 0,
                         "only Radiance pictures in RGBE with rows from the top (-Y +X) are "
                         "supported; save it again, or as OpenEXR");
 }
 
-static bool read_header(Reader *reader, Job *job) {
+static bool read_header(RadianceReader *reader, Job *job) {
     char line[64] = "", *rest;
     do {
         if (!read_line(reader, line, sizeof line))
@@ -67,7 +67,7 @@ static bool read_header(Reader *reader, Job *job) {
 }
 
 /* One channel of a row, as runs and literals. */
-static bool read_channel(Reader *reader, uint8_t *out, size_t width) {
+static bool read_channel(RadianceReader *reader, uint8_t *out, size_t width) {
     while (width) {
         if (!has_bytes(reader, 2))
             return false;
@@ -85,7 +85,7 @@ static bool read_channel(Reader *reader, uint8_t *out, size_t width) {
     return true;
 }
 
-static bool read_row(Reader *reader, uint32_t *row, size_t width) {
+static bool read_row(RadianceReader *reader, uint32_t *row, size_t width) {
     const uint8_t coded[] = {2, 2, (uint8_t)(width >> 8), (uint8_t)width};
     if (!has_bytes(reader, sizeof coded))
         return false;
@@ -115,7 +115,7 @@ static void clamp_exponents(uint32_t *row, size_t width) {
 
 bool radiance_decode(Job *job, ImageRequest *request) {
     const uint8_t *start = (const uint8_t *)request->file.data;
-    Reader reader = {request, start, start + request->file.size};
+    RadianceReader reader = {request, start, start + request->file.size};
     RowSink sink = {0};
     request->image.rgbe = true;
     bool going = read_header(&reader, job) && row_sink_begin(&sink, job, request, false);

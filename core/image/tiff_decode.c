@@ -18,10 +18,10 @@ typedef struct {
     char error[1024]; /* the first; libtiff wants this size */
     uint16_t channels, bits, sample_format, photometric;
     bool premultiplied;
-} Reader;
+} TiffReader;
 
 static tmsize_t on_read(thandle_t handle, void *data, tmsize_t wanted) {
-    Reader *reader = handle;
+    TiffReader *reader = handle;
     Bytes file = reader->request->file;
     if (reader->offset >= file.size || !job_continues(reader->job))
         return 0;
@@ -32,11 +32,11 @@ static tmsize_t on_read(thandle_t handle, void *data, tmsize_t wanted) {
 }
 
 static toff_t on_size(thandle_t handle) {
-    return ((const Reader *)handle)->request->file.size;
+    return ((const TiffReader *)handle)->request->file.size;
 }
 
 static toff_t on_seek(thandle_t handle, toff_t offset, int whence) {
-    Reader *reader = handle;
+    TiffReader *reader = handle;
     toff_t base = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? reader->offset : on_size(handle);
     return reader->offset = base + offset;
 }
@@ -51,18 +51,18 @@ __attribute__((format(printf, 4, 0))) static int
 on_message(TIFF *tiff, void *context, const char *module, const char *format, va_list arguments) {
     (void)tiff;
     (void)module;
-    Reader *reader = context;
+    TiffReader *reader = context;
     if (reader && !*reader->error)
         vsnprintf(reader->error, sizeof reader->error, format, arguments);
     return 1;
 }
 
-static bool refuse_damaged(const Reader *reader) {
+static bool refuse_damaged(const TiffReader *reader) {
     return image_refuse(reader->request, FAULT_CONTENT, 0, "the TIFF is damaged or cut off: %s",
                         reader->error);
 }
 
-static bool open_file(Reader *reader) {
+static bool open_file(TiffReader *reader) {
     const TiffLibrary *library = reader->library;
     TIFFOpenOptions *options = library->TIFFOpenOptionsAlloc();
     if (!options)
@@ -75,13 +75,13 @@ static bool open_file(Reader *reader) {
     return reader->tiff || refuse_damaged(reader);
 }
 
-static uint16_t short_field(const Reader *reader, uint32_t tag) {
+static uint16_t short_field(const TiffReader *reader, uint32_t tag) {
     uint16_t value = 0;
     reader->library->TIFFGetFieldDefaulted(reader->tiff, tag, &value);
     return value;
 }
 
-static uint32_t long_field(const Reader *reader, uint32_t tag) {
+static uint32_t long_field(const TiffReader *reader, uint32_t tag) {
     uint32_t value = 0;
     reader->library->TIFFGetFieldDefaulted(reader->tiff, tag, &value);
     return value;
@@ -89,7 +89,7 @@ static uint32_t long_field(const Reader *reader, uint32_t tag) {
 
 /* libtiff would multiply a separate alpha into the colours, unless told that it is there already.
  */
-static void note_alpha(Reader *reader) {
+static void note_alpha(TiffReader *reader) {
     uint16_t count = 0, *kinds = NULL;
     reader->library->TIFFGetFieldDefaulted(reader->tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds);
     reader->premultiplied = count && *kinds == EXTRASAMPLE_ASSOCALPHA;
@@ -106,7 +106,7 @@ static uint32_t divided_by_alpha(uint32_t texel) {
     return result;
 }
 
-static bool read_as_rgba(Reader *reader) {
+static bool read_as_rgba(TiffReader *reader) {
     Image *image = &reader->request->image;
     if (!reader->library->TIFFRGBAImageOK(reader->tiff, reader->error))
         return image_refuse(reader->request, FAULT_UNSUPPORTED, 0,
@@ -124,11 +124,11 @@ static bool read_as_rgba(Reader *reader) {
     return true;
 }
 
-static unsigned color_channels(const Reader *reader) {
+static unsigned color_channels(const TiffReader *reader) {
     return reader->photometric == PHOTOMETRIC_RGB ? 3 : 1;
 }
 
-static bool is_plain_and_deep(const Reader *reader) {
+static bool is_plain_and_deep(const TiffReader *reader) {
     bool deep = reader->bits == 16
                     ? reader->sample_format == SAMPLEFORMAT_UINT
                     : reader->bits == 32 && reader->sample_format == SAMPLEFORMAT_IEEEFP;
@@ -141,7 +141,7 @@ static bool is_plain_and_deep(const Reader *reader) {
            short_field(reader, TIFFTAG_ORIENTATION) == ORIENTATION_TOPLEFT;
 }
 
-static void convert_shorts(const Reader *reader, const uint16_t *samples, const RowSink *sink) {
+static void convert_shorts(const TiffReader *reader, const uint16_t *samples, const RowSink *sink) {
     unsigned colors = color_channels(reader);
     uint8_t *high = (uint8_t *)sink->row, *low = (uint8_t *)sink->low_row;
     for (size_t x = 0; x < sink->width; x++, samples += reader->channels) {
@@ -155,13 +155,13 @@ static void convert_shorts(const Reader *reader, const uint16_t *samples, const 
     }
 }
 
-static void convert_floats(const Reader *reader, const float *samples, const RowSink *sink) {
+static void convert_floats(const TiffReader *reader, const float *samples, const RowSink *sink) {
     unsigned colors = color_channels(reader);
     for (size_t x = 0; x < sink->width; x++, samples += reader->channels)
         sink->row[x] = rgbe_pack((Quad){samples[0], samples[1 % colors], samples[2 % colors]});
 }
 
-static bool read_deep_rows(Reader *reader) {
+static bool read_deep_rows(TiffReader *reader) {
     bool floats = reader->request->image.rgbe = reader->bits == 32;
     void *samples = job_alloc(reader->job, reader->library->TIFFScanlineSize64(reader->tiff), 1);
     RowSink sink = {0};
@@ -181,7 +181,7 @@ static bool read_deep_rows(Reader *reader) {
 }
 
 /* libtiff holds a strip or tile as it is stored, and again decoded. */
-static size_t workspace_of(const Reader *reader) {
+static size_t workspace_of(const TiffReader *reader) {
     const TiffLibrary *library = reader->library;
     double piece =
         (double)(library->TIFFIsTiled(reader->tiff) ? library->TIFFTileSize64(reader->tiff)
@@ -191,7 +191,7 @@ static size_t workspace_of(const Reader *reader) {
     return WORKSPACE_BYTES + reader->request->file.size + (size_t)fmin(piece, 0x1p60);
 }
 
-static bool read_image(Reader *reader) {
+static bool read_image(TiffReader *reader) {
     reader->channels = short_field(reader, TIFFTAG_SAMPLESPERPIXEL);
     reader->bits = short_field(reader, TIFFTAG_BITSPERSAMPLE);
     reader->sample_format = short_field(reader, TIFFTAG_SAMPLEFORMAT);
@@ -208,7 +208,7 @@ static bool read_image(Reader *reader) {
 }
 
 bool tiff_decode(Job *job, ImageRequest *request) {
-    Reader reader = {.library = tiff_library(job), .job = job, .request = request};
+    TiffReader reader = {.library = tiff_library(job), .job = job, .request = request};
     if (!reader.library || !open_file(&reader))
         return false;
     bool decoded = read_image(&reader);

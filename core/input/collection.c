@@ -34,7 +34,7 @@ bool collection_unpack(Job *job, const FileSource *source, FileVisitor *visit) {
         const char *extension = missing_extension(&fileset, file);
         if (!extension || (!entry->content.data && !fileset_read(&fileset, file, &(Bytes){0})))
             return false;
-        Path path;
+        FilePath path;
         snprintf(path.text, sizeof path.text, "%s%s", entry->path, extension);
         visit(path.text, entry->content);
         fileset_release(&fileset, file);

@@ -37,7 +37,7 @@ static bool place_chosen_environment(Placer *placer, const Disk *disk) {
     const Import *import = placer->import;
     ImageSource image = {.name = bytes_of(import->options->environment),
                          .named_at.file = import->scene->main_file};
-    Path path;
+    FilePath path;
     if (disk && path_resolve("", image.name, &path) && disk->has(disk, path.text) &&
         !disk->read(disk, import->job, path.text, &image.content))
         return false;

@@ -28,7 +28,7 @@ typedef struct {
     Vec3 center;
     double radius; /* of the first shell, which holds most corners */
     Shell shells[SHELLS];
-} Survey;
+} SpeckSurvey;
 
 static const Mesh *mesh_of(const Scene *scene, const Shape *shape) {
     return &scene->meshes.items[shape->mesh];
@@ -54,7 +54,7 @@ static double quantile(double values[SAMPLES], double share) {
     return values[(size_t)(share * SAMPLES)];
 }
 
-static void sample_body(const Scene *scene, size_t faces, Survey *survey) {
+static void sample_body(const Scene *scene, size_t faces, SpeckSurvey *survey) {
     Vec3 points[SAMPLES];
     double values[SAMPLES];
     const Shape *shape = scene->shapes.items;
@@ -74,7 +74,7 @@ static void sample_body(const Scene *scene, size_t faces, Survey *survey) {
     survey->radius = quantile(values, 0.7);
 }
 
-static bool fill_shells(Job *job, const Scene *scene, const Shape *shape, Survey *survey) {
+static bool fill_shells(Job *job, const Scene *scene, const Shape *shape, SpeckSurvey *survey) {
     for (size_t t = 0; t < mesh_of(scene, shape)->triangle_count; t++) {
         if (t % FACES_A_CHECKPOINT == 0 && !job_continues(job))
             return false;
@@ -96,7 +96,7 @@ static bool fill_shells(Job *job, const Scene *scene, const Shape *shape, Survey
 }
 
 /* Faces with more area than the body, such as a long cord, are specks only from very far. */
-static bool body_ends_at(const Survey *survey, int last) {
+static bool body_ends_at(const SpeckSurvey *survey, int last) {
     Shell inner = {0}, outer = {0};
     int nearest = SHELLS;
     for (int i = SHELLS - 1; i >= 0; i--) {
@@ -122,7 +122,7 @@ bool scene_find_specks(Job *job, Scene *scene) {
     }
     if (!faces || faces > job->limits.max_primitives) /* instances, which would take too long */
         return true;
-    Survey survey = {0};
+    SpeckSurvey survey = {0};
     sample_body(scene, faces, &survey);
     double reach =
         fmax(distance_between(all.low, survey.center), distance_between(all.high, survey.center));

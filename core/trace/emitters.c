@@ -34,7 +34,7 @@ typedef struct {
     double sum, share; /* of the power so far, and of one probe */
     EmitterProbe *probes;
     uint32_t count, placed;
-} Survey;
+} EmitterSurvey;
 
 static PatchPoint on_triangle(const Vec3 corners[3], double a, double b) {
     Vec3 ab = vec3_sub(corners[1], corners[0]), ac = vec3_sub(corners[2], corners[0]);
@@ -127,7 +127,7 @@ static EmitterProbe probe_at(const Scene *scene, const Patch *patch, double alon
                           patch->shape->kind == SHAPE_MESH ? patch->part : NO_INDEX};
 }
 
-static void survey_patch(Survey *survey, const Patch *patch, float glow) {
+static void survey_patch(EmitterSurvey *survey, const Patch *patch, float glow) {
     const Scene *scene = survey->render->world->scene;
     double before = survey->sum, power = glow * rough_area(scene, patch);
     survey->sum += power;
@@ -141,7 +141,7 @@ static void survey_patch(Survey *survey, const Patch *patch, float glow) {
 }
 
 /* How many patches of the shape may glow. */
-static uint32_t parts_to_survey(const Survey *survey, const Shape *shape) {
+static uint32_t parts_to_survey(const EmitterSurvey *survey, const Shape *shape) {
     bool glows = survey->glows[shape->material] > 0;
     if (shape->kind == SHAPE_MESH)
         return glows || survey->glowing_meshes[shape->mesh]
@@ -152,7 +152,7 @@ static uint32_t parts_to_survey(const Survey *survey, const Shape *shape) {
     return shape->kind == SHAPE_CUBE ? 6 : shape->kind == SHAPE_CYLINDER ? 3 : 1;
 }
 
-static bool survey_shapes(Survey *survey) {
+static bool survey_shapes(EmitterSurvey *survey) {
     const World *world = survey->render->world;
     Job *job = survey->render->job;
     survey->sum = 0;
@@ -172,7 +172,7 @@ static bool survey_shapes(Survey *survey) {
 }
 
 /* Returns how many probes the materials call for. */
-static uint32_t find_glows(Survey *survey, float threshold) {
+static uint32_t find_glows(EmitterSurvey *survey, float threshold) {
     const Scene *scene = survey->render->world->scene;
     uint32_t probes = 0;
     for (size_t i = 0; i < scene->materials.count; i++) {
@@ -188,7 +188,7 @@ static uint32_t find_glows(Survey *survey, float threshold) {
 }
 
 /* Returns how many patches there are to go over. */
-static size_t find_glowing_meshes(Survey *survey) {
+static size_t find_glowing_meshes(EmitterSurvey *survey) {
     const Scene *scene = survey->render->world->scene;
     for (size_t i = 0; i < scene->meshes.count && !survey->render->job->failed; i++) {
         const Mesh *mesh = &scene->meshes.items[i];
@@ -203,12 +203,12 @@ static size_t find_glowing_meshes(Survey *survey) {
 }
 
 static void probe_range(void *context, size_t begin, size_t end) {
-    const Survey *survey = context;
+    const EmitterSurvey *survey = context;
     survey->render->world->kernel->probe_emitters(survey->render, survey->probes + begin,
                                                   end - begin);
 }
 
-static bool tabulate(const Survey *survey, float threshold, LightTable *table) {
+static bool tabulate(const EmitterSurvey *survey, float threshold, LightTable *table) {
     Job *job = survey->render->job;
     float *weights = job_alloc(job, survey->placed, sizeof *weights);
     if (!weights)
@@ -229,7 +229,7 @@ static bool tabulate(const Survey *survey, float threshold, LightTable *table) {
     return table->points != NULL;
 }
 
-static bool place_and_tabulate(Survey *survey, float threshold, LightTable *table) {
+static bool place_and_tabulate(EmitterSurvey *survey, float threshold, LightTable *table) {
     Job *job = survey->render->job;
     if (!survey_shapes(survey))
         return false;
@@ -244,8 +244,8 @@ bool light_table_of_emitters(Render *render, LightTable *table) {
     Job *job = render->job;
     const Scene *scene = render->world->scene;
     float threshold = EMITTER_THRESHOLD * light_around(render->world, &render->view->lighting);
-    Survey survey = {render, .glows = job_alloc(job, scene->materials.count, sizeof(float)),
-                     .glowing_meshes = job_calloc(job, scene->meshes.count, sizeof(bool))};
+    EmitterSurvey survey = {render, .glows = job_alloc(job, scene->materials.count, sizeof(float)),
+                            .glowing_meshes = job_calloc(job, scene->meshes.count, sizeof(bool))};
     if (!survey.glows || !survey.glowing_meshes)
         return false;
     survey.count = find_glows(&survey, threshold);

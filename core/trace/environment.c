@@ -33,7 +33,8 @@ static Quad excess_over(Quad light, float ceiling) {
 }
 
 static Vec3 brightest_direction(const Panorama *panorama) {
-    uint32_t best = 0, width = panorama->width;
+    const uint32_t width = ENVIRONMENT_WIDTH;
+    uint32_t best = 0;
     float most = 0;
     for (uint32_t i = 0; i < width * width / 2; i++) {
         float luminance = quad_luminance(panorama->light[i]);

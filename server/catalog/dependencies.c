@@ -15,7 +15,7 @@ static void add_relative(DiskView *view, const char *relative) {
     if (!relative || names_find(&found->paths, bytes_of(relative)) != NO_INDEX)
         return;
     const char *folder = path_join(view->job, view->input->base, "-");
-    Path path;
+    FilePath path;
     if (folder && path_resolve(folder, bytes_of(relative), &path) &&
         list_push(view->job, &found->digests, disk_digest(view, path.text)))
         names_add(view->job, &found->paths, bytes_of(relative));
@@ -33,7 +33,7 @@ static bool could_be_read(const DiskView *view, const char *path) {
  */
 void dependencies_add(DiskView *view, const char *path) {
     const Input *input = view->input;
-    Path beside;
+    FilePath beside;
     if (!could_be_read(view, path)) {
         if (!path_resolve(input->name, bytes_of(path_base(path)), &beside))
             return;
@@ -79,7 +79,7 @@ static void hash_namesakes(Hash *hash, const DiskView *view, const PathIndex *in
     hash_matches(hash, view, index, path_base(path));
     for (const ImageFormat *format = IMAGE_FORMATS; format->name; format++) {
         for (const char *const *extension = format->extensions; *extension; extension++) {
-            Path other;
+            FilePath other;
             snprintf(other.text, sizeof other.text, "%.*s%s", (int)stem.size, stem.data,
                      *extension);
             hash_matches(hash, view, index, other.text);
@@ -122,7 +122,7 @@ static void hash_setting(Hash *hash, const Catalog *catalog, DiskView *view) {
             hash_add_text(hash, text);
         }
     }
-    Path environment;
+    FilePath environment;
     if (*view->options.environment &&
         path_resolve("", bytes_of(view->options.environment), &environment))
         hash_add_text(hash, disk_digest(view, environment.text).text);

@@ -87,7 +87,7 @@ static const NameList *texture_folders_in(const Indexer *indexer, const char *pa
 }
 
 static bool add_texture_folders_beside(const Indexer *indexer, const char *own) {
-    Path parent;
+    FilePath parent;
     const char *real_own = indexer->volume->real_path(indexer->volume, indexer->arena, own);
     if (!real_own || !path_resolve(indexer->view->input->name, bytes_of(".."), &parent))
         return real_own;
@@ -183,7 +183,7 @@ static const PathIndex *shared_index(const DiskView *view, Reach reach, const ch
 }
 
 const PathIndex *disk_index(const DiskView *view, Job *job, Reach reach) {
-    Path own;
+    FilePath own;
     path_resolve(view->input->name, bytes_of("."), &own);
     bool root_adds_nothing = view->input->named || strcmp(own.text, view->input->root) == 0;
     if (reach >= REACH_ROOT && !view->workspace->root && root_adds_nothing)

@@ -10,8 +10,8 @@ static const char *next_part(const char *text) {
     return text + (*text == '/');
 }
 
-static Path first_part(const char *text) {
-    Path part;
+static FilePath first_part(const char *text) {
+    FilePath part;
     size_t size = strcspn(text, "/");
     *(char *)mempcpy(part.text, text, size < MAX_NAME_BYTES ? size : MAX_NAME_BYTES) = '\0';
     return part;
@@ -23,7 +23,7 @@ bool glob_matches(const char *pattern, const char *path) {
     const char *retry_pattern = *next_part(pattern) ? NULL : pattern, *retry_path = path;
     pattern += strncmp(pattern, "./", 2) == 0 ? 2 : *pattern == '/';
     while (*pattern && *path) {
-        Path part = first_part(pattern);
+        FilePath part = first_part(pattern);
         if (strcmp(part.text, "**") == 0) {
             retry_pattern = pattern = next_part(pattern);
             retry_path = path;

@@ -71,7 +71,7 @@ Occupant occupant_of(const char *path) {
 }
 
 const char *path_tidied(Job *job, const char *path) {
-    Path tidy;
+    FilePath tidy;
     return text_printed(job, "%s", path_resolve("", bytes_of(path), &tidy) ? tidy.text : path);
 }
 
@@ -80,7 +80,7 @@ static bool leads_out(const char *path) {
 }
 
 bool path_is_inside(const char *path) {
-    Path tidy;
+    FilePath tidy;
     return *path && !leads_out(path) && path_resolve("", bytes_of(path), &tidy) &&
            strcmp(tidy.text, path) == 0;
 }
@@ -118,7 +118,7 @@ const char *path_relative(Job *job, const char *folder, const char *path) {
 }
 
 const char *folder_holding(Job *job, const char *file, const char *ending) {
-    Path folder, up = {"."};
+    FilePath folder, up = {"."};
     size_t size = 1;
     for (; (ending = strchr(ending, '/')) && size + 3 < sizeof up.text; ending++)
         size = (size_t)(stpcpy(up.text + size, "/..") - up.text);

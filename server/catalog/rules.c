@@ -33,7 +33,7 @@ static bool add_rule(Job *arena, Job *job, const char *file, const char *const *
         return job_fail(arena, FAULT_OPTION, place, "%s can't be set for a pattern; remove it",
                         option->name);
     }
-    Path path;
+    FilePath path;
     if (option && option->kind == OPTION_FILE_NAME && value.size &&
         path_resolve(file, value, &path))
         value = bytes_of(path.text);

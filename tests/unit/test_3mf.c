@@ -11,7 +11,7 @@
 #define TRIANGLE(more) "<triangle v1=\"0\" v2=\"1\" v3=\"2\" " more "/>"
 #define OBJECT(attributes, triangles)                                                              \
     "<object " attributes "><mesh>" VERTICES "<triangles>" triangles "</triangles></mesh></"       \
-                                                                     "object>"
+    "object>"
 #define GROUP(id, components) "<object id='" id "'><components>" components "</components></object>"
 #define MODEL(resources, build)                                                                    \
     "<model unit='inch'><resources>" resources "</resources><build>" build "</build></model>"

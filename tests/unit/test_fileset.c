@@ -16,7 +16,7 @@ static void paths_resolve(void **state) {
         {"d/m.mtl", "../../a", "../a"}, {"../m.mtl", "../a", "../../a"},
         {"d/m.mtl", "/../x/a", "/x/a"}, {"/d/m.mtl", "../a", "/a"},
     };
-    Path path;
+    FilePath path;
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         assert_true(path_resolve(CASES[i][0], text_bytes(CASES[i][1]), &path));
         assert_string_equal(path.text, CASES[i][2]);

@@ -90,7 +90,7 @@ bool threemf_plain_material(ThreeMf *reader, uint32_t color, uint32_t *material)
 
 /* Lays one group's properties over those so far. */
 static void add_layer(const ThreeMf *reader, const Resource *group, const uint32_t indices[3],
-                      bool multiplies, Recipe *recipe, Appearance *appearance) {
+                      bool multiplies, Recipe *recipe, SurfaceProperty *appearance) {
     if (group->kind == RESOURCE_COORDINATES) {
         for (int corner = 0; corner < 3; corner++)
             appearance->uvs[corner] = reader->coordinates.items[group->first + indices[corner]];
@@ -109,7 +109,7 @@ static void add_layer(const ThreeMf *reader, const Resource *group, const uint32
 }
 
 static bool add_layers(ThreeMf *reader, const XmlElement *triangle, const Resource *group,
-                       const uint32_t indices[3], Recipe *recipe, Appearance *appearance) {
+                       const uint32_t indices[3], Recipe *recipe, SurfaceProperty *appearance) {
     for (size_t layer = 0; layer < group->layers.count; layer++) {
         if (appearance->has_uvs)
             return threemf_skip(reader, xml_place(triangle), "the layers that lie over a texture");
@@ -123,9 +123,9 @@ static bool add_layers(ThreeMf *reader, const XmlElement *triangle, const Resour
 }
 
 bool threemf_appearance(ThreeMf *reader, const XmlElement *triangle, const Resource *group,
-                        const uint32_t indices[3], Appearance *appearance) {
+                        const uint32_t indices[3], SurfaceProperty *appearance) {
     Recipe recipe = {0, NO_INDEX, false};
-    *appearance = (Appearance){.material = NO_INDEX};
+    *appearance = (SurfaceProperty){.material = NO_INDEX};
     if (group->kind != RESOURCE_LAYERS)
         add_layer(reader, group, indices, false, &recipe, appearance);
     else if (!add_layers(reader, triangle, group, indices, &recipe, appearance))

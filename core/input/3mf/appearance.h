@@ -5,7 +5,7 @@
 
 /* The indices must be within the group. */
 bool threemf_appearance(ThreeMf *reader, const XmlElement *triangle, const Resource *group,
-                        const uint32_t indices[3], Appearance *appearance);
+                        const uint32_t indices[3], SurfaceProperty *appearance);
 
 /* A material of one colour; NO_INDEX for 0, which stands for none. */
 bool threemf_plain_material(ThreeMf *reader, uint32_t color, uint32_t *material);

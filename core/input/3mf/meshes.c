@@ -39,7 +39,7 @@ static Corners three_from(size_t first) {
     return (Corners){{first, first + 1, first + 2}};
 }
 
-static bool add_triangle(ThreeMf *reader, Corners triangle, const Appearance *appearance) {
+static bool add_triangle(ThreeMf *reader, Corners triangle, const SurfaceProperty *appearance) {
     Job *job = reader->job;
     PendingMesh *mesh = &reader->mesh;
     size_t before = mesh->triangles.count;
@@ -88,7 +88,7 @@ static bool paint_leaf(Paint *paint, Corners triangle, uint32_t filament) {
         if ((digit = take_digit(paint)) < 0)
             return refuse_paint(paint);
     uint32_t color = slicer_color(&paint->reader->slicer, filament);
-    Appearance appearance = {.material = paint->unpainted};
+    SurfaceProperty appearance = {.material = paint->unpainted};
     return (!color || threemf_plain_material(paint->reader, color, &appearance.material)) &&
            add_triangle(paint->reader, triangle, &appearance);
 }
@@ -121,7 +121,8 @@ static bool paint_triangle(Paint *paint, Corners triangle, int depth) {
 }
 
 /* What a triangle leaves out is its first corner's, or else its object's. */
-static bool read_properties(ThreeMf *reader, const XmlElement *element, Appearance *appearance) {
+static bool read_properties(ThreeMf *reader, const XmlElement *element,
+                            SurfaceProperty *appearance) {
     const PendingMesh *mesh = &reader->mesh;
     ResourceKey key = {reader->part, mesh->group};
     uint32_t indices[3] = {NO_INDEX};
@@ -154,7 +155,7 @@ static bool read_corners(const PendingMesh *mesh, const XmlElement *element, Cor
 }
 
 static bool add_painted(ThreeMf *reader, const XmlElement *element, Corners triangle,
-                        const Appearance *appearance) {
+                        const SurfaceProperty *appearance) {
     const char *attribute =
         xml_attribute(element, "paint_color").size ? "paint_color" : "mmu_segmentation";
     Paint paint = {reader, element, attribute, xml_attribute(element, attribute),
@@ -170,7 +171,7 @@ bool threemf_read_triangle(void *context, const XmlElement *element) {
     const SlicerVolume *volume =
         slicer_range(slicer, mesh->settings, mesh->stated_triangles++, &mesh->volume);
     bool has_more = element->attribute_count > 3;
-    Appearance appearance = {.material = NO_INDEX};
+    SurfaceProperty appearance = {.material = NO_INDEX};
     Corners triangle;
     if (volume && volume->role != VOLUME_PRINTED)
         return threemf_skip_volume(reader, volume);

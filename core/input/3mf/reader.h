@@ -62,7 +62,7 @@ typedef struct {
     bool has_colors, has_uvs;
     uint32_t colors[3];
     Uv uvs[3];
-} Appearance;
+} SurfaceProperty;
 
 /* The mesh that is being read. The lists of appearances end at the last triangle that has one. */
 typedef struct {

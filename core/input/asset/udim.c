@@ -14,7 +14,7 @@ typedef struct {
     bool *is_tiled;   /* for each of the materials that the asset had */
     NameTable copies; /* of a material and a tile; numbered as the materials after those */
     size_t first_copy;
-} Tiling;
+} UdimTiling;
 
 static const char *find_token(const ImageSource *image) {
     for (size_t i = 0; !image->content.data && i < image->name.size; i++)
@@ -32,7 +32,7 @@ static bool has_tiles(const Asset *asset, const Material *material) {
     return false;
 }
 
-static bool move_to_tile(const Tiling *tiling, Texture *texture, uint32_t tile) {
+static bool move_to_tile(const UdimTiling *tiling, Texture *texture, uint32_t tile) {
     ImageSource image = tiling->asset->images.items[texture->image];
     const char *token = find_token(&image);
     if (!token)
@@ -53,7 +53,7 @@ static bool move_to_tile(const Tiling *tiling, Texture *texture, uint32_t tile) 
 }
 
 /* Replaces `index` by that of the material's copy for this tile. */
-static bool use_tile(Tiling *tiling, uint32_t tile, uint32_t *index) {
+static bool use_tile(UdimTiling *tiling, uint32_t tile, uint32_t *index) {
     Job *job = tiling->import->job;
     uint32_t key[] = {*index, tile},
              number = names_add_copy(job, &tiling->copies, BYTES_OF_VALUE(key));
@@ -85,12 +85,12 @@ static uint32_t tile_of(const Mesh *mesh, uint32_t triangle) {
            (uint32_t)fmin(fmax(ceil(v) - 1, 0), TILES_UP - 1) * TILES_ACROSS;
 }
 
-static bool is_tiled(const Tiling *tiling, uint32_t material) {
+static bool is_tiled(const UdimTiling *tiling, uint32_t material) {
     return material < tiling->first_copy && tiling->is_tiled[material];
 }
 
 /* `bare` is the material of the faces that have none. */
-static bool split_mesh(Tiling *tiling, Mesh *mesh, uint32_t bare) {
+static bool split_mesh(UdimTiling *tiling, Mesh *mesh, uint32_t bare) {
     Job *job = tiling->import->job;
     if (!mesh->materials && is_tiled(tiling, bare)) {
         if (!(mesh->materials = job_alloc(job, mesh->triangle_count, sizeof(uint32_t))))
@@ -109,7 +109,7 @@ static bool split_mesh(Tiling *tiling, Mesh *mesh, uint32_t bare) {
 }
 
 /* A mesh goes by its first instance. */
-static bool split_meshes(Tiling *tiling) {
+static bool split_meshes(UdimTiling *tiling) {
     Asset *asset = tiling->asset;
     bool *seen = job_calloc(tiling->import->job, asset->meshes.count, sizeof *seen), done = seen;
     for (size_t i = 0; done && i < asset->instances.count; i++) {
@@ -125,8 +125,9 @@ static bool split_meshes(Tiling *tiling) {
 }
 
 bool asset_split_udim(const Import *import, Asset *asset) {
-    Tiling tiling = {import, asset, job_alloc(import->job, asset->materials.count, sizeof(bool)),
-                     .first_copy = asset->materials.count};
+    UdimTiling tiling = {import, asset,
+                         job_alloc(import->job, asset->materials.count, sizeof(bool)),
+                         .first_copy = asset->materials.count};
     bool any = false;
     for (size_t i = 0; tiling.is_tiled && i < asset->materials.count; i++)
         any |= tiling.is_tiled[i] = has_tiles(asset, &asset->materials.items[i].material);

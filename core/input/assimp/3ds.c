@@ -31,11 +31,11 @@ static size_t number_at(Bytes file, size_t offset, size_t size) {
 typedef struct {
     bool has_smoothing; /* some face is in a group */
     size_t overrun; /* the start of the last chunk that the file's end cuts short; or SIZE_MAX */
-} Survey;
+} ChunkSurvey;
 
 /* A chunk's children follow its own data, so they can be met in one walk from start to end. */
-static Survey survey_chunks(Bytes file) {
-    Survey survey = {false, SIZE_MAX};
+static ChunkSurvey survey_chunks(Bytes file) {
+    ChunkSurvey survey = {false, SIZE_MAX};
     for (size_t at = 0; at + CHUNK_HEADER_BYTES <= file.size;) {
         size_t id = number_at(file, at, 2), size = number_at(file, at + 2, 4);
         size_t data = at + CHUNK_HEADER_BYTES, end = size > file.size - at ? file.size : at + size;

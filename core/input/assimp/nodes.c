@@ -100,10 +100,10 @@ static bool needs_posing(const Flattening *flattening, const struct aiMesh *sour
 typedef struct {
     Vec3 position, normal;
     double weight;
-} Blend;
+} SkinBlend;
 
 static void add_bone(const MeshBuilder *builder, const struct aiBone *bone, const Affine *map,
-                     Blend *blends) {
+                     SkinBlend *blends) {
     for (unsigned i = 0; i < bone->mNumWeights; i++) {
         unsigned v = bone->mWeights[i].mVertexId;
         double weight = bone->mWeights[i].mWeight;
@@ -111,11 +111,11 @@ static void add_bone(const MeshBuilder *builder, const struct aiBone *bone, cons
             continue;
         Vec3 normal =
             builder->mesh.normals ? vec3_from_floats(builder->mesh.normals[v].at) : vec3(0, 0, 0);
-        blends[v] =
-            (Blend){vec3_add(blends[v].position,
-                             vec3_scale(affine_point(map, builder->vertices[v]), weight)),
-                    vec3_add(blends[v].normal, vec3_scale(affine_direction(map, normal), weight)),
-                    blends[v].weight + weight};
+        blends[v] = (SkinBlend){
+            vec3_add(blends[v].position,
+                     vec3_scale(affine_point(map, builder->vertices[v]), weight)),
+            vec3_add(blends[v].normal, vec3_scale(affine_direction(map, normal), weight)),
+            blends[v].weight + weight};
     }
 }
 
@@ -127,7 +127,7 @@ static Affine bone_map(const Flattening *flattening, const struct aiBone *bone) 
 /* Linear blend skinning, into the model's space. A vertex without weights follows the first bone.
  */
 static bool pose(const Flattening *flattening, const struct aiMesh *source, MeshBuilder *builder) {
-    Blend *blends = job_calloc(builder->job, builder->vertex_count, sizeof *blends);
+    SkinBlend *blends = job_calloc(builder->job, builder->vertex_count, sizeof *blends);
     if (!blends)
         return false;
     for (unsigned i = 0; i < source->mNumBones; i++) {

@@ -40,7 +40,7 @@ static bool add_file(FileSet *fileset, FileEntry file) {
     static const char *const UNNAMED[] = {
         [ROLE_FILE] = "body", [ROLE_SCENE] = "scene", [ROLE_MTL] = "mtl"};
     Job *job = fileset->job;
-    Path path;
+    FilePath path;
     if (!path_resolve("", bytes_of(file.path), &path))
         return job_fail(job, FAULT_LIMIT, NOWHERE,
                         "the file name '%.80s...' is longer than %d bytes; shorten it", file.path,

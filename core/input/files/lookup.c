@@ -14,8 +14,8 @@
 typedef struct {
     Place from;
     Bytes name;
-    Path path;   /* where it leads; empty if that is too long */
-    Path ending; /* the name alone, tidied */
+    FilePath path;   /* where it leads; empty if that is too long */
+    FilePath ending; /* the name alone, tidied */
 } WantedName;
 
 /* Takes the last part off a path. */
@@ -106,7 +106,7 @@ static bool search(FileSet *fileset, Place from, Bytes name, uint32_t *file) {
 }
 
 bool fileset_find_exactly(FileSet *fileset, Place from, Bytes name, uint32_t *file) {
-    Path path;
+    FilePath path;
     *file = NO_INDEX;
     if (!path_resolve(from.file ? from.file : "", name, &path))
         return true;
@@ -121,7 +121,7 @@ bool fileset_find(FileSet *fileset, Place from, Bytes name, uint32_t *file) {
         return job_fail(fileset->job, FAULT_LIMIT, from,
                         "the file name '%.*s...' is longer than %d bytes; shorten it", QUOTE(name),
                         MAX_NAME_BYTES);
-    Path recoded;
+    FilePath recoded;
     return fileset_find_exactly(fileset, from, name, file) && search(fileset, from, name, file) &&
            (*file != NO_INDEX || is_utf8(name) || !path_from_latin1(name, &recoded) ||
             search(fileset, from, bytes_of(recoded.text), file));
@@ -139,7 +139,7 @@ static bool warn_converted(FileSet *fileset, Place from, Bytes name, uint32_t fi
 
 /* It only searches, since the indexes leave out the pictures that raypost made. */
 bool fileset_find_converted(FileSet *fileset, Place from, Bytes name, uint32_t *file) {
-    Path given, other;
+    FilePath given, other;
     *file = NO_INDEX;
     if (!path_resolve("", name, &given))
         return true;

@@ -37,7 +37,7 @@ uint32_t package_first(const Package *package, const char *extension) {
 
 bool package_read_xml(Package *package, uint32_t part, const XmlRule *rules, void *context) {
     Job *job = package->parts.job;
-    char path[2 * sizeof(Path)];
+    char path[2 * sizeof(FilePath)];
     snprintf(path, sizeof path, "%s/%s", package->path, fileset_path(&package->parts, part));
     const char *kept = job_string(job, bytes_of(path));
     return kept && xml_read(job, kept, package_content(package, part), rules, context);

@@ -19,7 +19,7 @@ static bool is_separator(char c) {
 }
 
 /* Adds one part to a path of `size` bytes. */
-static bool append_part(Path *path, size_t *size, Bytes part) {
+static bool append_part(FilePath *path, size_t *size, Bytes part) {
     if (part.size == 0 || (part.size == 1 && part.data[0] == '.'))
         return true;
     size_t root = path->text[0] == '/';
@@ -43,7 +43,7 @@ static bool append_part(Path *path, size_t *size, Bytes part) {
     return true;
 }
 
-static bool append(Path *path, size_t *size, Bytes name) {
+static bool append(FilePath *path, size_t *size, Bytes name) {
     if (name.size && is_separator(name.data[0])) {
         memcpy(path->text, "/", 2);
         *size = 1;
@@ -61,7 +61,7 @@ static size_t folder_size(const char *path) {
     return (size_t)(path_base(path) - path);
 }
 
-bool path_resolve(const char *from, Bytes name, Path *path) {
+bool path_resolve(const char *from, Bytes name, FilePath *path) {
     size_t size = 0;
     path->text[0] = '\0';
     return name.size <= MAX_NAME_BYTES && append(path, &size, (Bytes){from, folder_size(from)}) &&
@@ -103,7 +103,7 @@ bool is_utf8(Bytes text) {
     return !u8_check((const uint8_t *)text.data, text.size);
 }
 
-const char *path_as_utf8(const char *path, Path *buffer) {
+const char *path_as_utf8(const char *path, FilePath *buffer) {
     if (is_utf8(bytes_of(path)))
         return path;
     iconv_t converter = iconv_open("UTF-8", "CP437");
@@ -116,7 +116,7 @@ const char *path_as_utf8(const char *path, Path *buffer) {
     return left ? path : buffer->text;
 }
 
-bool path_from_latin1(Bytes name, Path *path) {
+bool path_from_latin1(Bytes name, FilePath *path) {
     size_t size = 0;
     for (size_t i = 0; i < name.size; i++) {
         int length = u8_uctomb((uint8_t *)path->text + size, (uint8_t)name.data[i],
@@ -136,10 +136,10 @@ bool is_ascii(Bytes text) {
     return true;
 }
 
-const char *path_folded(const char *path, Path *buffer) {
+const char *path_folded(const char *path, FilePath *buffer) {
     if (is_ascii(bytes_of(path)))
         return path;
-    Path converted;
+    FilePath converted;
     const char *text = path_as_utf8(path, &converted);
     uint8_t *room = (uint8_t *)buffer->text;
     size_t size = sizeof buffer->text;

@@ -8,12 +8,12 @@
 
 typedef struct {
     char text[MAX_NAME_BYTES + 1];
-} Path;
+} FilePath;
 
 /* The path that `name` means when the file `from` says it; `from` may be "". The result has only
  * `/` between its parts, no `.` and no empty part, and `..` only at its start. False if it is too
  * long or holds a zero byte. */
-bool path_resolve(const char *from, Bytes name, Path *path);
+bool path_resolve(const char *from, Bytes name, FilePath *path);
 
 /* On any system: also with a drive letter, or as a URL. */
 bool path_is_absolute(Bytes name);
@@ -35,14 +35,14 @@ bool path_same_folder(const char *a, const char *b);
 /* These two return either their argument or the buffer's text. */
 
 /* A name that isn't UTF-8 is read as code page 437, as the zip format prescribes. */
-const char *path_as_utf8(const char *path, Path *buffer);
+const char *path_as_utf8(const char *path, FilePath *buffer);
 
 /* One spelling for all that differ only in case or in how accents are composed, which macOS does
  * otherwise than the rest. A path in plain ASCII keeps its case. */
-const char *path_folded(const char *path, Path *buffer);
+const char *path_folded(const char *path, FilePath *buffer);
 
 /* A name in Latin-1, as older Windows programs write it. False if it is too long. */
-bool path_from_latin1(Bytes name, Path *path);
+bool path_from_latin1(Bytes name, FilePath *path);
 
 bool is_utf8(Bytes text);
 bool is_ascii(Bytes text);

@@ -19,15 +19,15 @@ static int sort_key(Bytes path, size_t back) {
 typedef struct {
     int order;           /* as from strcmp */
     size_t shared_parts; /* counted from the end */
-} Comparison;
+} PathComparison;
 
-static Comparison compare_ends(Bytes a, Bytes b) {
+static PathComparison compare_ends(Bytes a, Bytes b) {
     size_t parts = 0;
     for (size_t back = 0;; back++) {
         int left = sort_key(a, back), right = sort_key(b, back);
         parts += left < 0 && right < 0;
         if (left != right || left == PATH_START)
-            return (Comparison){left - right, parts};
+            return (PathComparison){left - right, parts};
     }
 }
 
@@ -38,7 +38,7 @@ static int compare_entries(const void *left, const void *right) {
 }
 
 bool path_index_add(Job *job, PathIndex *path_index, const char *path) {
-    Path buffer;
+    FilePath buffer;
     const char *key = path_folded(path, &buffer);
     if (key != path && !(key = job_string(job, bytes_of(key))))
         return false;
@@ -77,7 +77,7 @@ static Matches entries_between(const PathIndex *path_index, size_t first, size_t
 }
 
 Matches path_index_find_ending(const PathIndex *path_index, const char *path) {
-    Path buffer;
+    FilePath buffer;
     Bytes wanted = bytes_of(path_folded(path, &buffer));
     size_t first = place_of(path_index, wanted), end = first;
     size_t before = shared_parts(path_index, first - 1, wanted);
@@ -91,7 +91,7 @@ Matches path_index_find_ending(const PathIndex *path_index, const char *path) {
 }
 
 Matches path_index_find_whole(const PathIndex *path_index, const char *path) {
-    Path buffer;
+    FilePath buffer;
     Bytes wanted = bytes_of(path_folded(path, &buffer));
     size_t first = place_of(path_index, wanted), end = first;
     while (end < path_index->count && compare_ends(path_index->items[end].key, wanted).order == 0)

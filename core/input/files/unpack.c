@@ -40,30 +40,30 @@ typedef struct {
     size_t window_bytes; /* charged so far; libarchive keeps a decoder until its next use */
     TakeFile *take;
     void *context;
-} Reader;
+} ArchiveReader;
 
-static bool fail_damaged(const Reader *reader) {
+static bool fail_damaged(const ArchiveReader *reader) {
     const char *reason = reader->library->archive_error_string(reader->archive);
     return job_fail(reader->job, FAULT_CONTENT, reader->place,
                     "the archive is damaged or cut off (%s); pack it again as zip, tar or tar.gz",
                     reason ? reason : "it ends early");
 }
 
-static bool has_room(const Reader *reader, size_t bytes) {
+static bool has_room(const ArchiveReader *reader, size_t bytes) {
     size_t limit = reader->job->limits.max_unpacked;
     return bytes <= limit - reader->unpacker->bytes ||
            job_fail_limit(reader->job, LIMIT_UNPACKED, reader->place,
                           "the archives unpack to more than %zu bytes; send less", limit);
 }
 
-static bool count_bytes(const Reader *reader, size_t bytes) {
+static bool count_bytes(const ArchiveReader *reader, size_t bytes) {
     if (!has_room(reader, bytes))
         return false;
     reader->unpacker->bytes += bytes;
     return true;
 }
 
-static bool charge_window(Reader *reader, size_t bytes) {
+static bool charge_window(ArchiveReader *reader, size_t bytes) {
     if (bytes <= reader->window_bytes)
         return true;
     if (!job_charge(reader->job, bytes - reader->window_bytes))
@@ -72,7 +72,7 @@ static bool charge_window(Reader *reader, size_t bytes) {
     return true;
 }
 
-static bool read_slice(const Reader *reader, char *buffer, size_t room, size_t *size) {
+static bool read_slice(const ArchiveReader *reader, char *buffer, size_t room, size_t *size) {
     room = room < SLICE_BYTES ? room : SLICE_BYTES;
     if (reader->gzip)
         return gzip_read(reader->gzip, buffer, room, size);
@@ -82,7 +82,7 @@ static bool read_slice(const Reader *reader, char *buffer, size_t room, size_t *
 }
 
 /* Reads the current file. Without `content`, the bytes are counted and dropped. */
-static bool read_file(Reader *reader, size_t likely_size, Bytes *content) {
+static bool read_file(ArchiveReader *reader, size_t likely_size, Bytes *content) {
     Job *job = reader->job;
     LIST(char) data = {0};
     for (size_t wanted = likely_size + 1, size = 1; size; wanted = 1) {
@@ -118,14 +118,14 @@ static bool is_hidden(const char *name) {
 }
 
 /* A zip can be read past an entry, but a tar.gz only through it. */
-static bool skip_entry(Reader *reader, size_t stated_size) {
+static bool skip_entry(ArchiveReader *reader, size_t stated_size) {
     size_t room = stated_size < SLICE_BYTES ? stated_size : SLICE_BYTES;
     return count_bytes(reader, TAR_BLOCK) &&
            (reader->feed.is_zip ||
             (has_room(reader, stated_size) && read_file(reader, room, NULL)));
 }
 
-static bool accept_zip_method(Reader *reader, const char *name) {
+static bool accept_zip_method(ArchiveReader *reader, const char *name) {
     const char *format = reader->library->archive_format_name(reader->archive);
     for (const ZipMethod *method = ZIP_METHODS; method < ZIP_METHODS + COUNT_OF(ZIP_METHODS);
          method++) {
@@ -140,7 +140,7 @@ static bool accept_zip_method(Reader *reader, const char *name) {
                     name, strstr(format, "deflation-64") ? "Deflate64" : "a rare method");
 }
 
-static bool take_entry(Reader *reader, struct archive_entry *entry) {
+static bool take_entry(ArchiveReader *reader, struct archive_entry *entry) {
     const char *name = reader->library->archive_entry_pathname(entry);
     if (!name)
         return fail_damaged(reader);
@@ -153,7 +153,7 @@ static bool take_entry(Reader *reader, struct archive_entry *entry) {
         return job_fail(reader->job, FAULT_UNSUPPORTED, reader->place,
                         "the archive is encrypted; pack it again without a password");
 
-    Path buffer;
+    FilePath buffer;
     Bytes content = {0};
     if (reader->feed.is_zip) {
         reader->unpacker->has_legacy_names |= !is_utf8(bytes_of(name));
@@ -165,7 +165,7 @@ static bool take_entry(Reader *reader, struct archive_entry *entry) {
 }
 
 /* A tar's last block of padding is free; anything longer counts. */
-static bool read_to_end(Reader *reader) {
+static bool read_to_end(ArchiveReader *reader) {
     size_t size;
     if (!archive_feed_drain(&reader->feed, &size))
         return false;
@@ -175,7 +175,7 @@ static bool read_to_end(Reader *reader) {
     return true;
 }
 
-static bool take_entries(Reader *reader) {
+static bool take_entries(ArchiveReader *reader) {
     if (archive_feed_open(&reader->feed, reader->archive) != ARCHIVE_OK)
         return reader->feed.is_zip
                    ? job_fail(reader->job, FAULT_CONTENT, reader->place,
@@ -211,7 +211,7 @@ bool unpack_archive(Unpacker *unpacker, const char *file, Bytes packed, TakeFile
     /* libarchive gives names in the thread's encoding, and none at all if they don't fit it. */
     locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     locale_t before = uselocale(utf8);
-    Reader reader = {
+    ArchiveReader reader = {
         .unpacker = unpacker,
         .job = job,
         .place = {file, 0},
@@ -256,7 +256,7 @@ bool unpack_gzip(Unpacker *unpacker, const char *file, Bytes packed, Bytes *cont
     uint32_t stated = 0; /* the size ends the file, modulo 4 GiB */
     if (packed.size >= sizeof stated)
         memcpy(&stated, packed.data + packed.size - sizeof stated, sizeof stated);
-    Reader reader = {unpacker, job, {file, 0}, .gzip = gzip_open(job, file, packed)};
+    ArchiveReader reader = {unpacker, job, {file, 0}, .gzip = gzip_open(job, file, packed)};
     bool done = reader.gzip && read_file(&reader, believable(stated, packed), content);
     job_free(job, reader.gzip);
     return done;

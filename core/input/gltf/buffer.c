@@ -8,7 +8,7 @@
 
 static bool load_buffer(Gltf *gltf, const cJSON *json, uint32_t index, void *result) {
     Bytes *bytes = result;
-    Resource resource = {.content = gltf->binary_chunk};
+    UriContent resource = {.content = gltf->binary_chunk};
     bool is_chunk = index == 0 && resource.content.data && !gltf_member(gltf, json, "uri");
     if (!is_chunk && !gltf_resolve_uri(gltf, json, &resource))
         return false;

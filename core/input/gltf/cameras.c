@@ -26,7 +26,7 @@ static void read_projection(const Gltf *gltf, const cJSON *json, AssetCamera *re
     result->aspect = fabs(gltf_number(gltf, orthographic, "xmag", 0)) / half_height;
 }
 
-static bool add_camera(Gltf *gltf, const cJSON *json, const Node *node) {
+static bool add_camera(Gltf *gltf, const cJSON *json, const GltfNode *node) {
     const char *name = gltf_name(gltf, json, "name");
     const char *node_name = gltf_name(gltf, node->json, "name");
     AssetCamera camera = {.name = name ? name : node_name ? node_name : "", .node_name = node_name};
@@ -37,17 +37,17 @@ static bool add_camera(Gltf *gltf, const cJSON *json, const Node *node) {
     return list_push(gltf->job, &gltf->asset->cameras, camera);
 }
 
-bool gltf_read_cameras(Gltf *gltf, const Node *nodes) {
+bool gltf_read_cameras(Gltf *gltf, const GltfNode *nodes) {
     const Table *cameras = &gltf->tables[CAMERAS];
-    const Node **holders = job_calloc(gltf->job, cameras->count, sizeof(void *));
+    const GltfNode **holders = job_calloc(gltf->job, cameras->count, sizeof(void *));
     if (!holders)
         return false;
-    for (const Node *node = nodes; node < nodes + gltf->tables[NODES].count; node++) {
+    for (const GltfNode *node = nodes; node < nodes + gltf->tables[NODES].count; node++) {
         uint32_t index = gltf_index(gltf, node->json, "camera", CAMERAS);
         if (index != NO_INDEX && (!holders[index] || node->in_scene > holders[index]->in_scene))
             holders[index] = node;
     }
-    Node origin = {.to_model = affine_identity()};
+    GltfNode origin = {.to_model = affine_identity()};
     for (uint32_t i = 0; i < cameras->count; i++)
         if (!add_camera(gltf, cameras->objects[i], holders[i] ? holders[i] : &origin))
             return false;

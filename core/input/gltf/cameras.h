@@ -3,4 +3,4 @@
 #include "input/gltf/nodes.h"
 
 /* Gives the asset the file's cameras in their order, each where its first node puts it. */
-bool gltf_read_cameras(Gltf *gltf, const Node *nodes);
+bool gltf_read_cameras(Gltf *gltf, const GltfNode *nodes);

@@ -11,7 +11,7 @@ typedef struct {
     const DracoLibrary *draco;
     Primitive **primitives;
     atomic_size_t triangle_count;
-} Decoding;
+} DracoDecoding;
 
 /* A copy of an accessor, with room right behind it for this many packed 32-bit elements. */
 static Accessor *allocate_like(Job *job, Accessor like, size_t count) {
@@ -25,7 +25,7 @@ static Accessor *allocate_like(Job *job, Accessor like, size_t count) {
     return accessor;
 }
 
-static bool take_indices(const Decoding *decoding, const DracoMesh *mesh, size_t triangles,
+static bool take_indices(const DracoDecoding *decoding, const DracoMesh *mesh, size_t triangles,
                          Primitive *primitive) {
     Accessor like = {primitive->draco, .component_type = COMPONENT_UNSIGNED_INT, .type = SCALAR};
     Accessor *indices = allocate_like(decoding->gltf->job, like, 3 * triangles);
@@ -38,7 +38,7 @@ static bool take_indices(const Decoding *decoding, const DracoMesh *mesh, size_t
 }
 
 /* Any other attribute than the position that Draco doesn't hold keeps its own data. */
-static bool take_attribute(const Decoding *decoding, const DracoMesh *mesh, size_t vertices,
+static bool take_attribute(const DracoDecoding *decoding, const DracoMesh *mesh, size_t vertices,
                            Primitive *primitive, Attribute attribute) {
     const Gltf *gltf = decoding->gltf;
     const cJSON *list = gltf_object(gltf, primitive->draco, "attributes");
@@ -59,8 +59,8 @@ static bool take_attribute(const Decoding *decoding, const DracoMesh *mesh, size
                         gltf_fail(gltf, id, "names no attribute of this type in Draco's data"));
 }
 
-static bool take_mesh(Decoding *decoding, const DracoMesh *mesh, size_t vertices, size_t triangles,
-                      Primitive *primitive) {
+static bool take_mesh(DracoDecoding *decoding, const DracoMesh *mesh, size_t vertices,
+                      size_t triangles, Primitive *primitive) {
     Job *job = decoding->gltf->job;
     if (atomic_fetch_add(&decoding->triangle_count, triangles) + triangles >
         job->limits.max_primitives)
@@ -72,7 +72,7 @@ static bool take_mesh(Decoding *decoding, const DracoMesh *mesh, size_t vertices
 }
 
 static void decode_primitive(void *context, size_t index, size_t worker) {
-    Decoding *decoding = context;
+    DracoDecoding *decoding = context;
     Primitive *primitive = decoding->primitives[index];
     Job *job = decoding->gltf->job;
     size_t charge = BYTES_PER_TRIANGLE * primitive_triangle_count(primitive), vertices, triangles;
@@ -92,7 +92,7 @@ static void decode_primitive(void *context, size_t index, size_t worker) {
 bool gltf_draco_decode(Gltf *gltf, Primitive **primitives, size_t count) {
     if (!count)
         return true;
-    Decoding decoding = {gltf, draco_library(gltf->job), primitives, 0};
+    DracoDecoding decoding = {gltf, draco_library(gltf->job), primitives, 0};
     for (size_t i = 0; i < count; i++)
         if (!gltf_spend(gltf, primitives[i]->compressed.size))
             return false;

@@ -24,12 +24,12 @@ static GltfMesh *mesh_at(Gltf *gltf, uint32_t index) {
     return gltf_load(gltf, MESHES, index, sizeof(GltfMesh), load_mesh);
 }
 
-static GltfMesh *mesh_of(Gltf *gltf, const Node *node) {
+static GltfMesh *mesh_of(Gltf *gltf, const GltfNode *node) {
     return node_is_shown(node) ? mesh_at(gltf, gltf_index(gltf, node->json, "mesh", MESHES)) : NULL;
 }
 
 /* A file without nodes is a library of meshes, and shows them all. */
-static bool describe_meshes(Gltf *gltf, const Node *nodes) {
+static bool describe_meshes(Gltf *gltf, const GltfNode *nodes) {
     uint32_t node_count = gltf->tables[NODES].count;
     for (uint32_t i = 0; i < (node_count ? node_count : gltf->tables[MESHES].count); i++)
         if (!(node_count ? mesh_of(gltf, &nodes[i]) : mesh_at(gltf, i)) && gltf->job->failed)
@@ -56,7 +56,7 @@ static bool prepare_primitives(Gltf *gltf) {
     return gltf_draco_decode(gltf, compressed.items, compressed.count);
 }
 
-static bool add_mesh(Gltf *gltf, GltfMesh *mesh, const Node *node, Pose pose) {
+static bool add_mesh(Gltf *gltf, GltfMesh *mesh, const GltfNode *node, Pose pose) {
     bool shared = !pose.skin && !pose.weights;
     MeshParts own = {0}, *parts = shared ? &mesh->parts : &own;
     pose.weights = pose.weights ? pose.weights : mesh->weights;
@@ -68,21 +68,21 @@ static bool add_mesh(Gltf *gltf, GltfMesh *mesh, const Node *node, Pose pose) {
     return done;
 }
 
-static bool add_meshes(Gltf *gltf, const Node *nodes) {
+static bool add_meshes(Gltf *gltf, const GltfNode *nodes) {
     uint32_t node_count = gltf->tables[NODES].count;
-    for (const Node *node = nodes; node < nodes + node_count; node++) {
+    for (const GltfNode *node = nodes; node < nodes + node_count; node++) {
         GltfMesh *mesh = mesh_of(gltf, node);
         Pose pose;
         if (mesh && !(gltf_read_pose(gltf, nodes, node, &pose) && add_mesh(gltf, mesh, node, pose)))
             return false;
     }
-    Node origin = {.to_model = affine_identity()};
+    GltfNode origin = {.to_model = affine_identity()};
     for (uint32_t i = 0; !node_count && i < gltf->tables[MESHES].count; i++)
         if (!add_mesh(gltf, mesh_at(gltf, i), &origin, (Pose){0}))
             return false;
     return true;
 }
 
-bool gltf_read_geometry(Gltf *gltf, const Node *nodes) {
+bool gltf_read_geometry(Gltf *gltf, const GltfNode *nodes) {
     return describe_meshes(gltf, nodes) && prepare_primitives(gltf) && add_meshes(gltf, nodes);
 }

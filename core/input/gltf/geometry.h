@@ -3,4 +3,4 @@
 
 #include "input/gltf/nodes.h"
 
-bool gltf_read_geometry(Gltf *gltf, const Node *nodes);
+bool gltf_read_geometry(Gltf *gltf, const GltfNode *nodes);

@@ -24,7 +24,7 @@ static bool read_header(Gltf *gltf) {
 }
 
 static bool read_scene(Gltf *gltf) {
-    Node *nodes = gltf_flatten_nodes(gltf);
+    GltfNode *nodes = gltf_flatten_nodes(gltf);
     bool done = nodes && gltf_read_geometry(gltf, nodes) && gltf_read_cameras(gltf, nodes) &&
                 gltf_read_lights(gltf, nodes);
     job_free(gltf->job, nodes);

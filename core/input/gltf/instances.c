@@ -40,7 +40,8 @@ static Affine transform_of(const Copies *copies, size_t copy) {
                            vec3(s[0], s[1], s[2]));
 }
 
-bool gltf_add_instances(Gltf *gltf, const Node *node, const Pose *pose, const MeshParts *parts) {
+bool gltf_add_instances(Gltf *gltf, const GltfNode *node, const Pose *pose,
+                        const MeshParts *parts) {
     enum { STEPS_PER_INSTANCE = 8 };
     Job *job = gltf->job;
     Copies copies = {0};

@@ -3,4 +3,4 @@
 
 #include "input/gltf/mesh.h"
 
-bool gltf_add_instances(Gltf *gltf, const Node *node, const Pose *pose, const MeshParts *parts);
+bool gltf_add_instances(Gltf *gltf, const GltfNode *node, const Pose *pose, const MeshParts *parts);

@@ -21,7 +21,7 @@ static void read_cone(const Gltf *gltf, const cJSON *spot, Light *light) {
 }
 
 /* It shines along its node's -z. One that is dark, or has lost that direction, is left out. */
-static bool add_light(Gltf *gltf, const cJSON *json, const Node *node) {
+static bool add_light(Gltf *gltf, const cJSON *json, const GltfNode *node) {
     static const char *const TYPES[] = {"point", "spot", "directional", NULL};
     LightType type = gltf_choice(gltf, json, "type", TYPES);
     Vec3 axis = vec3_unit(affine_direction(&node->to_model, vec3(0, 0, -1)));
@@ -41,8 +41,8 @@ static bool add_light(Gltf *gltf, const cJSON *json, const Node *node) {
            !isfinite(vec3_length(light.place)) || list_push(gltf->job, &gltf->asset->lights, light);
 }
 
-bool gltf_read_lights(Gltf *gltf, const Node *nodes) {
-    for (const Node *node = nodes; node < nodes + gltf->tables[NODES].count; node++) {
+bool gltf_read_lights(Gltf *gltf, const GltfNode *nodes) {
+    for (const GltfNode *node = nodes; node < nodes + gltf->tables[NODES].count; node++) {
         const cJSON *extension = gltf_extension(gltf, node->json, "KHR_lights_punctual");
         const cJSON *json = gltf_follow(gltf, extension, "light", LIGHTS);
         if (json && node_is_shown(node) && !add_light(gltf, json, node))

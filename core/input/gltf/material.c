@@ -14,14 +14,14 @@ typedef struct {
     Gltf *gltf;
     GltfMaterial *material;
     const cJSON *json; /* the material, or one of its extensions; may be NULL */
-} Reader;
+} MaterialReader;
 
-static Reader extension(Reader reader, const char *name) {
+static MaterialReader extension(MaterialReader reader, const char *name) {
     reader.json = gltf_extension(reader.gltf, reader.json, name);
     return reader;
 }
 
-static Reader member(Reader reader, const char *key) {
+static MaterialReader member(MaterialReader reader, const char *key) {
     reader.json = gltf_object(reader.gltf, reader.json, key);
     return reader;
 }
@@ -30,11 +30,11 @@ static float clamp(double value, double low, double high) {
     return (float)fmin(fmax(value, low), high);
 }
 
-static float amount(Reader reader, const char *key, double otherwise) {
+static float amount(MaterialReader reader, const char *key, double otherwise) {
     return clamp(gltf_number(reader.gltf, reader.json, key, otherwise), 0, LARGEST);
 }
 
-static float fraction(Reader reader, const char *key, double otherwise) {
+static float fraction(MaterialReader reader, const char *key, double otherwise) {
     return fminf(amount(reader, key, otherwise), 1);
 }
 
@@ -42,18 +42,18 @@ static Color clamp_color(const double rgb[3], double high) {
     return (Color){clamp(rgb[0], 0, high), clamp(rgb[1], 0, high), clamp(rgb[2], 0, high)};
 }
 
-static Color color(Reader reader, const char *key, double otherwise, double high) {
+static Color color(MaterialReader reader, const char *key, double otherwise, double high) {
     double rgb[3] = {otherwise, otherwise, otherwise};
     gltf_numbers(reader.gltf, reader.json, key, 3, rgb);
     return clamp_color(rgb, high);
 }
 
-static void texture(Reader reader, const char *key, TextureSlot slot, Channel channel) {
+static void texture(MaterialReader reader, const char *key, TextureSlot slot, Channel channel) {
     gltf_read_texture(reader.gltf, reader.material, reader.json, key, slot, channel);
 }
 
 /* A factor from 0 to 1, and the texture that multiplies it. */
-static float textured(Reader reader, const char *factor_key, double otherwise,
+static float textured(MaterialReader reader, const char *factor_key, double otherwise,
                       const char *texture_key, TextureSlot slot, Channel channel) {
     float factor = fraction(reader, factor_key, otherwise);
     if (factor > 0)
@@ -61,21 +61,22 @@ static float textured(Reader reader, const char *factor_key, double otherwise,
     return factor;
 }
 
-static Color textured_color(Reader reader, Color factor, const char *key, TextureSlot slot) {
+static Color textured_color(MaterialReader reader, Color factor, const char *key,
+                            TextureSlot slot) {
     if (!color_is_black(factor))
         texture(reader, key, slot, CHANNEL_RED);
     return factor;
 }
 
 /* Returns its strength. */
-static float normal_map(Reader reader, const char *key, TextureSlot slot) {
+static float normal_map(MaterialReader reader, const char *key, TextureSlot slot) {
     double scale = gltf_number(reader.gltf, member(reader, key).json, "scale", 1);
     if (scale != 0)
         texture(reader, key, slot, CHANNEL_RED);
     return clamp(scale, -LARGEST, LARGEST);
 }
 
-static void read_base_color(Reader reader, const char *factor_key, const char *texture_key,
+static void read_base_color(MaterialReader reader, const char *factor_key, const char *texture_key,
                             Material *material) {
     double rgba[4] = {1, 1, 1, 1};
     gltf_numbers(reader.gltf, reader.json, factor_key, 4, rgba);
@@ -86,13 +87,13 @@ static void read_base_color(Reader reader, const char *factor_key, const char *t
     texture(reader, texture_key, TEXTURE_OPACITY, CHANNEL_ALPHA);
 }
 
-static void read_metallic_roughness(Reader reader, MetallicRoughness *pbr) {
+static void read_metallic_roughness(MaterialReader reader, MetallicRoughness *pbr) {
     const char *key = "metallicRoughnessTexture";
     pbr->metallic = textured(reader, "metallicFactor", 1, key, TEXTURE_METALLIC, CHANNEL_BLUE);
     pbr->roughness = textured(reader, "roughnessFactor", 1, key, TEXTURE_ROUGHNESS, CHANNEL_GREEN);
 }
 
-static void read_specular_glossiness(Reader reader, Material *material) {
+static void read_specular_glossiness(MaterialReader reader, Material *material) {
     const char *key = "specularGlossinessTexture";
     read_base_color(reader, "diffuseFactor", "diffuseTexture", material);
     material->ior = 0;
@@ -103,20 +104,20 @@ static void read_specular_glossiness(Reader reader, Material *material) {
         textured(reader, "glossinessFactor", 1, key, TEXTURE_ROUGHNESS, CHANNEL_ALPHA);
 }
 
-static void read_emission(Reader reader, Material *material) {
+static void read_emission(MaterialReader reader, Material *material) {
     float strength =
         amount(extension(reader, "KHR_materials_emissive_strength"), "emissiveStrength", 1);
     Color factor = color_scale(color(reader, "emissiveFactor", 0, 1000), strength);
     material->emission = textured_color(reader, factor, "emissiveTexture", TEXTURE_EMISSION);
 }
 
-static void read_occlusion(Reader reader, MetallicRoughness *pbr) {
+static void read_occlusion(MaterialReader reader, MetallicRoughness *pbr) {
     pbr->occlusion_strength = fraction(member(reader, "occlusionTexture"), "strength", 1);
     if (pbr->occlusion_strength > 0)
         texture(reader, "occlusionTexture", TEXTURE_OCCLUSION, CHANNEL_RED);
 }
 
-static void read_specular(Reader reader, Material *material) {
+static void read_specular(MaterialReader reader, Material *material) {
     material->pbr.specular =
         textured(reader, "specularFactor", 1, "specularTexture", TEXTURE_SPECULAR, CHANNEL_ALPHA);
     if (material->pbr.specular > 0)
@@ -125,13 +126,13 @@ static void read_specular(Reader reader, Material *material) {
                            "specularColorTexture", TEXTURE_SPECULAR_COLOR);
 }
 
-static void read_transmission(Reader reader, MetallicRoughness *pbr) {
+static void read_transmission(MaterialReader reader, MetallicRoughness *pbr) {
     pbr->transmission = textured(reader, "transmissionFactor", 0, "transmissionTexture",
                                  TEXTURE_TRANSMISSION, CHANNEL_RED);
 }
 
 /* Rays measure the thickness, so its factor only says that there is one, and its map is idle. */
-static void read_volume(Reader reader, MetallicRoughness *pbr) {
+static void read_volume(MaterialReader reader, MetallicRoughness *pbr) {
     Color passing = color(reader, "attenuationColor", 1, 1);
     float distance = amount(reader, "attenuationDistance", 0);
     pbr->volume = amount(reader, "thicknessFactor", 0) > 0;
@@ -143,7 +144,7 @@ static void read_volume(Reader reader, MetallicRoughness *pbr) {
     pbr->absorption = clamp_color(absorption, LARGEST);
 }
 
-static void read_clearcoat(Reader reader, MetallicRoughness *pbr) {
+static void read_clearcoat(MaterialReader reader, MetallicRoughness *pbr) {
     pbr->clearcoat =
         textured(reader, "clearcoatFactor", 0, "clearcoatTexture", TEXTURE_CLEARCOAT, CHANNEL_RED);
     if (pbr->clearcoat == 0)
@@ -155,7 +156,7 @@ static void read_clearcoat(Reader reader, MetallicRoughness *pbr) {
         normal_map(reader, "clearcoatNormalTexture", TEXTURE_CLEARCOAT_NORMAL);
 }
 
-static void read_sheen(Reader reader, MetallicRoughness *pbr) {
+static void read_sheen(MaterialReader reader, MetallicRoughness *pbr) {
     pbr->sheen_color = textured_color(reader, color(reader, "sheenColorFactor", 0, 1),
                                       "sheenColorTexture", TEXTURE_SHEEN_COLOR);
     if (!color_is_black(pbr->sheen_color))
@@ -163,14 +164,14 @@ static void read_sheen(Reader reader, MetallicRoughness *pbr) {
                                         TEXTURE_SHEEN_ROUGHNESS, CHANNEL_ALPHA);
 }
 
-static void read_anisotropy(Reader reader, MetallicRoughness *pbr) {
+static void read_anisotropy(MaterialReader reader, MetallicRoughness *pbr) {
     pbr->anisotropy = textured(reader, "anisotropyStrength", 0, "anisotropyTexture",
                                TEXTURE_ANISOTROPY, CHANNEL_BLUE);
     pbr->anisotropy_rotation =
         (float)fmod(gltf_number(reader.gltf, reader.json, "anisotropyRotation", 0), 2 * M_PI);
 }
 
-static void read_iridescence(Reader reader, MetallicRoughness *pbr) {
+static void read_iridescence(MaterialReader reader, MetallicRoughness *pbr) {
     pbr->iridescence = textured(reader, "iridescenceFactor", 0, "iridescenceTexture",
                                 TEXTURE_IRIDESCENCE, CHANNEL_RED);
     if (pbr->iridescence == 0)
@@ -181,7 +182,7 @@ static void read_iridescence(Reader reader, MetallicRoughness *pbr) {
     texture(reader, "iridescenceThicknessTexture", TEXTURE_FILM_THICKNESS, CHANNEL_GREEN);
 }
 
-static void read_layers(Reader reader, Material *material) {
+static void read_layers(MaterialReader reader, Material *material) {
     MetallicRoughness *pbr = &material->pbr;
     material->ior = amount(extension(reader, "KHR_materials_ior"), "ior", 1.5);
     read_specular(extension(reader, "KHR_materials_specular"), material);
@@ -193,9 +194,9 @@ static void read_layers(Reader reader, Material *material) {
     read_iridescence(extension(reader, "KHR_materials_iridescence"), pbr);
 }
 
-static void read_surface(Reader reader, Material *material) {
-    Reader base = member(reader, "pbrMetallicRoughness");
-    Reader glossy = extension(reader, "KHR_materials_pbrSpecularGlossiness");
+static void read_surface(MaterialReader reader, Material *material) {
+    MaterialReader base = member(reader, "pbrMetallicRoughness");
+    MaterialReader glossy = extension(reader, "KHR_materials_pbrSpecularGlossiness");
     material->unlit = extension(reader, "KHR_materials_unlit").json;
     if (glossy.json && !material->unlit) {
         read_specular_glossiness(glossy, material);
@@ -216,7 +217,7 @@ static bool load_material(Gltf *gltf, const cJSON *json, uint32_t index, void *r
     static const char *const ALPHA_MODES[] = {
         [ALPHA_OPAQUE] = "OPAQUE", [ALPHA_MASK] = "MASK", [ALPHA_BLEND] = "BLEND", NULL};
     GltfMaterial *loaded = result;
-    Reader reader = {gltf, loaded, json};
+    MaterialReader reader = {gltf, loaded, json};
     Material *material = &loaded->record;
     (void)index;
     *material = material_metallic_roughness();

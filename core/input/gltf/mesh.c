@@ -17,7 +17,7 @@ typedef struct {
     const PrimitiveList *primitives;
     const Pose *pose;
     unsigned layout;
-} Group;
+} PrimitiveGroup;
 
 /* 0 for a primitive without triangles. */
 static unsigned layout_of(const Primitive *primitive, const Pose *pose) {
@@ -37,7 +37,7 @@ static unsigned layout_of(const Primitive *primitive, const Pose *pose) {
 }
 
 /* The group's primitive after this one, or its first for NULL. */
-static const Primitive *next_in(const Group *group, const Primitive *primitive) {
+static const Primitive *next_in(const PrimitiveGroup *group, const Primitive *primitive) {
     const Primitive *end = group->primitives->items + group->primitives->count;
     for (primitive = primitive ? primitive + 1 : group->primitives->items; primitive < end;
          primitive++)
@@ -46,7 +46,7 @@ static const Primitive *next_in(const Group *group, const Primitive *primitive) 
     return NULL;
 }
 
-static bool reserve(const Group *group, MeshBuilder *builder) {
+static bool reserve(const PrimitiveGroup *group, MeshBuilder *builder) {
     const Primitive *first = next_in(group, NULL);
     size_t vertices = 0, triangles = 0;
     bool mixed = false;
@@ -60,7 +60,7 @@ static bool reserve(const Group *group, MeshBuilder *builder) {
             (builder->mesh.materials = job_alloc(builder->job, triangles, sizeof(uint32_t))));
 }
 
-static bool fill(Gltf *gltf, const Group *group, MeshBuilder *builder) {
+static bool fill(Gltf *gltf, const PrimitiveGroup *group, MeshBuilder *builder) {
     Mesh *mesh = &builder->mesh;
     size_t vertices = 0, triangles = 0;
     for (const Primitive *primitive = NULL; (primitive = next_in(group, primitive));) {
@@ -79,7 +79,7 @@ static bool fill(Gltf *gltf, const Group *group, MeshBuilder *builder) {
     return true;
 }
 
-static bool build_part(Gltf *gltf, const Group *group, MeshParts *parts) {
+static bool build_part(Gltf *gltf, const PrimitiveGroup *group, MeshParts *parts) {
     Asset *asset = gltf->asset;
     MeshBuilder builder = asset_mesh_builder(gltf->import, asset);
     MeshPart part = {.skinned = group->layout & LAYOUT_SKINNED};
@@ -107,7 +107,7 @@ bool gltf_build_mesh(Gltf *gltf, const PrimitiveList *primitives, const Pose *po
     if (!gltf_spend(gltf, STEPS_PER_PRIMITIVE * primitives->count))
         return false;
     for (size_t i = 0; i < primitives->count; i++) {
-        Group group = {primitives, pose, layout_of(&primitives->items[i], pose)};
+        PrimitiveGroup group = {primitives, pose, layout_of(&primitives->items[i], pose)};
         if (!built[group.layout] && !build_part(gltf, &group, parts))
             return false;
         built[group.layout] = true;

@@ -14,7 +14,7 @@ static Affine local_transform(const Gltf *gltf, const cJSON *json) {
     return affine_from_trs(translation, rotation, scale);
 }
 
-static bool find_parents(const Gltf *gltf, Node *nodes) {
+static bool find_parents(const Gltf *gltf, GltfNode *nodes) {
     for (uint32_t i = 0; i < gltf->tables[NODES].count; i++) {
         const cJSON *children = gltf_array(gltf, nodes[i].json, "children"), *item;
         cJSON_ArrayForEach(item, children) {
@@ -33,7 +33,7 @@ static bool find_parents(const Gltf *gltf, Node *nodes) {
 }
 
 /* Without a default scene it takes the first, and without any, all nodes. */
-static bool mark_scene(const Gltf *gltf, Node *nodes) {
+static bool mark_scene(const Gltf *gltf, GltfNode *nodes) {
     const Table *scenes = &gltf->tables[SCENES];
     if (!scenes->count) {
         for (uint32_t i = 0; i < gltf->tables[NODES].count; i++)
@@ -51,7 +51,7 @@ static bool mark_scene(const Gltf *gltf, Node *nodes) {
     return true;
 }
 
-static void inherit(const Gltf *gltf, Node *node, const Node *parent) {
+static void inherit(const Gltf *gltf, GltfNode *node, const GltfNode *parent) {
     const cJSON *visibility = gltf_extension(gltf, node->json, "KHR_node_visibility");
     node->hidden = !gltf_boolean(gltf, visibility, "visible", true);
     node->to_model = local_transform(gltf, node->json);
@@ -65,7 +65,7 @@ static void inherit(const Gltf *gltf, Node *node, const Node *parent) {
 typedef enum { UNVISITED, ON_STACK, DONE } Visit;
 
 /* Climbs from each node to the first ancestor that is done, and comes back down. */
-static bool propagate(const Gltf *gltf, Node *nodes, uint8_t *visits, uint32_t *stack) {
+static bool propagate(const Gltf *gltf, GltfNode *nodes, uint8_t *visits, uint32_t *stack) {
     for (uint32_t i = 0; i < gltf->tables[NODES].count; i++) {
         size_t depth = 0;
         for (uint32_t at = i; at != NO_INDEX && visits[at] != DONE; at = nodes[at].parent) {
@@ -76,7 +76,7 @@ static bool propagate(const Gltf *gltf, Node *nodes, uint8_t *visits, uint32_t *
             stack[depth++] = at;
         }
         while (depth) {
-            Node *node = &nodes[stack[--depth]];
+            GltfNode *node = &nodes[stack[--depth]];
             inherit(gltf, node, node->parent == NO_INDEX ? NULL : &nodes[node->parent]);
             visits[stack[depth]] = DONE;
             if (!job_continues(gltf->job))
@@ -86,16 +86,16 @@ static bool propagate(const Gltf *gltf, Node *nodes, uint8_t *visits, uint32_t *
     return true;
 }
 
-Node *gltf_flatten_nodes(const Gltf *gltf) {
+GltfNode *gltf_flatten_nodes(const Gltf *gltf) {
     Job *job = gltf->job;
     const Table *table = &gltf->tables[NODES];
-    Node *nodes = job_alloc(job, table->count, sizeof *nodes);
+    GltfNode *nodes = job_alloc(job, table->count, sizeof *nodes);
     uint8_t *visits = job_calloc(job, table->count, sizeof *visits);
     uint32_t *stack = job_alloc(job, table->count, sizeof *stack);
     if (!nodes || !visits || !stack)
         return NULL;
     for (uint32_t i = 0; i < table->count; i++)
-        nodes[i] = (Node){table->objects[i], .parent = NO_INDEX};
+        nodes[i] = (GltfNode){table->objects[i], .parent = NO_INDEX};
     bool done = find_parents(gltf, nodes) && mark_scene(gltf, nodes) &&
                 propagate(gltf, nodes, visits, stack);
     job_free(job, visits);

@@ -9,11 +9,11 @@ typedef struct {
     uint32_t parent; /* or NO_INDEX */
     bool in_scene;   /* the default one */
     bool hidden;     /* by KHR_node_visibility, here or above */
-} Node;
+} GltfNode;
 
 /* One for each of the file's nodes, or NULL on failure. */
-Node *gltf_flatten_nodes(const Gltf *gltf);
+GltfNode *gltf_flatten_nodes(const Gltf *gltf);
 
-static inline bool node_is_shown(const Node *node) {
+static inline bool node_is_shown(const GltfNode *node) {
     return node->in_scene && !node->hidden;
 }

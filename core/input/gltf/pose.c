@@ -22,7 +22,7 @@ static bool load_skin(Gltf *gltf, const cJSON *json, uint32_t index, void *resul
     return gltf_require(gltf, json, "joints");
 }
 
-static bool move_joints(const Gltf *gltf, const cJSON *json, const Node *nodes, Skin *skin) {
+static bool move_joints(const Gltf *gltf, const cJSON *json, const GltfNode *nodes, Skin *skin) {
     const cJSON *joints = gltf_array(gltf, json, "joints"), *item;
     Affine *joint = skin->joints;
     cJSON_ArrayForEach(item, joints) {
@@ -35,7 +35,7 @@ static bool move_joints(const Gltf *gltf, const cJSON *json, const Node *nodes, 
     return true;
 }
 
-bool gltf_read_pose(Gltf *gltf, const Node *nodes, const Node *node, Pose *pose) {
+bool gltf_read_pose(Gltf *gltf, const GltfNode *nodes, const GltfNode *node, Pose *pose) {
     const Table *skins = &gltf->tables[SKINS];
     uint32_t index = gltf_index(gltf, node->json, "skin", SKINS);
     *pose = (Pose){.weights = gltf_array(gltf, node->json, "weights")};

@@ -18,4 +18,4 @@ typedef struct {
 } Pose;
 
 /* Leaves the weights NULL if the node has none of its own. */
-bool gltf_read_pose(Gltf *gltf, const Node *nodes, const Node *node, Pose *pose);
+bool gltf_read_pose(Gltf *gltf, const GltfNode *nodes, const GltfNode *node, Pose *pose);

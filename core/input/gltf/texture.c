@@ -18,7 +18,7 @@ static Bytes embedded_name(const Gltf *gltf, const cJSON *json, uint32_t index) 
 
 /* The result is its index in the asset, or NO_INDEX if its buffer is missing. */
 static bool load_image(Gltf *gltf, const cJSON *json, uint32_t index, void *result) {
-    Resource resource = {0};
+    UriContent resource = {0};
     *(uint32_t *)result = NO_INDEX;
     if (gltf_member(gltf, json, "bufferView")) {
         const BufferView *view = gltf_buffer_view(gltf, json);

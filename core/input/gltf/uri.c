@@ -50,9 +50,9 @@ static bool decode_name(Gltf *gltf, Bytes uri, Bytes *name) {
     return name->data;
 }
 
-bool gltf_resolve_uri(Gltf *gltf, const cJSON *owner, Resource *resource) {
+bool gltf_resolve_uri(Gltf *gltf, const cJSON *owner, UriContent *resource) {
     const char *text = gltf_string(gltf, owner, "uri");
-    *resource = (Resource){0};
+    *resource = (UriContent){0};
     if (!text || !*text)
         return gltf_fail(gltf, owner, "lacks 'uri'");
     Bytes uri = gltf_full_uri(gltf, text);

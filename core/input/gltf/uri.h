@@ -7,6 +7,6 @@
 typedef struct {
     Bytes content; /* of a data URI */
     Bytes name;    /* of a file */
-} Resource;
+} UriContent;
 
-bool gltf_resolve_uri(Gltf *gltf, const cJSON *owner, Resource *resource);
+bool gltf_resolve_uri(Gltf *gltf, const cJSON *owner, UriContent *resource);

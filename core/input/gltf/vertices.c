@@ -18,14 +18,14 @@ typedef struct {
     VertexRange range;
     MeshBuilder *builder;
     LIST(Displacement) displacements;
-} Reader;
+} VertexReader;
 
 typedef struct {
     size_t first, count;
     Quad values[ATTRIBUTE_COUNT][BATCH];
-} Batch;
+} VertexBatch;
 
-static bool add_target(Gltf *gltf, Reader *reader, const cJSON *target, float weight) {
+static bool add_target(Gltf *gltf, VertexReader *reader, const cJSON *target, float weight) {
     for (Attribute i = 0; i < JOINTS; i++) {
         const Accessor *accessor = reader->primitive->attributes[i]
                                        ? primitive_accessor(gltf, reader->primitive, target, i)
@@ -38,7 +38,7 @@ static bool add_target(Gltf *gltf, Reader *reader, const cJSON *target, float we
     return true;
 }
 
-static bool find_displacements(Gltf *gltf, Reader *reader) {
+static bool find_displacements(Gltf *gltf, VertexReader *reader) {
     enum { STEPS_PER_TARGET = 32 };
     const cJSON *targets = gltf_array(gltf, reader->primitive->json, "targets");
     const cJSON *target = targets ? targets->child : NULL;
@@ -52,7 +52,7 @@ static bool find_displacements(Gltf *gltf, Reader *reader) {
     return job_continues(gltf->job);
 }
 
-static void morph(const Reader *reader, Batch *batch) {
+static void morph(const VertexReader *reader, VertexBatch *batch) {
     Quad deltas[BATCH];
     for (size_t i = 0; i < reader->displacements.count; i++) {
         const Displacement *displacement = &reader->displacements.items[i];
@@ -77,7 +77,8 @@ static void add_weighted(Affine *sum, const Affine *map, double weight) {
 }
 
 /* Linear blend skinning. Weights are made to add up to 1; without any, the first joint holds. */
-static bool blend_joints(const Reader *reader, const Batch *batch, size_t v, Affine *blend) {
+static bool blend_joints(const VertexReader *reader, const VertexBatch *batch, size_t v,
+                         Affine *blend) {
     const Accessor *const *attributes = reader->primitive->attributes;
     const Skin *skin = reader->pose->skin;
     size_t sets = 0;
@@ -118,7 +119,7 @@ static Quad transform_tangent(const Affine *map, Quad tangent) {
     return (Quad){(float)moved.x, (float)moved.y, (float)moved.z, tangent[3]};
 }
 
-static bool store_skinned(const Reader *reader, Batch *batch, Vec3 *positions) {
+static bool store_skinned(const VertexReader *reader, VertexBatch *batch, Vec3 *positions) {
     const Accessor *const *attributes = reader->primitive->attributes;
     for (size_t v = 0; v < batch->count; v++) {
         Affine blend;
@@ -138,7 +139,7 @@ static void store_triples(const Quad *values, size_t count, Float3 *triples) {
         memcpy(&triples[v], &values[v], sizeof *triples);
 }
 
-static void store_positions(const MeshBuilder *builder, const Batch *batch, size_t offset) {
+static void store_positions(const MeshBuilder *builder, const VertexBatch *batch, size_t offset) {
     if (!builder->vertices)
         store_triples(batch->values[POSITION], batch->count, builder->mesh.positions + offset);
     for (size_t v = 0; builder->vertices && v < batch->count; v++)
@@ -162,7 +163,7 @@ static uint32_t encode_color(Quad color) {
     return vertex_color(255 * color);
 }
 
-static void store_attributes(const Reader *reader, const Batch *batch, size_t offset) {
+static void store_attributes(const VertexReader *reader, const VertexBatch *batch, size_t offset) {
     const Accessor *const *attributes = reader->primitive->attributes;
     const Mesh *mesh = &reader->builder->mesh;
     size_t count = batch->count;
@@ -181,10 +182,10 @@ static void store_attributes(const Reader *reader, const Batch *batch, size_t of
 }
 
 static void read_run(void *context, size_t begin, size_t end) {
-    const Reader *reader = context;
+    const VertexReader *reader = context;
     const Accessor *const *attributes = reader->primitive->attributes;
     bool skinned = primitive_is_skinned(reader->primitive, reader->pose);
-    Batch batch;
+    VertexBatch batch;
     for (batch.first = begin; batch.first < end; batch.first += BATCH) {
         size_t offset = reader->range.offset + batch.first;
         batch.count = end - batch.first < BATCH ? end - batch.first : BATCH;
@@ -223,7 +224,7 @@ bool gltf_reserve_vertices(const Primitive *primitive, const Pose *pose, size_t 
 
 bool gltf_read_vertices(Gltf *gltf, const Primitive *primitive, const Pose *pose, VertexRange range,
                         MeshBuilder *builder) {
-    Reader reader = {gltf, primitive, pose, range, builder, {0}};
+    VertexReader reader = {gltf, primitive, pose, range, builder, {0}};
     bool done = find_displacements(gltf, &reader) &&
                 job_parallel_ranges(gltf->job, range.count, MESH_RUN, read_run, &reader);
     job_free(gltf->job, reader.displacements.items);

@@ -8,23 +8,23 @@ typedef struct {
     Vec3 normal;
     double area;     /* doubled */
     double along[3]; /* at each corner, the dot product of its edges */
-} Face;
+} FanFace;
 
-static inline Face measure_face(const Mesh *mesh, uint32_t triangle) {
+static inline FanFace measure_face(const Mesh *mesh, uint32_t triangle) {
     const uint32_t *at = mesh->triangles[triangle].at;
     Vec3 a = vec3_from_floats(mesh->positions[at[0]].at);
     Vec3 ab = vec3_sub(vec3_from_floats(mesh->positions[at[1]].at), a);
     Vec3 ac = vec3_sub(vec3_from_floats(mesh->positions[at[2]].at), a);
     Vec3 cross = vec3_cross(ab, ac);
     double area = vec3_length(cross), along = vec3_dot(ab, ac);
-    return (Face){vec3_scale(cross, 1 / area),
-                  area,
-                  {along, vec3_dot(ab, ab) - along, vec3_dot(ac, ac) - along}};
+    return (FanFace){vec3_scale(cross, 1 / area),
+                     area,
+                     {along, vec3_dot(ab, ab) - along, vec3_dot(ac, ac) - along}};
 }
 
 /* The face's size keeps a large one flat beside a narrow fillet, and the corner's angle makes it no
  * matter how a quad was cut. The angle is in quarter turns, and right to five degrees. */
-static inline double corner_weight(const FanFinder *finder, const Face *face, uint32_t corner) {
+static inline double corner_weight(const FanFinder *finder, const FanFace *face, uint32_t corner) {
     double along = face->along[corner_place(corner)];
     double size = finder->weights ? finder->weights[corner_triangle(corner)]
                                   : face->area * finder->area_scale;
@@ -68,7 +68,7 @@ static bool sum_corners(FanFinder finder) {
         prefetch_face(&finder.builder->mesh, corner, finder.bucket.end);
         uint32_t triangle = corner_triangle(*corner),
                  group = builder_smoothing(finder.builder, triangle);
-        Face face = measure_face(&finder.builder->mesh, triangle);
+        FanFace face = measure_face(&finder.builder->mesh, triangle);
         Quad normal = {face.normal.x, face.normal.y, face.normal.z};
         do {
             NormalSum *sum = sum_at(&finder, *corner);
@@ -104,7 +104,8 @@ static uint32_t settle_smooth_points(const FanFinder *finder, Float3 *normals) {
 }
 
 /* The dot products at an edge's two ends add up to its length squared. */
-static float breadth_across(const FanFinder *finder, const Face *face, uint32_t from, uint32_t to) {
+static float breadth_across(const FanFinder *finder, const FanFace *face, uint32_t from,
+                            uint32_t to) {
     if (!finder->weights)
         return 0;
     return (float)(face->area /
@@ -120,7 +121,7 @@ static bool gather_ring(const FanFinder *finder, const uint32_t *corners, uint32
             return false;
         uint32_t triangle = corner_triangle(corners[i]), place = corner_place(corners[i]);
         const uint32_t *points = finder->points[triangle].at;
-        Face face = measure_face(&finder->builder->mesh, triangle);
+        FanFace face = measure_face(&finder->builder->mesh, triangle);
         Wedge *wedge = &ring->wedges.items[ring->wedges.count];
         wedge->normal = face.normal;
         wedge->weight = corner_weight(finder, &face, corners[i]);

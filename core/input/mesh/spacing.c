@@ -10,7 +10,7 @@ enum { SAMPLES = 31, NEIGHBORS = 4 };
 typedef struct {
     LIST(Vec3) points;
     double near[SAMPLES], far[SAMPLES];
-} Survey;
+} SpacingSurvey;
 
 static bool is_finite(Vec3 point) {
     return isfinite(vec3_dot(point, point));
@@ -50,7 +50,7 @@ static double neighbor_distance(const Vec3 *points, size_t count, Vec3 center) {
 
 static void measure_sample(void *context, size_t sample, size_t worker) {
     (void)worker;
-    Survey *survey = context;
+    SpacingSurvey *survey = context;
     const Vec3 *points = survey->points.items;
     size_t count = survey->points.count;
     Vec3 center = points[scatter(sample, count)], other = points[scatter(SAMPLES + sample, count)];
@@ -69,7 +69,7 @@ static double median(double samples[SAMPLES]) {
 }
 
 bool points_spacing(Job *job, const Vec3 *points, size_t count, size_t most, Spacing *spacing) {
-    Survey survey = {0};
+    SpacingSurvey survey = {0};
     size_t strata = count < most ? count : most;
     if (!list_reserve(job, &survey.points, strata))
         return false;

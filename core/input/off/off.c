@@ -9,7 +9,7 @@
 /* What the keyword, [ST][C][N][4][n]OFF, says of the vertices. */
 typedef struct {
     bool colors, normals, other_dimension;
-} Keyword;
+} OffKeyword;
 
 static bool take_prefix(Bytes *word, const char *prefix) {
     size_t size = strlen(prefix);
@@ -20,7 +20,7 @@ static bool take_prefix(Bytes *word, const char *prefix) {
 }
 
 /* Leaves the lexer after the keyword. Some writers put no space between it and the counts. */
-static bool read_keyword(Lexer *lexer, Keyword *keyword) {
+static bool read_keyword(Lexer *lexer, OffKeyword *keyword) {
     do
         if (!lexer_next(lexer))
             return false;
@@ -33,7 +33,7 @@ static bool read_keyword(Lexer *lexer, Keyword *keyword) {
     keyword->other_dimension = take_prefix(&word, "4");
     keyword->other_dimension |= take_prefix(&word, "n");
     if (!take_prefix(&word, "OFF") || (word.size && !is_digit(*word.data))) {
-        *keyword = (Keyword){0};
+        *keyword = (OffKeyword){0};
         lexer->at = lexer->keyword.data;
         return false;
     }
@@ -45,7 +45,7 @@ bool looks_like_off(Bytes content) {
     char buffer[TEXT_PEEK_BYTES];
     Job idle = {0};
     Lexer lexer = lexer_start(&idle, NULL, text_peek(content, buffer, sizeof buffer));
-    return read_keyword(&lexer, &(Keyword){0});
+    return read_keyword(&lexer, &(OffKeyword){0});
 }
 
 static bool read_count(Lexer *lexer, size_t *count) {
@@ -69,7 +69,7 @@ static bool add_values(Job *job, PlyElement *element, PlyRole first, PlyRole las
     return true;
 }
 
-static bool describe_vertices(Job *job, PlyElement *vertices, Keyword keyword) {
+static bool describe_vertices(Job *job, PlyElement *vertices, OffKeyword keyword) {
     return add_values(job, vertices, PLY_X, PLY_Z) &&
            (!keyword.normals || add_values(job, vertices, PLY_NX, PLY_NZ)) &&
            (!keyword.colors || add_values(job, vertices, PLY_RED, PLY_BLUE));
@@ -80,7 +80,7 @@ static bool read_header(Job *job, PlyLayout *layout) {
     Lexer lexer = lexer_start(job, layout->file, text);
     PlyElement vertices = {bytes_of("vertex"), PLY_VERTICES, .white = 1};
     PlyElement faces = {bytes_of("face"), PLY_FACES, .white = 1};
-    Keyword keyword = {0};
+    OffKeyword keyword = {0};
     read_keyword(&lexer, &keyword); /* the format lets it be left out */
     if (keyword.other_dimension)
         return lexer_refuse(&lexer, FAULT_UNSUPPORTED,

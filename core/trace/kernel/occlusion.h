@@ -1,6 +1,7 @@
 /* Fills and reads the occlusion cache. */
 #pragma once
 
+#include "trace/kernel/camera.h"
 #include "trace/kernel/wavefront.h"
 #include "trace/tiling.h"
 
@@ -30,4 +31,17 @@ INLINE Vec floor_under(const Render *render, const Ray *ray, Mask *lanes) {
     Lanes height = dot(ray->origin, up) - render->floor, descent = -dot(ray->direction, up);
     *lanes &= less(splat(1e-4f), descent);
     return vec_along(ray->origin, ray->direction, height / descent);
+}
+
+INLINE Lanes edge_fade(Lanes place, float size, float margin, float share) {
+    return smooth_step((min(place, size - place) - margin) / (size * share));
+}
+
+/* The floor's shadow fades over this share of the picture, and ends `margin` pixels from its edge.
+ */
+INLINE Lanes floor_fade(const Render *render, Vec point, float margin, float share) {
+    Lanes x, y;
+    camera_project(&render->camera, point, &x, &y);
+    return edge_fade(x, (float)render->view->width, margin, share) *
+           edge_fade(y, (float)render->view->height, margin, share);
 }

@@ -168,11 +168,6 @@ Visibilities occlusion_at(const Render *render, Vec point, Vec normal, Mask lane
                        directly ? 1 : 0.75f, directly ? 1e-5f : 0.1f);
 }
 
-INLINE Lanes edge_fade(Lanes place, uint32_t size) {
-    Lanes inset = min(place, (float)size - place) - 1;
-    return smooth_step(inset / ((float)size * FLOOR_SHADOW_FADE));
-}
-
 Lanes floor_shadow(const Render *render, const Ray *ray, Mask lanes) {
     Vec point = floor_under(render, ray, &lanes);
     if (!any(lanes))
@@ -180,9 +175,7 @@ Lanes floor_shadow(const Render *render, const Ray *ray, Mask lanes) {
     Lanes shade =
         1 -
         interpolate(render, point, vec_splat(&render->up), lanes, 1, 0, 1, 1e-5f).of[VISIBLE_DIM];
-    Lanes x, y;
-    camera_project(&render->camera, point, &x, &y);
-    Lanes fade = edge_fade(x, render->view->width) * edge_fade(y, render->view->height);
+    Lanes fade = floor_fade(render, point, 1, FLOOR_SHADOW_FADE);
     return pick(lanes, FLOOR_SHADOW_ALPHA * shade * saturate(0.3f + 2 * shade) * fade, ZERO);
 }
 

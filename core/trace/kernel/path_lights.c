@@ -257,11 +257,6 @@ void sample_lights(PathTracer *tracer, Vertex *vertex, Mask lanes, Rgb weight) {
         sample_lamps(tracer, vertex, (LampGroup){i, groups}, lanes, weight);
 }
 
-INLINE Lanes edge_fade(Lanes place, uint32_t size) {
-    return smooth_step((min(place, (float)size - place) - FLOOR_MARGIN) /
-                       ((float)size * FLOOR_FADE));
-}
-
 /* One ray goes to the sky or to a lamp, as often as each lights the floor. Its length is left to
  * chance, so that a shadow fades with the distance from what casts it. */
 void sample_floor(PathTracer *tracer, const Vertex *vertex, Mask lanes, Rgb light) {
@@ -271,9 +266,7 @@ void sample_floor(PathTracer *tracer, const Vertex *vertex, Mask lanes, Rgb ligh
     /* Starting just below it, rays also meet what lies flat on the floor. */
     SurfaceInteraction si = {floor_under(render, vertex->ray, &lanes), up, up,
                              .error_bound = splat(-1e-4f)};
-    Lanes x, y;
-    camera_project(&render->camera, si.point, &x, &y);
-    Lanes fade = edge_fade(x, render->view->width) * edge_fade(y, render->view->height);
+    Lanes fade = floor_fade(render, si.point, FLOOR_MARGIN, FLOOR_FADE);
     lanes &= positive(fade);
     if (!any(lanes))
         return;
