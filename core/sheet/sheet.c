@@ -52,7 +52,7 @@ bool sheet_plan(Job *job, const Options *options, const View *view, uint32_t cel
     uint32_t frames = options->animate.given ? cells : 0;
     uint32_t columns = frames ? 1 : options->columns ? options->columns : columns_for(cells);
     columns = columns < cells ? columns : cells;
-    uint32_t rows = frames ? 1 : parts_of(cells, columns);
+    uint32_t rows = frames || columns == cells ? 1 : parts_of(cells, columns);
     Color blank = view->transparent ? color_grey(0) : view->background;
     *sheet = (Sheet){cells,
                      columns,

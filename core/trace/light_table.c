@@ -61,7 +61,7 @@ static Vec3 direction_at(const Sky *sky, double x, double y) {
 /* In Morton's order. */
 static void weigh_texels(const Sky *sky, float *weights) {
     uint32_t width = sky->image->width;
-    float areas[ENVIRONMENT_WIDTH / 2];
+    float areas[ENVIRONMENT_WIDTH / 2] = {0};
     for (uint32_t y = 0; y < width / 2; y++)
         areas[y] = environment_solid_angle(y, width);
     for (uint32_t n = 0; n < width * width / 2; n++) {
@@ -79,7 +79,7 @@ static bool tabulate(Job *job, const Sky *sky, double least, LightTable *table) 
     float *weights = job_alloc(job, count, sizeof *weights);
     if (!weights)
         return false;
-    uint32_t chosen[LIGHT_TABLE_SIZE];
+    uint32_t chosen[LIGHT_TABLE_SIZE] = {0};
     weigh_texels(sky, weights);
     double total = light_table_deal(weights, count, chosen);
     job_free(job, weights);

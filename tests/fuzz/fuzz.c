@@ -50,7 +50,7 @@ void trial_begin(Trial *trial, size_t size) {
     trial->options.size = 1 + pick(&dice, LARGEST_PICTURE);
     trial->options.samples = pick(&dice, 3);
     trial->options.filter = (Filter)pick(&dice, FILTER_BICUBIC + 1);
-    trial->options.look = (Look)pick(&dice, 3);
+    trial->options.look = (Look)pick(&dice, LOOK_PHOTO + 1);
     trial->options.missing = pick(&dice, 2) ? MISSING_SKIP : MISSING_FAIL;
 }
 

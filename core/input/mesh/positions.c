@@ -142,7 +142,7 @@ bool positions_settle(MeshBuilder *builder, uint32_t **new_numbers) {
     if (!find_used(&settling))
         return false;
     bool gaps = mesh->position_count < builder->vertex_count;
-    bool in_place = settling.floats && !gaps;
+    bool in_place = !builder->vertices && !gaps;
     if ((!in_place && !(mesh->positions = job_alloc(job, mesh->position_count, sizeof(Float3)))) ||
         (gaps && !(settling.new_numbers = job_alloc(job, builder->vertex_count, 4))))
         return false;

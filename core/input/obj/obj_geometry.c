@@ -122,7 +122,9 @@ static bool is_last_directive(const ObjReader *reader, Lexer lexer) {
 
 /* In a file that ends without a line end, a last corner shorter than the one before it. */
 static bool looks_cut_off(const Lexer *lexer, Corner previous, Corner last) {
-    return lexer->at == lexer->end && memcmp(lexer->end - 2, "/0", 2) != 0 &&
+    if (!lexer->end || lexer->at != lexer->end)
+        return false;
+    return memcmp(lexer->end - 2, "/0", 2) != 0 &&
            ((last.of[OBJ_UV] == NO_INDEX && previous.of[OBJ_UV] != NO_INDEX) ||
             (last.of[OBJ_NORMAL] == NO_INDEX && previous.of[OBJ_NORMAL] != NO_INDEX));
 }
