@@ -159,7 +159,8 @@ static bool add_files(cJSON *object, const Report *report) {
 }
 
 bool json_add_roles(cJSON *object, const Report *report) {
-    return add_subject(object, report) && add_files(object, report);
+    return add_subject(object, report) && add_names(object, "cameras", &report->model.cameras) &&
+           add_names(object, "variants", &report->model.variants) && add_files(object, report);
 }
 
 bool json_add_report(cJSON *object, const Report *report) {

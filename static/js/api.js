@@ -1,16 +1,26 @@
-/** Asking the server for a picture. */
+/** Asking the server for a picture or a catalogue. */
 
 /**
+ * @import { Order } from "./order.js"
+ *
  * @typedef {{detail: string, file?: string, line?: number}} Remark
  * @typedef {{cause?: string, option?: {name: string, values: string[]}}} Remedy
  * @typedef {{missing?: string[], unreadable_count?: number}} MissingFiles
- * @typedef {Remark & Remedy & MissingFiles & {title: string, status?: number, code?: string}} Problem
- * @typedef {{main: string, look: string, textures: string[], unused_files: string[]}} Report
- * @typedef {{files: {name: string, blob: Blob}[], options: Record<string, string>}} Order
+ * @typedef {{title: string, status?: number, code?: string}} Verdict
+ * @typedef {Verdict & Remark & Remedy & MissingFiles} Problem
  * @typedef {(phase: string, fraction: number) => void} OnProgress The fraction is NaN if unknown.
  *
+ * @typedef {object} Report
+ * @property {string} main
+ * @property {string} look
+ * @property {string[]} textures
+ * @property {string[]} unused_files
+ * @property {string[]} cameras
+ * @property {string[]} variants
+ * @property {{changed: boolean}} [difference] Only a comparison has it.
+ *
  * @typedef {object} Picture
- * @property {Blob} png
+ * @property {Blob} image
  * @property {Report} report
  * @property {Remark[]} warnings
  * @property {number} warningCount
@@ -38,6 +48,15 @@ export class Refusal extends Error {
   }
 }
 
+/**
+ * @param {unknown} error
+ * @returns {Problem}
+ */
+export function problemOf(error) {
+  if (error instanceof Refusal) return error.problem;
+  return { title: "Something went wrong", detail: String(error) };
+}
+
 /** @param {string} given Kept until the tab is closed. */
 export function setToken(given) {
   token = given;
@@ -48,9 +67,12 @@ export function hasToken() {
   return Boolean(token);
 }
 
-/** @param {Order["options"]} options */
-export function renderUrl(options) {
-  const url = new URL("v1/render", location.href);
+/**
+ * @param {string} route
+ * @param {Order["options"]} options
+ */
+export function urlOf(route, options) {
+  const url = new URL(`v1/${route}`, location.href);
   url.search = new URLSearchParams(options).toString();
   return url.href;
 }
@@ -89,16 +111,17 @@ function refusalOf(request) {
 
 /**
  * Unlike fetch, XMLHttpRequest tells how an upload is going.
+ * @param {string} route
  * @param {Order} order
  * @param {AbortSignal} signal
  * @param {(request: XMLHttpRequest) => void} prepare
  * @returns {Promise<string>}
  */
-function post(order, signal, prepare) {
+function post(route, order, signal, prepare) {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     const request = new XMLHttpRequest();
-    request.open("POST", renderUrl(order.options));
+    request.open("POST", urlOf(route, order.options));
     if (token) request.setRequestHeader("Authorization", `Bearer ${token}`);
     prepare(request);
     request.onloadend = () => {
@@ -125,12 +148,37 @@ function lastEvent(stream) {
   return { name, data: data && JSON.parse(data) };
 }
 
-/** @param {string} base64 */
-function decodePng(base64) {
+/**
+ * @param {string} base64
+ * @param {string} type
+ */
+function decode(base64, type) {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return new Blob([bytes], { type: "image/png" });
+  return new Blob([bytes], { type });
+}
+
+/**
+ * The data of the result event.
+ * @param {string} route
+ * @param {Order} order
+ * @param {AbortSignal} signal
+ * @param {OnProgress} [onProgress]
+ */
+async function stream(route, order, signal, onProgress) {
+  const events = await post(route, order, signal, (request) => {
+    request.setRequestHeader("Accept", "text/event-stream");
+    request.upload.onprogress = ({ loaded, total }) => onProgress?.("upload", loaded / total);
+    request.onprogress = () => {
+      const { name, data } = lastEvent(request.responseText);
+      if (name === "progress") onProgress?.(data.phase, data.total ? data.done / data.total : NaN);
+    };
+  });
+  const { name, data } = lastEvent(events);
+  if (name === "error") throw new Refusal(data);
+  if (name !== "result") throw unreachable();
+  return data;
 }
 
 /**
@@ -140,17 +188,19 @@ function decodePng(base64) {
  * @returns {Promise<Picture>}
  */
 export async function render(order, signal, onProgress) {
-  const stream = await post(order, signal, (request) => {
-    request.setRequestHeader("Accept", "text/event-stream");
-    request.upload.onprogress = ({ loaded, total }) => onProgress?.("upload", loaded / total);
-    request.onprogress = () => {
-      const { name, data } = lastEvent(request.responseText);
-      if (name === "progress") onProgress?.(data.phase, data.total ? data.done / data.total : NaN);
-    };
-  });
-  const { name, data } = lastEvent(stream);
-  if (name === "error") throw new Refusal(data);
-  if (name !== "result") throw unreachable();
-  const { png, warnings, warning_count: warningCount, timings, ...report } = data;
-  return { png: decodePng(png), report, warnings, warningCount, timings };
+  const data = await stream("render", order, signal, onProgress);
+  const { format, [data.format]: base64, warnings, warning_count, timings, ...report } = data;
+  const image = decode(base64, `image/${format}`);
+  return { image, report, warnings, warningCount: warning_count, timings };
+}
+
+/**
+ * @param {Order} order
+ * @param {AbortSignal} signal
+ * @param {OnProgress} onProgress
+ * @returns {Promise<{zip: Blob, models: number, failed: number}>}
+ */
+export async function catalog(order, signal, onProgress) {
+  const data = await stream("catalog", order, signal, onProgress);
+  return { ...data, zip: decode(data.zip, "application/zip") };
 }

@@ -2,9 +2,18 @@
 
 import { find, make } from "./dom.js";
 import { readText } from "./file-text.js";
+import { TextHistory } from "./text-history.js";
 
-/** @import { Remark } from "./api.js" */
-/** @import { Entry } from "./workspace.js" */
+/**
+ * @import { Remark } from "./api.js"
+ * @import { Entry } from "./project.js"
+ * @import { Snapshot } from "./text-history.js"
+ *
+ * @typedef {object} FileState What the editor remembers of each file.
+ * @property {TextHistory} history
+ * @property {[start: number, end: number]} selection
+ * @property {[left: number, top: number]} scroll
+ */
 
 const LINE_HEIGHT = 20; // as in source.css
 const COLOURED_COLUMNS = 400;
@@ -14,6 +23,8 @@ const NO_FILE = { text: undefined, excuse: "Add files, or start a new scene." };
 const area = find("text", HTMLTextAreaElement);
 const backdrop = find("lines", HTMLElement);
 
+/** @type {WeakMap<Entry, FileState>} */
+const states = new WeakMap();
 /** @type {Entry | undefined} */
 let open;
 let loaded = Promise.resolve();
@@ -52,8 +63,17 @@ function textChanged() {
   paint();
 }
 
-export function openEntry() {
-  return open;
+/** @param {Entry} entry */
+function stateOf(entry) {
+  const state = states.get(entry) ??
+    { history: new TextHistory(), selection: [0, 0], scroll: [0, 0] };
+  states.set(entry, state);
+  return state;
+}
+
+/** @returns {Snapshot} */
+function snapshot() {
+  return { text: area.value, start: area.selectionStart, end: area.selectionEnd };
 }
 
 export function isTyping() {
@@ -66,8 +86,14 @@ export function isTyping() {
  */
 export function showEntry(entry) {
   if (!entry || entry !== open) {
+    if (open && !area.readOnly) {
+      stateOf(open).selection = [area.selectionStart, area.selectionEnd];
+      stateOf(open).scroll = [area.scrollLeft, area.scrollTop];
+    }
     open = entry;
     loaded = load(entry);
+  } else if (!area.readOnly) {
+    area.ariaLabel = `Text of ${entry.name}`; // it may have been renamed
   }
   return loaded;
 }
@@ -76,7 +102,7 @@ export function showEntry(entry) {
 async function load(entry) {
   area.readOnly = true; // what is typed now would go to the wrong file
   const { text, excuse } = entry ? await readText(entry) : NO_FILE;
-  if (entry !== open) return;
+  if (entry !== open || !area.readOnly) return;
   Object.assign(area, {
     value: text ?? "",
     placeholder: excuse ?? "",
@@ -84,8 +110,10 @@ async function load(entry) {
     readOnly: false,
     ariaLabel: entry ? `Text of ${entry.name}` : "File text",
   });
-  area.setSelectionRange(0, 0);
-  area.scrollTo(0, 0);
+  if (entry) {
+    area.setSelectionRange(...stateOf(entry).selection);
+    area.scrollTo(...stateOf(entry).scroll);
+  }
   textChanged();
 }
 
@@ -111,11 +139,44 @@ export function markLines(remarks, severity) {
   paint();
 }
 
+/** @param {KeyboardEvent} event */
+function historyKey({ key, ctrlKey, metaKey, altKey, shiftKey }) {
+  if (!(ctrlKey || metaKey) || altKey) return undefined;
+  if (key.toLowerCase() === "z") return shiftKey ? "historyRedo" : "historyUndo";
+  return key === "y" && ctrlKey ? "historyRedo" : undefined;
+}
+
 /** @param {(entry: Entry, text: string) => void} onEdit */
 export function watchEditor(onEdit) {
-  area.addEventListener("input", () => {
+  /**
+   * @param {Event} event
+   * @param {string | undefined} command
+   */
+  function travel(event, command) {
+    if (command !== "historyUndo" && command !== "historyRedo") return;
+    event.preventDefault();
+    const next = open && !area.readOnly && stateOf(open).history.step(command, snapshot());
+    if (!open || !next) return;
+    area.value = next.text;
+    area.setSelectionRange(next.start, next.end);
     textChanged();
-    if (open) onEdit(open, area.value);
+    const line = next.text.slice(0, next.start).split("\n").length;
+    const offset = line * LINE_HEIGHT - area.scrollTop;
+    if (offset < 0 || offset > area.clientHeight) revealLine(line, false);
+    onEdit(open, next.text);
+  }
+
+  let before = snapshot();
+  area.addEventListener("keydown", (event) => travel(event, historyKey(event)));
+  area.addEventListener("beforeinput", (event) => {
+    travel(event, event.inputType);
+    before = snapshot();
+  });
+  area.addEventListener("input", (event) => {
+    textChanged();
+    if (!open) return;
+    stateOf(open).history.record(before, snapshot(), /** @type {InputEvent} */ (event).inputType);
+    onEdit(open, area.value);
   });
   area.addEventListener("scroll", paint);
   new ResizeObserver(paint).observe(area);

@@ -2,8 +2,8 @@
 
 import { unreachable } from "./api.js";
 import { find, make } from "./dom.js";
+import { newId, Project, textEntry } from "./project.js";
 
-/** @import { Workspace } from "./workspace.js" */
 /** @typedef {{folder: string, title: string, files: string[]}} Example */
 
 const STARTER = {
@@ -42,22 +42,15 @@ export function markExample(folder) {
   }
 }
 
-/**
- * @param {Example} example
- * @returns {Promise<Workspace>}
- */
+/** @param {Example} example */
 export async function loadExample({ folder, files }) {
   const entries = files.map(async (name) => {
     const response = await fetchFile(`${folder}/${name}`);
-    return { name, url: response.url, blob: await response.blob() };
+    return { id: newId(), name, url: response.url, blob: await response.blob() };
   });
-  return { entries: await Promise.all(entries), example: folder };
+  return new Project(await Promise.all(entries), folder);
 }
 
-/** @returns {Workspace} */
 export function starterScene() {
-  const entries = Object.entries(STARTER).map(([name, typed]) => {
-    return { name, typed, blob: new Blob([typed]) };
-  });
-  return { entries, example: "starter" };
+  return new Project(Object.entries(STARTER).map((file) => textEntry(...file)), "starter");
 }

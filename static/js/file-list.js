@@ -1,11 +1,18 @@
-/** The list of files, each with its role. */
+/** The list of a project's files, each with its role. */
 
-import { find, make } from "./dom.js";
-import { hasArchive, kindOf, mainName } from "./workspace.js";
+import { find, make, onSingleClick, replaceKeepingFocus } from "./dom.js";
+import { baseName, folderOf, isRenderable, kindOf } from "./names.js";
 
-/** @import { Report } from "./api.js" */
-/** @import { Entry, Workspace } from "./workspace.js" */
-/** @typedef {Record<"open" | "choose" | "remove", (entry: Entry) => void>} Actions */
+/**
+ * @import { Entry, Project } from "./project.js"
+ *
+ * @typedef {object} Actions
+ * @property {(entry: Entry) => void} open
+ * @property {(name: string) => void} choose
+ * @property {(entry: Entry) => void} remove
+ */
+
+const MOST_ROWS = 1000;
 
 const list = find("files", HTMLUListElement);
 
@@ -16,96 +23,108 @@ function sizeText(bytes) {
 }
 
 /**
- * The roles that the server has named, by file. Until it has, only the main file may be known.
- * @param {Workspace} workspace
- * @param {Report | undefined} report
+ * @param {Project} project
+ * @param {string} name
+ * @param {boolean} unused
  */
-function knownRoles(workspace, report) {
-  /** @type {Map<string, string>} */
-  const roles = new Map();
-  for (const name of report?.textures ?? []) roles.set(name, "texture");
-  for (const name of report?.unused_files ?? []) roles.set(name, "unused");
-  const main = report?.main ?? mainName(workspace);
-  return main ? roles.set(main, "main") : roles;
+function roleOf({ report, main }, name, unused) {
+  const kind = kindOf(name);
+  if (kind === "unsupported") return kind;
+  if (name === (report?.main ?? main)) return "main";
+  if (report?.textures.includes(name)) return "texture";
+  if (unused && !isRenderable(name) && kind !== "archive") return "unused";
+  return kind === "other" ? "" : kind;
 }
 
 /** @param {string} path Its folders are apart, so that they can be the first to be cut short. */
 function pathParts(path) {
-  const start = path.lastIndexOf("/") + 1;
-  const folders = make("span", { className: "folders" }, path.slice(0, start));
-  return [folders, make("span", {}, path.slice(start))];
+  return [make("span", { className: "folders" }, folderOf(path)), make("span", {}, baseName(path))];
 }
 
 /**
+ * @param {string} name
  * @param {string} role
- * @param {...Node} cells
+ * @param {boolean} canBeMain
+ * @param {Actions} actions
+ * @param {Node[]} cells The first holds the name.
  */
-function makeRow(role, ...cells) {
-  const row = make("li", {}, ...cells);
+function makeRow(name, role, canBeMain, actions, [first, ...rest]) {
+  const label = role === "unsupported" ? "Why?" : "Make main";
+  const choose = make("button", {
+    className: "choose",
+    value: `choose ${name}`,
+    hidden: !canBeMain,
+    ariaLabel: `${label}: ${name}`,
+    onclick: () => actions.choose(name),
+  }, label);
+  const row = make("li", {}, first, choose, make("span", { className: "role" }, role), ...rest);
   row.dataset.role = role;
   return row;
 }
 
 /**
+ * @param {Project} project
  * @param {Entry} entry
- * @param {string | undefined} known
- * @param {boolean} isOpen
  * @param {Actions} actions
  */
-function entryRow(entry, known, isOpen, actions) {
-  const { name } = entry;
-  const kind = kindOf(name);
-  const role = known ?? (kind === "other" ? "" : kind);
-  const canBeMain = role !== "main" && (kind === "scene" || kind === "model");
-  /**
-   * @param {keyof Actions} action
-   * @param {Partial<HTMLButtonElement>} properties
-   * @param {...(Node | string)} label
-   */
-  const button = (action, properties, ...label) => {
-    const common = { className: action, value: action + name };
-    const onclick = () => actions[action](entry);
-    return make("button", { ...common, ...properties, onclick }, ...label);
-  };
-  const opener = { className: "name", title: name, ariaLabel: name, ariaCurrent: String(isOpen) };
-  return makeRow(
-    role,
-    button("open", opener, ...pathParts(name)),
-    button("choose", { hidden: !canBeMain, ariaLabel: `Make main: ${name}` }, "Make main"),
-    make("span", { className: "role" }, role),
-    make("span", { className: "size" }, sizeText(entry.blob.size)),
-    button("remove", { ariaLabel: `Remove ${name}` }, "×"),
-  );
+function entryRow(project, entry, actions) {
+  const { name, edited, blob } = entry;
+  const unused = Boolean(project.needed) && !project.uses(entry);
+  const role = roleOf(project, name, unused);
+  const standsAlone = isRenderable(name) || role === "unsupported" || role === "archive" && unused;
+  const open = make("button", {
+    className: edited ? "name edited" : "name",
+    value: `open ${entry.id}`,
+    title: name,
+    ariaLabel: edited ? `${name}, edited` : name,
+    ariaCurrent: String(entry.id === project.openId),
+    onclick: () => actions.open(entry),
+  }, ...pathParts(name));
+  const remove = make("button", {
+    className: "remove",
+    value: `remove ${entry.id}`,
+    ariaLabel: `Remove ${name}`,
+    onclick: onSingleClick(() => actions.remove(entry)),
+  }, "×");
+  const size = make("span", { className: "size" }, sizeText(blob.size));
+  const canBeMain = standsAlone && role !== "main" && name !== project.main;
+  return makeRow(name, role, canBeMain, actions, [open, size, remove]);
 }
 
-/** @param {[string, string]} file The name and role of a file inside an archive. */
-function packedRow([name, role]) {
+/**
+ * @param {Project} project
+ * @param {string} name Of a file inside an archive.
+ * @param {Actions} actions
+ */
+function packedRow(project, name, actions) {
+  const role = roleOf(project, name, Boolean(project.report?.unused_files.includes(name)));
   const label = make("span", { className: "name", title: name }, ...pathParts(name));
-  const row = makeRow(role, label, make("span", { className: "role" }, role));
+  const row = makeRow(name, role, isRenderable(name) && role !== "main", actions, [label]);
   row.className = "packed";
   return row;
 }
 
 /**
- * @param {Workspace} workspace
- * @param {Report | undefined} report
- * @param {Entry | undefined} open The file in the editor.
+ * Of very many files, those in use and then the models are listed first.
+ * @param {Project} project
+ */
+function listed({ entries, needed = [] }) {
+  if (entries.length <= MOST_ROWS) return entries;
+  const models = entries.filter(({ name }) => isRenderable(name));
+  return [...new Set([...needed, ...models, ...entries])].slice(0, MOST_ROWS);
+}
+
+/**
+ * @param {Project} project
  * @param {Actions} actions
  */
-export function showFiles(workspace, report, open, actions) {
-  const { entries } = workspace;
-  const roles = knownRoles(workspace, report);
-  const rows = entries.map((entry) => {
-    return entryRow(entry, roles.get(entry.name), entry === open, actions);
-  });
-  for (const { name } of entries) roles.delete(name);
-  if (hasArchive(entries)) rows.push(...[...roles].reverse().map(packedRow));
-
-  const focused = list.querySelector("button:focus")?.getAttribute("value");
-  list.replaceChildren(...rows);
-  list.dataset.inspected = String(Boolean(report));
-  if (!focused) return;
-  const buttons = [...list.querySelectorAll("button")].filter(({ hidden }) => !hidden);
-  const same = buttons.find(({ value }) => value === focused);
-  (same ?? buttons[0] ?? find("add-files", HTMLElement)).focus();
+export function showFiles(project, actions) {
+  const rows = [
+    ...listed(project).map((entry) => entryRow(project, entry, actions)),
+    ...[...project.packed].slice(0, MOST_ROWS).map((name) => packedRow(project, name, actions)),
+  ];
+  const unlisted = project.entries.length + project.packed.size - rows.length;
+  if (unlisted) rows.push(make("li", { className: "packed" }, `and ${unlisted} more`));
+  replaceKeepingFocus(list, rows, "add-files");
+  list.dataset.inspected = String(Boolean(project.report));
 }

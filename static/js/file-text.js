@@ -1,8 +1,8 @@
 /** A file's bytes as text for the editor. */
 
-import { kindOf } from "./workspace.js";
+import { kindOf } from "./names.js";
 
-/** @import { Entry } from "./workspace.js" */
+/** @import { Entry } from "./project.js" */
 
 const MOST_BYTES = 1e6; // a text area is sluggish past this
 
@@ -15,13 +15,19 @@ function encodingOf([first, second]) {
   return first === 0xfe && second === 0xff ? "utf-16be" : "utf-8";
 }
 
+/** @param {ArrayBuffer} bytes What isn't text comes out as replacement characters. */
+export function decodeLeniently(bytes) {
+  return new TextDecoder(encodingOf(new Uint8Array(bytes))).decode(bytes);
+}
+
 /**
  * The text, or why there is none to edit. Decoding is strict, since saving a guess would change
  * the names in the file.
  * @param {Entry} entry
  * @returns {Promise<{text?: string, excuse?: string}>}
  */
-export async function readText({ name, blob }) {
+export async function readText({ name, blob, typed }) {
+  if (typed !== undefined) return { text: typed };
   if (kindOf(name) === "archive") return { excuse: "To edit its files, unpack the archive first." };
   if (blob.size > MOST_BYTES) return { excuse: "This file is too large to edit here." };
   try {

@@ -1,8 +1,17 @@
 /** Files and folders that come in by drop or picker. */
 
 import { find, onClick } from "./dom.js";
+import { newId } from "./project.js";
 
-/** @import { Entry } from "./workspace.js" */
+/**
+ * @import { Entry } from "./project.js"
+ * @typedef {{name: string, blob: Blob}} Arrival
+ *
+ * @typedef {object} Listeners
+ * @property {(entries: Entry[]) => void} onFiles
+ * @property {(picture: Entry) => void} onEnvironment
+ * @property {(error: unknown) => void} onError
+ */
 
 /** @param {string} name What systems leave in folders: `.git`, `.DS_Store` and the like. */
 function isClutter(name) {
@@ -26,7 +35,7 @@ async function listFolder(folder) {
 
 /**
  * @param {FileSystemEntry} item
- * @returns {Promise<Entry[]>}
+ * @returns {Promise<Arrival[]>}
  */
 async function filesUnder(item) {
   if (item.isDirectory) {
@@ -59,14 +68,27 @@ function takePickedFiles(picker) {
 }
 
 /**
- * @param {(entries: Entry[]) => void} onFiles
- * @param {(error: unknown) => void} onError
+ * @param {Arrival[]} files
+ * @returns {Entry[]}
  */
-export function watchIntake(onFiles, onError) {
-  /** @param {Entry[]} entries */
-  const deliver = (entries) => {
-    if (entries.length) onFiles(entries.sort((a, b) => a.name.localeCompare(b.name)));
+function asEntries(files) {
+  const batch = newId();
+  const entries = files.map((file) => ({ ...file, id: newId(), disk: { path: file.name, batch } }));
+  return entries.sort((a, b) => a.name.localeCompare(b.name));
+}
+
+/** @param {Listeners} listeners */
+export function watchIntake({ onFiles, onEnvironment, onError }) {
+  /** @param {Arrival[]} files */
+  const deliver = (files) => {
+    if (files.length) onFiles(asEntries(files));
   };
+
+  const skyPicker = find("environment-picker", HTMLInputElement);
+  onClick("add-environment", () => skyPicker.click());
+  skyPicker.addEventListener("change", () => {
+    asEntries(takePickedFiles(skyPicker)).forEach((picture) => onEnvironment(picture));
+  });
 
   const filePicker = find("file-picker", HTMLInputElement);
   const folderPicker = find("folder-picker", HTMLInputElement);

@@ -3,7 +3,7 @@
 import { hasToken } from "./api.js";
 import { find, make } from "./dom.js";
 
-/** @import { Problem, Remark } from "./api.js" */
+/** @import { Problem, Remark, Report } from "./api.js" */
 /** @typedef {(remark: Remark) => void} OnVisit Shows the place that a remark is about. */
 
 /** @type {Record<string, string | undefined>} */
@@ -32,7 +32,7 @@ function placeButton(remark, onVisit) {
  */
 function brief({ detail, cause, option, missing, unreadable_count }) {
   if (missing?.length && !unreadable_count) return "";
-  if (option?.name === "main") return `${cause}; choose one`;
+  if (option?.name === "main") return "Choose one of these.";
   return cause ?? detail;
 }
 
@@ -55,9 +55,9 @@ function reworded(problem) {
 /**
  * @param {Problem | undefined} problem
  * @param {OnVisit} onVisit
- * @param {boolean} packed Whether some files are in archives, and so have no "Make main" button.
+ * @param {(name: string) => void} onChoose Makes that file the main one.
  */
-export function showProblem(problem, onVisit, packed) {
+export function showProblem(problem, onVisit, onChoose) {
   const card = find("problem", HTMLElement);
   if (card.contains(document.activeElement)) find("render", HTMLElement).focus();
   card.hidden = !problem;
@@ -70,11 +70,20 @@ export function showProblem(problem, onVisit, packed) {
   find("problem-detail", HTMLElement).textContent = shown.detail;
   find("missing", HTMLElement).replaceChildren(...missing.map((name) => make("li", {}, name)));
   find("missing-actions", HTMLElement).hidden = !missing.length;
-  find("main-form", HTMLElement).hidden = !packed || problem.option?.name !== "main";
+  const mains = problem.option?.name === "main" ? problem.option.values : [];
+  find("main-choices", HTMLElement).replaceChildren(...mains.map((name) => {
+    return make("button", { className: "link", onclick: () => onChoose(name) }, name);
+  }));
   find("token-form", HTMLElement).hidden = problem.status !== 401;
   if (problem.status === 401 && !document.activeElement?.matches("textarea")) {
     find("token", HTMLElement).focus();
   }
+}
+
+/** @param {Report["difference"]} difference */
+export function showDifference(difference) {
+  find("legend", HTMLElement).hidden = !difference;
+  find("legend", HTMLElement).classList.toggle("unchanged", difference?.changed === false);
 }
 
 /**

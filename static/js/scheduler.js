@@ -28,9 +28,10 @@ export class Scheduler {
     this.#framing = false;
   }
 
-  now() {
+  /** @param {Task} task */
+  now(task = this.#full) {
     this.cancel();
-    this.#full(this.#running.signal);
+    task(this.#running.signal);
   }
 
   afterPause() {

@@ -1,123 +1,129 @@
-/** The files on the page, and which of them is the main one. */
+/** All the projects on the page, and what was removed from them. */
+
+import { isPanorama, isRenderable, kindOf, ofKind } from "./names.js";
+import { Project } from "./project.js";
 
 /**
- * @typedef {"scene" | "model" | "buffer" | "material" | "texture" | "archive" | "other"} Kind
+ * @import { Entry } from "./project.js"
  *
- * @typedef {object} Entry
- * @property {string} name The path, with its folders.
- * @property {Blob} blob
- * @property {string} [url] Where an example's file came from.
- * @property {string} [typed] The text, once it has been edited here.
- *
- * @typedef {object} Workspace
+ * @typedef {object} Removal
+ * @property {"Removed" | "Replaced"} verb
+ * @property {Project} project
  * @property {Entry[]} entries
- * @property {string} [main] The file that the user last meant to see.
- * @property {string} [example] The example that this is, as long as nothing in it has changed.
+ * @property {string} [main] The project's at that time.
  */
 
-/** @type {[Kind, RegExp][]} */
-const KINDS = [
-  ["scene", /\.(scn|scene)$/i],
-  ["model", /\.(gltf|glb|obj|stl|ply|3mf|fbx|dae|zae|3ds|off)(\.gz)?$/i],
-  ["buffer", /\.bin$/i],
-  ["material", /\.mtl$/i],
-  ["texture", /\.(png|jpe?g|p[gpn]m|webp|tga|bmp|tiff?|gif|psd|hdr|exr)$/i],
-  ["archive", /\.(zip|tar|tgz|tar\.gz)$/i],
-];
+class Workspace {
+  /** @type {Project[]} */
+  projects = [];
+  /** While there are no projects, an empty one stands in. */
+  current = new Project([]);
+  /** @type {Removal[]} The latest is last. */
+  removals = [];
 
-/**
- * A guess from the name. The server has the last word on what a file is.
- * @param {string} name
- * @returns {Kind}
- */
-export function kindOf(name) {
-  return KINDS.find(([, pattern]) => pattern.test(name))?.[0] ?? "other";
+  /** @param {Project} project Joins the others, of which untouched examples give way. */
+  show(project) {
+    this.projects = this.projects.filter((other) => other === project || !other.isDisposable);
+    if (!this.projects.includes(project)) this.projects.push(project);
+    this.current = project;
+  }
+
+  /**
+   * Files that came together stay together: as a new project, or in the one that they are for.
+   * @param {Entry[]} added
+   */
+  add(added) {
+    const home = this.#homeFor(added);
+    if (!home) {
+      const strays = this.current.entries.filter((old) => old.stray && !this.current.uses(old));
+      const adopted = strays.filter((old) => !added.some(({ name }) => name === old.name));
+      if (adopted.length) this.current.take(adopted);
+      this.show(new Project([...added, ...adopted]));
+      return;
+    }
+    const alone = !added.some(({ name }) => isRenderable(name));
+    for (const entry of added) {
+      const old = home.versionOf(entry.name);
+      entry.stray = alone && !old && !home.lacks(entry);
+      entry.name = old?.name ?? entry.name;
+    }
+    const sky = added.find(({ name, stray }) => stray && isPanorama(name));
+    if (sky) home.settings.environment = sky.name;
+    const subjects = added.filter((entry) => isRenderable(entry.name));
+    if (subjects.length === 1 && !home.lacks(subjects[0])) {
+      const old = home.find(subjects[0].name);
+      if (!old || !home.uses(old)) home.chooseMain(subjects[0].name);
+    }
+    this.put(home, added);
+  }
+
+  /**
+   * @param {Entry[]} added
+   * @returns {Project | undefined}
+   */
+  #homeFor(added) {
+    const { current } = this;
+    const subjects = ofKind(added, "scene", "model", "archive");
+    if (added.some((entry) => current.lacks(entry)) && subjects.every((entry) => {
+      return current.lacks(entry) || kindOf(entry.name) === "archive";
+    })) return current;
+
+    const own = [current, ...this.projects].filter(({ isDisposable }) => !isDisposable);
+    if (subjects.length) {
+      const revised = own.find((project) => subjects.some(({ name }) => project.versionOf(name)));
+      const onlyArchives = ofKind(subjects, "archive").length === subjects.length;
+      const wanted = onlyArchives && current.missing.length && !current.skipsMissing;
+      return revised ?? (wanted ? current : undefined);
+    }
+    if (added.some(({ name }) => current.versionOf(name))) return current;
+    return ofKind(added, "buffer", "material", "texture").length ? current : undefined;
+  }
+
+  /**
+   * @param {Project} project
+   * @param {Entry[]} added
+   */
+  put(project, added) {
+    const entries = project.put(added);
+    if (entries.length) this.removals.push({ verb: "Replaced", project, entries });
+    this.show(project);
+  }
+
+  /**
+   * @param {Project} project
+   * @param {Entry[]} entries
+   */
+  remove(project, entries) {
+    this.removals.push({ verb: "Removed", project, entries, main: project.main });
+    if (entries.length < project.entries.length) {
+      project.take(entries);
+      return;
+    }
+    project.entries = []; // its view and settings wait for an undo
+    this.projects = this.projects.filter((other) => other !== project);
+    if (project === this.current) this.current = this.projects.at(-1) ?? new Project([]);
+  }
+
+  /** Brings back what went last. Typed text that has to make room goes to the end of the queue. */
+  undo() {
+    const removal = this.removals.pop();
+    if (!removal) return;
+    const { project, entries, main } = removal;
+    const displaced = project.put(entries).filter(({ edited }) => edited);
+    if (displaced.length) this.removals.unshift({ verb: "Replaced", project, entries: displaced });
+    if (main) project.chooseMain(main);
+    this.show(project);
+  }
+
+  clear() {
+    Object.assign(this, new Workspace());
+  }
+
+  get hasEdits() {
+    return [...this.projects, ...this.removals].some(({ entries }) => {
+      return entries.some(({ edited }) => edited);
+    });
+  }
 }
 
-/**
- * @param {Entry[]} entries
- * @param {...Kind} kinds
- */
-export function ofKind(entries, ...kinds) {
-  return entries.filter(({ name }) => kinds.includes(kindOf(name)));
-}
-
-/** @param {Entry[]} entries */
-export function hasArchive(entries) {
-  return ofKind(entries, "archive").length > 0;
-}
-
-/** @param {Entry[]} entries */
-function mainCandidates(entries) {
-  const scenes = ofKind(entries, "scene");
-  return scenes.length ? scenes : ofKind(entries, "model");
-}
-
-/**
- * The main file, where the names alone leave no doubt.
- * @param {Entry[]} entries
- */
-export function obviousMain(entries) {
-  const candidates = mainCandidates(entries);
-  return candidates.length === 1 && !hasArchive(entries) ? candidates[0].name : undefined;
-}
-
-/** @param {Workspace} workspace */
-export function mainName({ entries, main }) {
-  return main ?? obviousMain(entries);
-}
-
-/**
- * The main scene, or for a model its materials, as those are what people change by hand.
- * @param {Workspace} workspace
- * @returns {Entry | undefined}
- */
-export function firstToEdit(workspace) {
-  const { entries } = workspace;
-  const name = mainName(workspace);
-  const main = entries.filter((entry) => entry.name === name);
-  return [...ofKind(main, "scene"), ...ofKind(entries, "material"), ...main, ...entries][0];
-}
-
-/**
- * Adds files, in place of any with the same names. An untouched example gives way to anything but
- * materials and textures. A new scene or model becomes the main file, unless a model was missed.
- * @param {Workspace} workspace
- * @param {Entry[]} added
- * @param {string[]} missed The files that the last render lacked.
- * @returns {Workspace}
- */
-export function withFiles(workspace, added, missed) {
-  const supplies = ofKind(added, "buffer", "material", "texture").length === added.length;
-  const base = workspace.example && !supplies ? { entries: [], main: undefined } : workspace;
-  const byName = new Map([...base.entries, ...added].map((entry) => [entry.name, entry]));
-  const modelMissed = missed.some((name) => kindOf(name) === "model");
-  const candidates = modelMissed ? ofKind(added, "scene") : mainCandidates(added);
-  let main = base.main;
-  if (candidates.length === 1) main = candidates[0].name;
-  else if (candidates.length || (hasArchive(added) && !missed.length)) main = undefined;
-  return { entries: [...byName.values()], main };
-}
-
-/**
- * @param {Workspace} workspace
- * @param {Entry} removed
- * @returns {Workspace}
- */
-export function withoutFile({ entries, main }, removed) {
-  const mainIsGone = removed.name === main || kindOf(removed.name) === "archive";
-  const kept = entries.filter((entry) => entry !== removed);
-  return { entries: kept, main: mainIsGone ? undefined : main };
-}
-
-/**
- * Changes the entry in place. Editing a scene also makes it the main file.
- * @param {Workspace} workspace
- * @param {Entry} entry
- * @param {string} typed
- * @returns {Workspace}
- */
-export function withText({ entries, main }, entry, typed) {
-  Object.assign(entry, { typed, blob: new Blob([typed]) });
-  return { entries, main: kindOf(entry.name) === "scene" ? entry.name : main };
-}
+export const workspace = new Workspace();

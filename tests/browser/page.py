@@ -25,6 +25,12 @@ RECORD_REQUESTS = """
         if (pathname === "/v1/render") window.requests.push(Object.fromEntries(searchParams));
         open.call(this, method, url);
     };
+    window.uploads = [];
+    const send = XMLHttpRequest.prototype.send;
+    XMLHttpRequest.prototype.send = function (form) {
+        window.uploads.push(form.getAll("file").map(({name}) => name).sort());
+        send.call(this, form);
+    };
 """
 
 
@@ -34,7 +40,13 @@ class Page:
         self.script, self.devtools = driver.execute_script, driver.execute_cdp_cmd
 
     def open(self, server):
+        """As a new visitor, with nothing kept from earlier tests."""
+        self.driver.get(f"{server.url}/healthz")
+        self.script("sessionStorage.clear(); localStorage.clear()")
         self.driver.get(server.url)
+
+    def reload(self):
+        self.driver.refresh()
 
     def __getitem__(self, selector):
         return self.driver.find_element(By.CSS_SELECTOR, selector)
@@ -50,11 +62,28 @@ class Page:
             return [button for button in buttons if button.is_displayed()]
         wait_until(visible)[0].click()
 
+    def pick(self, label):
+        """Clicks the item with this text, in whichever menu has it."""
+        self.driver.find_element(
+            By.XPATH, f'//details[.//button[normalize-space()="{label}"]]/summary').click()
+        self.press(label)
+
+    def click(self, label):
+        """Clicks the control with this accessible name."""
+        wait_until(lambda: self.texts(f'[aria-label="{label}"]'))
+        self[f'[aria-label="{label}"]'].click()
+
+    def reveal(self, selector):
+        if not self[selector].is_displayed() and self.texts(f"#more-options {selector}"):
+            self["#more"].click()
+        return self[selector]
+
     def choose(self, selector, label):
+        self.reveal(selector)
         Select(self[selector]).select_by_visible_text(label)
 
     def set_size(self, size):
-        self["#size"].send_keys(str(size), Keys.TAB)
+        self["#size"].send_keys(Keys.CONTROL, "a", Keys.NULL, str(size), Keys.TAB)
 
     def write(self, files):
         """Saves {name: content} files, and returns their paths."""
@@ -64,9 +93,16 @@ class Page:
             path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return [str(self.folder / name) for name in files]
 
-    def add(self, files):
-        self["#file-picker"].send_keys("\n".join(self.write(files)))
-        wait_until(lambda: set(files) <= set(self.roles()))
+    def add(self, files, folder=""):
+        """Picks these files together. They are saved in the folder, which the page can't see."""
+        before = self.file_ids()
+        paths = self.write({folder + name: content for name, content in files.items()})
+        self["#file-picker"].send_keys("\n".join(paths))
+        wait_until(lambda: self.file_ids() != before)
+
+    def file_ids(self):
+        return self.script("return [...document.querySelectorAll('#files .remove')]"
+                           ".map((button) => button.value)")
 
     def drop(self, *paths):
         data = {"items": [], "files": [str(path) for path in paths], "dragOperationsMask": 1}
@@ -78,6 +114,9 @@ class Page:
         area = self["#text"]
         wait_until(lambda: area.get_dom_attribute("aria-label") == f"Text of {name}")
         return area
+
+    def text(self, name):
+        return self.edit(name).get_property("value")
 
     def retype(self, name, text):
         self.edit(name).send_keys(Keys.CONTROL, "a", Keys.NULL, text)
@@ -116,11 +155,18 @@ class Page:
         """The options of each render since record_requests."""
         return self.script("return window.requests")
 
+    def uploads(self):
+        """The sorted names of the files of each request since record_requests."""
+        return self.script("return window.uploads")
+
     def download(self, action):
         """The name and bytes of the file that the action makes the browser save."""
         folder = self.folder / "downloads"
         self.devtools("Browser.setDownloadBehavior",
                       {"behavior": "allow", "downloadPath": str(folder)})
         action()
-        path, = wait_until(lambda: [path for path in folder.glob("*.png") if path.stat().st_size])
-        return path.name, path.read_bytes()
+        path, = wait_until(lambda: [path for path in folder.glob("[!.]*")
+                                    if path.suffix != ".crdownload" and path.stat().st_size])
+        content = path.read_bytes()
+        path.unlink()
+        return path.name, content

@@ -17,6 +17,19 @@ ENDLESS = ("image 4000 4000\ndepth 32\nlookat 0 0 1  0 0 0\nplane\nplane\ntransl
            + "light 0 1 1  .01 .01 .01\n" * 256)
 
 
+def painted(name, colour, library="material.mtl"):
+    """The files of a wedge that glows in this colour."""
+    glow = " ".join(f"{channel / 255:g}" for channel in colour)
+    return {name: f"mtllib {library}\nusemtl paint\n{WEDGE}",
+            library: f"newmtl paint\nKd 0 0 0\nKe {glow}\n"}
+
+
+def hue(picture):
+    """RED, GREEN or BLUE if that outweighs the other channels, or else None."""
+    means = picture.mean(axis=(0, 1))
+    return [RED, GREEN, BLUE][means.argmax()] if means.max() > 2 * sorted(means)[1] else None
+
+
 def disc(colour):
     return "image 32 32\nsphere 0 0 0 1  {:g} {:g} {:g}\n".format(*(c / 255 for c in colour))
 

@@ -26,10 +26,10 @@ def copy(page):
 def run(page, command, shell="sh", **environment):
     """The bytes that the command writes."""
     subprocess.run([shell, "-c", command], cwd=page.folder, check=True, timeout=120,
+                   capture_output=True,
                    env={"PATH": os.environ["PATH"], "TMPDIR": page.folder, **environment})
     assert not (page.folder / "ran").exists()
-    output, = page.folder.glob("*-render.png")
-    return output.read_bytes()
+    return max(page.folder.glob("*-render.png"), key=os.path.getmtime).read_bytes()
 
 
 def copy_and_run(page, shell="sh", **environment):
@@ -46,7 +46,7 @@ def test_a_model_with_options_and_a_view(page):
     shown = page.picture()
     command, written = copy_and_run(page)
     assert np.array_equal(written, shown)
-    assert command.startswith("curl ") and "-F file=@wedge.obj" in command
+    assert "printf" not in command and "-F file=@wedge.obj" in command
 
 
 def test_an_edited_example_needs_no_files(page):
@@ -72,20 +72,43 @@ def test_awkward_names_and_text_are_only_data(page, shell):
     command, written = copy_and_run(page, shell)
     assert written[16, 16].tolist() == BLUE
     assert command.replace("\n", "").isprintable()
-    saved, = page.folder.glob("tmp.*/.*")
+    saved, = page.folder.glob("tmp.*/.0")
     assert saved.read_text() == scene + "\n"
 
 
 def test_random_names_reach_the_server_unchanged(page):
     generator = random.Random(5)
     alphabet = sorted(set(string.punctuation + " aé雪") - set("/\\"))
-    names = [f"{first}{''.join(generator.choices(alphabet, k=8))}.txt"
-             for first in alphabet if first not in " ."]
-    page.drop(*page.write({"blue.scn": disc(BLUE), **dict.fromkeys(names, "notes")}))
-    page.wait_for_main("blue.scn")
-    assert page.roles() == {"blue.scn": "main", **dict.fromkeys(names, "unused")}
-    report = json.loads(run(page, copy(page).replace("/v1/render", "/v1/inspect")))
-    assert sorted(report["unused_files"]) == sorted(names)
+    for first in "-@<;\"'":
+        name = f"{first}{''.join(generator.choices(alphabet, k=40))}.scn"
+        page.drop(*page.write({name: disc(BLUE)}))
+        page.wait_for_main(name)
+        report = json.loads(run(page, copy(page).replace("/v1/render", "/v1/inspect")))
+        assert report["main"] == name
+        page.press("Done")
+
+
+def test_only_what_is_used_is_named_even_from_two_folders(page):
+    page.add({"ball.scn": TEXTURED["ball.scn"], "ball.mtl": TEXTURED["ball.mtl"],
+              "ball.blend": "BLENDER", "other.mtl": "newmtl other\n"})
+    page.wait_for("failed")
+    page.add({"skin.ppm": TEXTURED["skin.ppm"]}, folder="elsewhere/")
+    page.wait_for("done")
+    command, written = copy_and_run(page)
+    assert written[16, 16].tolist() == GREEN
+    assert "ball.blend" not in command and "other.mtl" not in command
+
+
+def test_a_failed_command_keeps_the_last_picture_and_says_why(page):
+    page.add({"blue.scn": disc(BLUE)})
+    page.wait_for("done")
+    command = copy(page)
+    good = run(page, command)
+    page.write({"blue.scn": "spere"})
+    with pytest.raises(subprocess.CalledProcessError) as failure:
+        run(page, command)
+    assert b"spere" in failure.value.stderr
+    assert (page.folder / "blue-render.png").read_bytes() == good
 
 
 def test_the_token_is_named_but_not_copied(blank, start_server):

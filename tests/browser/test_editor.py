@@ -35,7 +35,10 @@ def test_an_error_finds_its_line_in_a_file_that_is_slow_to_open(page):
     page.script("""
         const read = Blob.prototype.arrayBuffer;
         const released = new Promise((resolve) => (window.release = resolve));
-        Blob.prototype.arrayBuffer = function () { return released.then(() => read.call(this)); };
+        Blob.prototype.arrayBuffer = function () {
+            const forEditor = new Error().stack.includes("readText");
+            return forEditor ? released.then(() => read.call(this)) : read.call(this);
+        };
     """)
     page.add({"long.scn": "\n" * 500 + "spere"})
     page.wait_for("failed")
@@ -49,6 +52,40 @@ def test_an_error_opens_the_file_that_it_is_in(page):
     page.edit("ball.mtl")
     assert page.texts("#lines .error .code") == ["Ka 0,5"]
     assert set(page.roles()) == set(TEXTURED)
+
+
+def test_undo_and_redo_belong_to_each_file(page):
+    page.add(TEXTURED)
+    page.retype("ball.scn", Keys.DELETE)
+    page.press("ball.mtl")
+    page.edit("ball.mtl").send_keys(Keys.CONTROL, "z")
+    assert page.text("ball.mtl") == TEXTURED["ball.mtl"]
+    page.press("ball.scn")
+    page.edit("ball.scn").send_keys(Keys.CONTROL, "z")
+    assert page.text("ball.scn") == TEXTURED["ball.scn"] and page.centre() == GREEN
+    page.edit("ball.scn").send_keys(Keys.CONTROL, Keys.SHIFT, "z")
+    assert page.text("ball.scn") == ""
+
+
+def test_caret_and_scroll_belong_to_each_file(page):
+    page.add({**TEXTURED, "ball.scn": TEXTURED["ball.scn"] + "# more\n" * 200})
+    page.edit("ball.scn")
+    page.script("text.setSelectionRange(700, 705); text.scrollTo(0, 1500)")
+    place = "return [text.selectionStart, text.selectionEnd, text.scrollTop]"
+    page.press("ball.mtl")
+    page.edit("ball.mtl")
+    assert page.script(place) == [0, 0, 0]
+    page.press("ball.scn")
+    page.edit("ball.scn")
+    assert page.script(place) == [700, 705, 1500]
+
+
+def test_an_arriving_error_does_not_switch_files(page):
+    page.add(TEXTURED)
+    page.retype("ball.scn", "spere")
+    page.press("ball.mtl")
+    assert "ball.scn, line 1" in page.problem()
+    assert page["#open-name"].text == "ball.mtl"
 
 
 def test_warnings_are_shown_beside_the_picture(page):

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from samples import BLUE, RED, disc
-from support import ROOT, pixels, read_folder, wait_until
+from support import ROOT, pixels, read_folder
 
 FOLDER = ROOT / "static/examples"
 EXAMPLES = json.loads((FOLDER / "index.json").read_text())
@@ -40,16 +40,15 @@ def test_picking_an_example_shows_it(page, server):
     assert np.array_equal(page.picture(), server.render(read_folder(FOLDER / "discs")).pixels())
 
 
-def test_files_that_an_example_replaced_can_be_brought_back(page):
+def test_an_example_leaves_the_users_files_in_place(page):
     page.add({"mine.scn": disc(RED)})
     page.press("Discs")
-    wait_until(lambda: "discs.scn" in page.roles())
     page.retype("discs.scn", disc(BLUE))
     page.press("New scene")
     page.wait_for("done")
     assert not page["#warnings"].is_displayed()
-    page.press("Bring them back")
+    page.click("Show discs.scn")
     assert page.centre() == BLUE
-    page.press("Bring them back")
+    page.click("Show mine.scn")
     assert page.centre() == RED
-    assert list(page.roles()) == ["mine.scn"]
+    assert page.texts("#projects .name") == ["mine.scn", "discs.scn"]

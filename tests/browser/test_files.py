@@ -42,7 +42,9 @@ def test_a_folder_keeps_its_paths_and_loses_its_clutter(page):
     page.write({"toy/ball.scn": TEXTURED["ball.scn"], "toy/ball.mtl": TEXTURED["ball.mtl"],
                 "toy/maps/skin.ppm": GREEN_IMAGE, "toy/.git/old.scn": disc(RED)})
     for bring in (page.drop, lambda path: page["#folder-picker"].send_keys(str(path))):
-        page.press("New scene")
+        page.pick("Clear everything")
+        page.press("Clear")
+        wait_until(lambda: not page.roles())
         bring(page.folder / "toy")
         page.wait_for_main("toy/ball.scn")
         assert page.centre() == GREEN
@@ -54,14 +56,6 @@ def test_a_dropped_zip_shows_what_it_holds(page):
     page.wait_for_main("ball.scn")
     assert page.centre() == GREEN
     assert page.roles() == {"toy.zip": "archive", "ball.scn": "main", "skin.ppm": "texture"}
-
-
-def test_a_second_zip_takes_the_place_of_the_first(page):
-    page.add({"red.zip": zipped({"red.scn": disc(RED)})})
-    page.add({"blue.zip": zipped({"blue.scn": disc(BLUE)})})
-    assert page.centre() == BLUE
-    page.press("Bring them back")
-    assert page.centre() == RED
 
 
 def test_missing_files_are_listed_and_can_be_skipped_or_added(page):
@@ -85,31 +79,33 @@ def test_a_model_that_a_scene_missed_does_not_take_its_place(page):
 
 
 def test_removing_files_by_keyboard_down_to_none(page):
-    page.add({"red.scn": disc(RED)})
-    page.add({"blue.scn": disc(BLUE)})
+    page.add({"red.scn": disc(RED), "blue.scn": disc(BLUE)})
     assert page.centre() == BLUE
-    page.wait_for_main("blue.scn")
     page['[aria-label="Remove blue.scn"]'].send_keys(Keys.ENTER)
+    page.wait_for_main("red.scn")
     assert page.centre() == RED
     assert page.driver.switch_to.active_element.text == "red.scn"
-    page.wait_for_main("red.scn")
     page['[aria-label="Remove red.scn"]'].send_keys(Keys.ENTER)
-    page.wait_for("empty")
-    assert page["#invitation"].is_displayed() and not page["#picture"].is_displayed()
+    wait_until(page["#invitation"].is_displayed)
+    assert not page["#picture"].is_displayed()
 
 
-def test_choosing_among_several_scenes(page):
-    page.add({"red.scn": disc(RED), "blue.scn": disc(BLUE)})
-    assert "red.scn" in page.problem()
-    page['[aria-label="Make main: red.scn"]'].click()
+def test_files_can_be_created_and_renamed(page):
+    page.add({"ball.scn": "image 32 32\nmtllib paint.mtl\nusemtl red\nsphere\n"})
+    page.wait_for("failed")
+    page.pick("New file")
+    assert page["#file-name"].get_property("value") == "paint.mtl"
+    page.press("OK")
+    page.edit("paint.mtl").send_keys("newmtl red\nKa 1 0 0")
     assert page.centre() == RED
 
-
-def test_choosing_among_the_scenes_in_a_zip(page):
-    page.add({"both.zip": zipped({"red.scn": disc(RED), "blue.scn": disc(BLUE)})})
-    assert "blue.scn" in page.problem()
-    page["#main-name"].send_keys("blue.scn", Keys.ENTER)
-    assert page.centre() == BLUE
+    page.press("ball.scn")
+    page.press("Rename")
+    page["#file-name"].send_keys("paint.mtl", Keys.ENTER)
+    assert "Another file" in page["#file-name"].get_property("validationMessage")
+    page["#file-name"].send_keys(Keys.CONTROL, "a", Keys.NULL, "globe.scn", Keys.ENTER)
+    page.wait_for_main("globe.scn")
+    assert page.centre() == RED and "sphere" in page.text("globe.scn")
 
 
 def test_a_file_saved_again_on_disk_is_named(page):

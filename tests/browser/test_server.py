@@ -1,6 +1,8 @@
 """Long renders, and servers that are closed, busy or gone."""
 import functools
 import http.server
+import re
+import signal
 import threading
 import types
 
@@ -33,6 +35,31 @@ def test_cancel_stops_the_render_and_keeps_the_files(blank, start_server):
     assert list(blank.roles()) == ["endless.scn"]
 
 
+def test_a_long_render_dims_the_old_model_counts_and_ends_on_escape(blank, start_server):
+    server = start_server()
+    blank.open(server)
+    given_up = start_endless_render(blank, server)
+    wait_until(lambda: re.fullmatch(r"\d+% · [1-9]\d* s", blank["#elapsed"].text))
+    assert float(blank["#picture"].value_of_css_property("opacity")) < 0.5
+    blank["body"].send_keys(Keys.ESCAPE)
+    blank.wait_for("cancelled")
+    wait_until(given_up)
+
+
+def test_a_hung_server_is_named_and_can_be_given_up(blank, start_server):
+    server = start_server()
+    blank.open(server)
+    blank.wait_for("done")
+    server.process.send_signal(signal.SIGSTOP)
+    try:
+        blank.press("Render")
+        wait_until(lambda: "isn’t answering" in blank["#phase"].text)
+        blank.press("Cancel")
+        blank.wait_for("cancelled")
+    finally:
+        server.process.send_signal(signal.SIGCONT)
+
+
 def test_a_slow_upload_shows_its_progress(page):
     page.driver.set_network_conditions(latency=0, download_throughput=-1, upload_throughput=50_000)
     try:
@@ -62,7 +89,8 @@ def test_the_token_box_appears_only_after_a_401(page, start_server):
     page.wait_for("failed")
     page["#token"].send_keys("wrong", Keys.ENTER)
     assert "not accepted" in page.problem()
-    page["#token"].send_keys(Keys.CONTROL, "a", Keys.NULL, TOKEN, Keys.ENTER)
+    assert page["#token"].get_property("value") == ""
+    page["#token"].send_keys(TOKEN, Keys.ENTER)
     assert page.centre() == RED
     assert not page["#token"].is_displayed()
 
