@@ -50,30 +50,23 @@ typedef struct {
 
 /* Zeroed, it leaves everything to the scene and the defaults. */
 typedef struct {
-    uint32_t width, height, size, samples, depth;
+    Number azimuth, elevation, zoom, exposure, animate;
+    uint32_t width, height, size, samples, depth, columns, quality;
     Filter filter;
-    Background background;
-    HexColor color;
     ColorSpace colors;
-    char environment[MAX_NAME_BYTES + 1];
     Look look;
-    Switch denoise;
-    Number azimuth, elevation, zoom;
     UpAxis up;
     Projection projection;
-    char camera[MAX_NAME_BYTES + 1], variant[MAX_NAME_BYTES + 1];
-    Switch shadow;
     ToneMap tonemap;
-    Number exposure;
-    Views views;
-    uint32_t columns;
-    Number animate;
     PictureFormat format;
-    uint32_t quality;
     Compression compression;
-    char main[MAX_NAME_BYTES + 1], against[MAX_NAME_BYTES + 1];
     Missing missing;
-    Switch strict;
+    Switch denoise, shadow, strict;
+    Background background;
+    Views views;
+    HexColor color;
+    char main[MAX_NAME_BYTES + 1], against[MAX_NAME_BYTES + 1], environment[MAX_NAME_BYTES + 1];
+    char camera[MAX_NAME_BYTES + 1], variant[MAX_NAME_BYTES + 1];
 } Options;
 
 typedef enum {

@@ -25,17 +25,16 @@ bool manifest_print(const Catalog *catalog, const ManifestExtras *extras, Bytes 
     Job *arena = catalog->arena;
     ManifestLines models = {0};
     bool complete = true;
-    if (!list_reserve(arena, &models, catalog->inputs.count + extras->others.count + 1))
-        return false;
     for (size_t i = 0; i < catalog->inputs.count; i++) {
         const Input *input = &catalog->inputs.items[i];
-        if (input->entry && !input->held_back.data)
-            models.items[models.count++] = (ManifestLine){input->key, input->entry};
-        else
+        if (!input->entry || input->held_back.data)
             complete = false;
+        else if (!list_push(arena, &models, (ManifestLine){input->key, input->entry}))
+            return false;
     }
     for (size_t i = 0; i < extras->others.count; i++)
-        models.items[models.count++] = extras->others.items[i];
+        if (!list_push(arena, &models, extras->others.items[i]))
+            return false;
 
     TextBuffer out = {.job = arena};
     text_add_format(&out, MANIFEST_START "\n\"version\": \"%s\",\n\"complete\": %s,\n",

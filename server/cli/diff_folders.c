@@ -246,8 +246,10 @@ static bool write_summaries(Comparison *comparison, const cJSON *summary) {
     char *printed = cJSON_Print(summary);
     const char *json = printed ? text_printed(arena, "%s\n", printed) : NULL;
     free(printed);
+    if (!json)
+        return json_fail(arena);
     Bytes markdown;
-    return (json || json_fail(arena)) && summary_print_markdown(arena, summary, &markdown) &&
+    return summary_print_markdown(arena, summary, &markdown) &&
            site_write_file(arena, &comparison->markdown, markdown) &&
            site_write_file(arena, &comparison->json, bytes_of(json));
 }

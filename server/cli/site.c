@@ -109,7 +109,9 @@ static bool sort_out_earlier(Site *site) {
     const Catalog *catalog = site->catalog;
     Job *arena = catalog->arena;
     const Input **heirs = job_calloc(arena, site->entries.count, sizeof(const Input *));
-    for (size_t i = 0; heirs && i < catalog->inputs.count; i++) {
+    if (!heirs)
+        return false;
+    for (size_t i = 0; i < catalog->inputs.count; i++) {
         const Input *input = &catalog->inputs.items[i];
         uint32_t index = input->picture ? find_name(&site->pictures, input->picture) : NO_INDEX;
         if (index != NO_INDEX)

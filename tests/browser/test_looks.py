@@ -86,7 +86,7 @@ def test_a_model_is_compared_with_the_version_that_it_replaced(page):
     page.wait_for("done")
     page.choose("#against", "wedge.obj (replaced)")
     height, width, _ = page.picture().shape
-    assert width == 3 * height and "added" in page["#legend"].text
+    assert (width, height) == (3 * 32, 32 + 32 // 12) and "added" in page["#legend"].text
     page.choose("#against", "Nothing")
     assert page.picture().shape == (32, 32, 3) and not page["#legend"].is_displayed()
 

@@ -77,9 +77,8 @@ def test_the_wheel_zooms_and_leaves_a_studio_scene_its_camera(page, server):
     page.record_requests()
     ActionChains(page.driver).scroll_from_origin(
         ScrollOrigin.from_element(page["#picture"]), 0, -100).perform()
-    wait_until(page.requests)
+    wait_until(lambda: page.requests()[-1:] == [{"zoom": "1.22"}])  # a draft comes first
     assert np.array_equal(page.picture(), server.render(scene, zoom=1.22).pixels())
-    assert page.requests()[-1] == {"zoom": "1.22"}
 
 
 def touch(page, *steps):

@@ -122,3 +122,9 @@ def test_a_name_does_not_find_another_models_texture(work, name, path, found):
     work.put({**files, "a.zip": zipped(files)})
     for source in "a.zip", "pack/a.obj":
         assert (hue(work.see(source, "--missing", "skip")) == GREEN) == found
+
+
+def test_a_gzipped_texture_goes_by_its_inner_name(work):
+    files = {**textured("a", "skin.png"), "skin.png.gz": gzip.compress(picture(RED))}
+    work.put({**files, "a.zip": zipped(files)})
+    assert hue(work.see("a.obj")) == hue(work.see("a.zip")) == RED

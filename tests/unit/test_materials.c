@@ -270,8 +270,8 @@ static void map_options_before_or_after_any_name(void **state) {
         const Texture *map = material_texture(&m, TEXTURE_BUMP);
         assert_true(map && map->wrap[0] == WRAP_CLAMP && map->wrap[1] == WRAP_CLAMP &&
                     m.bump_strength == 4);
-        assert_true(map->transform[0][0] == 2 && map->transform[1][1] == 3);
-        assert_true(map->transform[0][2] == 0.5 && map->transform[1][2] == 0);
+        assert_true(map && map->transform[0][0] == 2 && map->transform[1][1] == 3);
+        assert_true(map && map->transform[0][2] == 0.5 && map->transform[1][2] == 0);
     }
 }
 

@@ -153,7 +153,7 @@ static void random_nests_equal_their_flat_form(void **state) {
             snprintf(nested + strlen(nested), sizeof nested - strlen(nested),
                      "define %d\ngroup\nuse %d\n%send\n%send\n", level, level - 1, inner, outer);
             snprintf(flat, sizeof flat, "%s%s%s", outer, inner, steps);
-            strcpy(steps, flat);
+            memcpy(steps, flat, strlen(flat) + 1);
         }
         snprintf(nested + strlen(nested), sizeof nested - strlen(nested), "use %d", depth);
         snprintf(flat, sizeof flat, "cone\n%s", steps);

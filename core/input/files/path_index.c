@@ -43,7 +43,7 @@ bool path_index_add(Job *job, PathIndex *path_index, const char *path) {
     if (key != path && !(key = job_string(job, bytes_of(key))))
         return false;
     PathEntry entry = {
-        .path = bytes_of(path), .key = bytes_of(key), .kind = file_type_by_name(path).kind};
+        .path = bytes_of(path), .key = path_without_gz(key), .kind = file_type_by_name(path).kind};
     return list_push(job, path_index, entry);
 }
 
@@ -78,7 +78,7 @@ static Matches entries_between(const PathIndex *path_index, size_t first, size_t
 
 Matches path_index_find_ending(const PathIndex *path_index, const char *path) {
     FilePath buffer;
-    Bytes wanted = bytes_of(path_folded(path, &buffer));
+    Bytes wanted = path_without_gz(path_folded(path, &buffer));
     size_t first = place_of(path_index, wanted), end = first;
     size_t before = shared_parts(path_index, first - 1, wanted);
     size_t after = shared_parts(path_index, end, wanted);
@@ -92,7 +92,7 @@ Matches path_index_find_ending(const PathIndex *path_index, const char *path) {
 
 Matches path_index_find_whole(const PathIndex *path_index, const char *path) {
     FilePath buffer;
-    Bytes wanted = bytes_of(path_folded(path, &buffer));
+    Bytes wanted = path_without_gz(path_folded(path, &buffer));
     size_t first = place_of(path_index, wanted), end = first;
     while (end < path_index->count && compare_ends(path_index->items[end].key, wanted).order == 0)
         end++;

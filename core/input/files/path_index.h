@@ -7,7 +7,7 @@
 
 typedef struct {
     Bytes path; /* terminated */
-    Bytes key;  /* from path_folded */
+    Bytes key;  /* from path_folded, without .gz */
     FileKind kind;
     uint32_t least_parts; /* a name must share this many with the path to mean this file */
 } PathEntry;

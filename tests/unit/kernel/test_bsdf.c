@@ -155,7 +155,7 @@ static void samples_follow_their_density(void **state) {
             BsdfSample sample = draw(&bsdf, wo, SIDE_REFLECTION, first);
             FOR_EACH_BIT (lane, bits_of(sample.lanes)) {
                 double turn =
-                    atan2(sample.direction.y[lane], sample.direction.x[lane]) / (2 * M_PI) + 1;
+                    atan2f(sample.direction.y[lane], sample.direction.x[lane]) / (2 * M_PI) + 1;
                 int ring =
                     (int)fmin(sqrt(fmax(1 - sample.direction.z[lane], 0)) * RINGS, RINGS - 1);
                 counts[ring * SECTORS + (int)(turn * SECTORS) % SECTORS]++;
