@@ -1,6 +1,7 @@
 """The upload page, as a user works it."""
 import base64
 
+from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver import Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
@@ -55,12 +56,21 @@ class Page:
         return self.script("return [...document.querySelectorAll(arguments[0])]"
                            ".map((element) => element.textContent)", selector)
 
+    def click_once_shown(self, xpath):
+        def clicked():
+            try:
+                for element in self.driver.find_elements(By.XPATH, xpath):
+                    if element.is_displayed():
+                        element.click()
+                        return True
+            except StaleElementReferenceException:  # a reply came, and its list was drawn anew
+                pass
+            return False
+        wait_until(clicked)
+
     def press(self, label):
         """Clicks the button with this text, once it shows."""
-        def visible():
-            buttons = self.driver.find_elements(By.XPATH, f'//button[normalize-space()="{label}"]')
-            return [button for button in buttons if button.is_displayed()]
-        wait_until(visible)[0].click()
+        self.click_once_shown(f'//button[normalize-space()="{label}"]')
 
     def pick(self, label):
         """Clicks the item with this text, in whichever menu has it."""
@@ -70,8 +80,7 @@ class Page:
 
     def click(self, label):
         """Clicks the control with this accessible name."""
-        wait_until(lambda: self.texts(f'[aria-label="{label}"]'))
-        self[f'[aria-label="{label}"]'].click()
+        self.click_once_shown(f'//*[@aria-label="{label}"]')
 
     def reveal(self, selector):
         if not self[selector].is_displayed() and self.texts(f"#more-options {selector}"):
