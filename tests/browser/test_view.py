@@ -71,7 +71,7 @@ def test_dragging_leaves_a_scene_its_own_camera(page):
 
 
 def test_the_wheel_zooms_and_leaves_a_studio_scene_its_camera(page, server):
-    scene = {"own.scn": "studio\nimage 64 64\nlookat 0 9 1  0 0 0\ncube\n"}
+    scene = {"own.scn": "studio\nimage 64 64\nbackground 1 1 1\nlookat 0 9 1  0 0 0\ncube\n"}
     page.add(scene)
     page.wait_for_main("own.scn")
     page.record_requests()
