@@ -41,7 +41,8 @@ def test_any_picture_can_be_the_environment(page):
 
 
 def test_a_dropped_panorama_lights_the_model(page):
-    page.add({"sky.hdr": b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n" + b"\0\x80\0\x81" * 2})
+    header = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n"
+    page.add({"sky.hdr": header + b"\0\x80\0\x81" * 2})
     assert hue(page.picture()) == GREEN
 
 
