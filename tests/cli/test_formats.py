@@ -68,8 +68,10 @@ def test_damage_gives_a_picture_or_an_error_and_the_run_goes_on(work, extension)
         damaged[f"{i}.{extension}"] = bytes(copy)
     errors = work.put(damaged).refusal(".", "--size", 8, "--out-dir", "out")
     assert f"0.{extension}" in errors and "6.png" in work.names("out")
+    failures = [line for line in errors.splitlines() if ": warning: " not in line]
     for name in damaged:
-        assert (name.replace(extension, "png") in work.names("out")) != (f"  {name}\n" in errors)
+        failed = any(line.startswith(name) for line in failures)
+        assert (name.replace(extension, "png") in work.names("out")) != failed
 
 
 def test_the_only_obj_is_the_main_file_beside_other_formats(work):

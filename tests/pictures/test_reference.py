@@ -11,6 +11,7 @@ from support import ROOT, read_folder
 
 EXAMPLES = sorted({path.parent for kind in ("scn", "obj")
                    for path in ROOT.glob(f"static/examples/*/*.{kind}")})
+DRINK = ROOT / "static/examples/drink"
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 16))))
@@ -44,7 +45,19 @@ def test_kernels_agree_on_random_scenes(kernels, tmp_path, seed, look):
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.name)
 def test_kernels_agree_on_the_examples(kernels, example):
-    assert_kernels_agree(kernels, read_folder(example), size=200)
+    short_paths = {"depth": 10} if example == DRINK else {}
+    assert_kernels_agree(kernels, read_folder(example), size=200, **short_paths)
+
+
+def test_long_paths_in_glass_differ_on_the_baseline_only_in_grain(kernels):
+    """Each curved surface magnifies a rounding, so after a dozen a path may take another way."""
+    pictures = {name: server.render(read_folder(DRINK), size=200).pixels()
+                for name, server in kernels.items()}
+    baseline = pictures.pop("baseline")
+    for name, picture in pictures.items():
+        assert abs(picture - baseline).mean() < .1, name
+    for first, second in combinations(pictures, 2):
+        assert (pictures[first] == pictures[second]).all(), (first, second)
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.name)
