@@ -23,17 +23,21 @@ def test_a_random_scene_matches_the_reference(kernels, tmp_path, seed):
         assert share_off(picture, expected) <= 0.005, name
 
 
-def assert_kernels_agree(kernels, files, **options):
-    """Those that fuse multiply-adds draw the same pixels, and the baseline nearly so."""
+def baseline_and_fused(kernels, files, mode, **options):
+    """The baseline's picture, and the one that all kernels with fused multiply-adds must draw."""
     if len(kernels) < 2:
         pytest.skip("this CPU runs only one kernel")
-    pictures = {name: server.render(files, **options).pixels("RGBA")
+    pictures = {name: server.render(files, **options).pixels(mode)
                 for name, server in kernels.items()}
     baseline = pictures.pop("baseline")
-    for name, picture in pictures.items():
-        assert share_off(picture, baseline) <= 0.002, name
     for first, second in combinations(pictures, 2):
         assert (pictures[first] == pictures[second]).all(), (first, second)
+    return baseline, next(iter(pictures.values()))
+
+
+def assert_kernels_agree(kernels, files, **options):
+    baseline, fused = baseline_and_fused(kernels, files, "RGBA", **options)
+    assert share_off(fused, baseline) <= 0.002
 
 
 @pytest.mark.parametrize("look", ["classic", "studio"])
@@ -51,13 +55,8 @@ def test_kernels_agree_on_the_examples(kernels, example):
 
 def test_long_paths_in_glass_differ_on_the_baseline_only_in_grain(kernels):
     """Each curved surface magnifies a rounding, so after a dozen a path may take another way."""
-    pictures = {name: server.render(read_folder(DRINK), size=200).pixels()
-                for name, server in kernels.items()}
-    baseline = pictures.pop("baseline")
-    for name, picture in pictures.items():
-        assert abs(picture - baseline).mean() < .1, name
-    for first, second in combinations(pictures, 2):
-        assert (pictures[first] == pictures[second]).all(), (first, second)
+    baseline, fused = baseline_and_fused(kernels, read_folder(DRINK), "RGB", size=200)
+    assert abs(fused - baseline).mean() < .1
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.name)
